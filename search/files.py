@@ -1,0 +1,66 @@
+"""Reading the text and TOML files that people write, for both packages."""
+
+import unicodedata
+from pathlib import Path
+from typing import Any, TypeVar
+
+from search.errors import InputError, did_you_mean
+
+MAX_FILE_BYTES = 128 * 1024 * 1024
+
+# Rarer single-byte encodings are left out: on short files they are mistaken for Windows-1252.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "gb18030", "big5", "cp932", "euc-jp", "cp949"),
+)
+
+Table = TypeVar("Table")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: larger than the limit of 128 MB.", "Split the file or exclude it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.", "Check the path and its permissions.") from error
+
+
+def decode(data: bytes, path: Path) -> str:
+    """Text with composed accents and plain line feeds, however the file was saved."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(f"{path}: not a text file.", "Save it as UTF-8 text or exclude it.")
+    text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}.", "Correct that line.") from error
+
+
+def load_table(shape: type[Table], table: object, where: str) -> Table:
+    """Fill the dataclass `shape` from a table of settings, refusing unknown keys and wrong types."""
+    from pydantic import TypeAdapter, ValidationError
+
+    known = vars(shape)["__dataclass_fields__"]
+    for key in table if isinstance(table, dict) else ():
+        if key not in known:
+            raise InputError(f"{where}: unknown key '{key}'.", did_you_mean(key, known))
+    try:
+        return TypeAdapter(shape).validate_python(table)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = f" '{first['loc'][0]}':" if first["loc"] else ""
+        raise InputError(f"{where}:{key} {first['msg']}.", "Correct that setting.") from error

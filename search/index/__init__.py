@@ -1,0 +1,1 @@
+"""What an index is: its entries, text analysis, token counting and files."""

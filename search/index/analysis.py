@@ -1,0 +1,155 @@
+"""Text to search terms, the same way for documents and queries.
+
+A change to the terms that come out of here needs a new `manifest.DERIVED_VERSION`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+from zlib import crc32
+
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+from search.index.languages import QUESTION_WORDS, STEMMERS, WITH_TANTIVY_STOP_WORDS
+
+_CJK = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
+# Combining marks are part of a word in the Indic scripts and Thai, but `\w` leaves them out.
+_LETTER = rf"(?:[^\W{_CJK}]|[\u0900-\u0963\u0966-\u0dff\u0e00-\u0e4e])"
+_WORD = r"(?:(?<![\w.)\]-])(?:--|\.))?{0}++(?:[.'’-]{0}++)*+(?:\+\+|#(?!\w))?"
+_ASCII_TOKEN = re.compile(_WORD.format(r"\w"), re.ASCII)
+_TOKEN = re.compile(rf"[{_CJK}]+|" + _WORD.format(_LETTER))
+_IS_CJK = re.compile(f"[{_CJK}]")
+_SEPARATOR = re.compile(
+    r"[_'’-]+|(?<!\d)\.|\.(?!\d)|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+)
+_AFFIXES = re.compile(r"(--|\.|)(.*?)(\+\+|#|)", re.DOTALL)
+_APOSTROPHE = re.compile("['’]")
+_VERSION = re.compile(r"v\d+(\.\d+)+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_MEMO_SIZE = 200_000
+
+
+class Token(NamedTuple):
+    """The terms of one written word or identifier."""
+
+    # The word itself or, for an identifier, its parts joined: the same for each way to spell it.
+    whole: tuple[str, ...]
+    # The words inside an identifier, or the single characters of a CJK run.
+    parts: tuple[str, ...] = ()
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_LIGATURES)
+
+
+def tokenize(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text)
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text))
+
+
+def is_cjk(token: str) -> bool:
+    return _IS_CJK.match(token) is not None
+
+
+def split_identifier(token: str) -> list[str]:
+    return [part for part in _SEPARATOR.split(token) if part]
+
+
+def name_key(name: str) -> str:
+    """One key for the snake, dotted, camel and kebab spellings of a name."""
+    return re.sub(r"[\s_.:/-]+", "", fold(name))
+
+
+def term_id(term: str) -> int:
+    """Terms are stored as 32-bit hashes, so that files can be analysed apart and then concatenated."""
+    return crc32(term.encode(errors="replace"))
+
+
+class Analyzer:
+    """Stop words, elision, stemming and accent folding for one language."""
+
+    def __init__(self, language: str) -> None:
+        self._question_words = frozenset(QUESTION_WORDS.get(language, "").split())
+        stemmer, stop_filter = TextAnalyzerBuilder(Tokenizer.raw()), TextAnalyzerBuilder(Tokenizer.raw())
+        if language in STEMMERS:
+            stemmer = stemmer.filter(Filter.stemmer(STEMMERS[language]))
+        if language in WITH_TANTIVY_STOP_WORDS:
+            stop_filter = stop_filter.filter(Filter.stopword(STEMMERS[language]))
+        self._stemmer, self._stop_filter = stemmer.build(), stop_filter.build()
+        self._memo: dict[str, tuple[tuple[int, ...], tuple[str, ...]]] = {}
+
+    def is_stop_word(self, word: str) -> bool:
+        # In capitals it is a keyword or an acronym: IN, NOT, WHO.
+        if len(word) > 1 and word.isupper():
+            return False
+        return fold(word) in self._question_words or not self._stop_filter.analyze(word.lower())
+
+    def stem(self, word: str) -> str:
+        # Stemmers need the accents, so folding comes second. The vocabulary finds unaccented spellings.
+        return fold(self._stemmer.analyze(word.lower())[0])
+
+    def words(self, token: str) -> Token:
+        """A token's words as they are written, less stop words and elided articles."""
+        if is_cjk(token):
+            return Token(tuple(token[at : at + 2] for at in range(len(token) - 1)), tuple(token))
+        if token.isalpha() and token[1:].islower():
+            return Token(() if self.is_stop_word(token) else (token,))
+        if _APOSTROPHE.search(token):
+            halves = [self.words(half) for half in _APOSTROPHE.split(token) if len(half) > 1]
+            return Token(_flat(half.whole for half in halves), _flat(half.parts for half in halves))
+        prefix, core, suffix = _AFFIXES.fullmatch(token).groups()  # type: ignore[union-attr]
+        parts = split_identifier(core)
+        joined = "".join(parts)
+        if suffix:
+            return Token((joined + suffix,))
+        kept = tuple(part for part in parts if not self.is_stop_word(part))
+        if prefix and joined:
+            return Token((prefix + joined,), (joined, *kept) if len(parts) > 1 else kept)
+        if _VERSION.fullmatch(joined.lower()):
+            return Token((joined,), (joined[1:],))
+        # Hyphens also join plain stop words: "est-ce", "a-t-il".
+        if len(parts) > 1 and (kept or "-" not in core):
+            return Token((joined,), kept)
+        return Token(kept)
+
+    def term_ids(self, tokens: Iterable[str]) -> list[int]:
+        ids: list[int] = []
+        for token in tokens:
+            ids += (self._memo.get(token) or self._analyze(token))[0]
+        return ids
+
+    def vocabulary(self, tokens: Iterable[str]) -> set[str]:
+        """A line for each word in `tokens`: its folded spelling and the id of its term."""
+        return {line for token in tokens for line in (self._memo.get(token) or self._analyze(token))[1]}
+
+    def _analyze(self, token: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
+        if len(self._memo) > _MEMO_SIZE:
+            self._memo.clear()
+        whole, parts = self.words(token)
+        words = whole + parts
+        if is_cjk(token):
+            analysed = tuple(map(term_id, words)), tuple[str, ...]()
+        else:
+            ids = tuple(term_id(self.stem(word)) for word in words)
+            lines = [f"{fold(word)} {each}" for word, each in zip(words, ids, strict=True) if word.isalpha()]
+            analysed = ids, tuple(lines)
+        self._memo[token] = analysed
+        return analysed
+
+
+def _flat(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(groups))
+
+
+@cache
+def analyzer(language: str) -> Analyzer:
+    return Analyzer(language)

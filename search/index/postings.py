@@ -1,0 +1,110 @@
+"""The tantivy index: one document for each passage."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tantivy import Document, Index, Occur, Query, SchemaBuilder
+
+FOLDER = "postings"
+
+_SCHEMA = (
+    SchemaBuilder()
+    # Names, headings and body share one field, so that a term saturates once across them (BM25F).
+    .add_text_field("terms", tokenizer_name="whitespace")
+    .add_text_field("facets", tokenizer_name="whitespace", index_option="basic")
+    .add_unsigned_field("passage", fast=True)
+    .build()
+)
+_WRITER_HEAP_BYTES = 400_000_000
+
+
+def _spelled(term: int) -> str:
+    return term.to_bytes(4, "little").hex()
+
+
+def facets(
+    kind: int | None, language: int | None, version: int | None, in_default_version: bool
+) -> list[str]:
+    """The filter terms for these values: all of them for a document, the given ones for a query."""
+    values = {"kind": kind, "language": language, "version": version}
+    terms = [f"{name}:{value}" for name, value in values.items() if value is not None]
+    return [*terms, "default"] if in_default_version else terms
+
+
+class PostingsWriter:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir()
+        self._folder = folder
+        # One thread keeps the documents in order, and with them the order of equal scores.
+        self._writer = Index(_SCHEMA, str(folder)).writer(_WRITER_HEAP_BYTES, num_threads=1)
+
+    def add(self, passage: int, term_ids: bytes, facet_terms: str) -> None:
+        document = Document()
+        document.add_text("terms", term_ids.hex(" ", 4))
+        document.add_text("facets", facet_terms)
+        document.add_unsigned("passage", passage)
+        self._writer.add_document(document)
+
+    def finish(self) -> None:
+        self._writer.commit()
+        self._writer.wait_merging_threads()
+        for lock in self._folder.glob("*.lock"):
+            lock.unlink()
+        # tantivy writes its metadata for its owner alone, and a server often runs as another user.
+        mode = self._folder.stat().st_mode & 0o666
+        for path in self._folder.iterdir():
+            path.chmod(mode)
+
+
+class Postings:
+    def __init__(self, folder: Path) -> None:
+        with _mirror(folder) as scratch:
+            index = Index.open(scratch)
+            index.config_reader("manual")
+            self._searcher = index.searcher()
+        self.size: int = self._searcher.num_docs
+
+    def frequency(self, term: int) -> int:
+        return self._searcher.doc_freq("terms", _spelled(term))
+
+    def best(self, boosts: Mapping[int, float], filters: Sequence[Sequence[str]], limit: int) -> list[int]:
+        """The passages with the highest BM25 for any of the terms."""
+        terms = [
+            (
+                Occur.Should,
+                Query.boost_query(Query.term_query(_SCHEMA, "terms", _spelled(term), "freq"), boost),
+            )
+            for term, boost in boosts.items()
+        ]
+        return self._search(Query.boolean_query(terms), filters, limit)
+
+    def with_phrase(self, terms: Sequence[int], filters: Sequence[Sequence[str]], limit: int) -> list[int]:
+        if len(terms) == 1:
+            return self.best({terms[0]: 1.0}, filters, limit)
+        return self._search(Query.phrase_query(_SCHEMA, "terms", [*map(_spelled, terms)]), filters, limit)
+
+    def _search(self, query: Query, filters: Sequence[Sequence[str]], limit: int) -> list[int]:
+        """Each filter lists facets, of which a passage must have one."""
+        for any_of in filters:
+            allowed = Query.term_set_query(_SCHEMA, "facets", any_of)
+            query = query.and_must_match(Query.const_score_query(allowed, 0.0))
+        hits = self._searcher.search(query, limit, count=False).hits
+        passages = self._searcher.fast_field_values("passage", [address for _, address in hits])
+        return [int(passage or 0) for passage in passages]
+
+
+def is_readable(folder: Path) -> bool:
+    """Whether the installed tantivy reads the file format that these postings were written in."""
+    with _mirror(folder) as scratch:
+        return Index.is_compatible(scratch)
+
+
+@contextmanager
+def _mirror(folder: Path) -> Iterator[str]:
+    """tantivy takes a lock file even to read, so it is shown links in a scratch folder."""
+    with tempfile.TemporaryDirectory(prefix="docbudget-") as scratch:
+        for path in folder.absolute().iterdir():
+            Path(scratch, path.name).symlink_to(path)
+        yield scratch

@@ -1,0 +1,141 @@
+"""One release, open for reading. It never changes, and outlives the removal of its files."""
+
+import mmap
+import tempfile
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from search.errors import IndexUnavailableError
+from search.index import batch as streams
+from search.index import postings
+from search.index.analysis import term_id
+from search.index.layout import current_release
+from search.index.manifest import DERIVED_VERSION, Manifest, damaged
+from search.index.model import Entry, Form, Piece
+from search.index.names import NAMES, NameTable
+from search.index.tokens import token_counter
+from search.index.vocabulary import VOCABULARY, Vocabulary
+
+Integers = NDArray[np.int64]
+
+
+class Snapshot:
+    """Entries, passages and pieces are each numbered from 0 across the whole index."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self.counter = token_counter(manifest.profile.encoding)
+        self.postings = postings.Postings(folder / postings.FOLDER)
+        self._files = {name: _mapped(folder / name) for name in (*streams.STREAMS, VOCABULARY, NAMES)}
+        self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
+        self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
+        self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
+        self.head_terms = np.frombuffer(self._files[streams.HEAD_TERMS], streams.TERM)
+        self.body_terms = np.frombuffer(self._files[streams.BODY_TERMS], streams.TERM)
+
+        self.first_passage = _starts(self.entries["passages"])
+        self.first_head_term = _starts(self.entries["name_terms"] + self.entries["context_terms"])
+        self.first_piece = _starts(self.passages["pieces"])
+        self.first_body_term = _starts(self.passages["terms"])
+        self.entry_of_passage = np.repeat(np.arange(len(self.entries)), self.entries["passages"])
+        self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
+        self.has_other_versions = not self.entries["in_default_version"].all()
+        self._entry_offsets = _starts(self.entries["bytes"])
+        self._passage_offsets = _starts(self.passages["bytes"])
+
+    @classmethod
+    def open(cls, index: Path) -> "Snapshot":
+        while True:
+            release = current_release(index)
+            try:
+                return cls.open_release(release)
+            except IndexUnavailableError:
+                # A build may have replaced the release between reading its name and opening it.
+                if current_release(index) == release:
+                    raise
+
+    @classmethod
+    def open_release(cls, release: Path) -> "Snapshot":
+        manifest = Manifest.read(release)
+        try:
+            manifest.verify(release)
+            if manifest.derived == DERIVED_VERSION and postings.is_readable(release / postings.FOLDER):
+                return cls(release, manifest)
+            from search.index.migration import derive_again
+
+            with tempfile.TemporaryDirectory(prefix="docbudget-") as scratch:
+                return cls(Path(scratch), derive_again(release, manifest, Path(scratch)))
+        except (OSError, ValueError) as error:
+            raise damaged(release, str(error)) from error
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._files[VOCABULARY][:].decode())
+
+    @cached_property
+    def names(self) -> NameTable:
+        return NameTable(**orjson.loads(self._files[NAMES][:]))
+
+    def head(self, entry: int) -> Entry:
+        """An entry without its pieces."""
+        return Entry.from_record(self._record(streams.ENTRIES, self._entry_offsets, entry))
+
+    def entry(self, entry: int) -> Entry:
+        whole = self.head(entry)
+        whole.pieces = [piece for passage in self.passages_of(entry) for piece in self.passage(passage)]
+        return whole
+
+    def all_entries(self) -> Iterator[Entry]:
+        return map(self.entry, range(len(self.entries)))
+
+    def passage(self, passage: int) -> list[Piece]:
+        record = self._record(streams.PASSAGES, self._passage_offsets, passage)
+        return [Piece(text, _FORMS[form]) for text, form in record]
+
+    def passages_of(self, entry: int) -> range:
+        return range(self.first_passage.item(entry), self.first_passage.item(entry + 1))
+
+    def pieces_of(self, entry: int) -> range:
+        passages = self.passages_of(entry)
+        return range(self.first_piece.item(passages.start), self.first_piece.item(passages.stop))
+
+    def read_pieces(self, numbers: Iterable[int]) -> Iterator[tuple[int, Piece]]:
+        """The pieces with these ascending numbers, reading only the passages that hold them."""
+        start = stop = 0
+        record: list[Any] = []
+        for number in numbers:
+            if number >= stop:
+                passage = int(self.first_piece.searchsorted(number, "right")) - 1
+                record = self._record(streams.PASSAGES, self._passage_offsets, passage)
+                start = self.first_piece.item(passage)
+                stop = start + len(record)
+            text, form = record[number - start]
+            yield number, Piece(text, _FORMS[form])
+
+    def on_page(self, page_url: str) -> dict[int, Entry]:
+        """The heads of a page's entries, in reading order."""
+        numbers = np.flatnonzero(self.entries["page"] == term_id(page_url)).tolist()
+        return {number: head for number in numbers if (head := self.head(number)).page_url == page_url}
+
+    def _record(self, stream: str, offsets: Integers, number: int) -> Any:
+        return orjson.loads(self._files[stream][offsets.item(number) : offsets.item(number + 1)])
+
+
+_FORMS = tuple(Form)
+
+
+def _mapped(path: Path) -> mmap.mmap | bytes:
+    with path.open("rb") as file:
+        # An empty file cannot be mapped.
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+
+
+def _starts(counts: NDArray[Any]) -> Integers:
+    """Where each run of `counts` items starts, and last where the final one ends."""
+    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
