@@ -1,0 +1,1 @@
+"""Builds docbudget indexes. Its interface is the command line: `python -m indexer --help`."""

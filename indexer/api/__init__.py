@@ -1,0 +1,1 @@
+"""What specs and tool catalogues share: their data, references and schemas."""

@@ -1,0 +1,1 @@
+"""Markdown, its dialects and HTML, turned into sections of clean pieces."""

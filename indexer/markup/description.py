@@ -1,0 +1,36 @@
+"""The Markdown or HTML that specs and catalogues hold in their description fields."""
+
+import re
+from functools import lru_cache
+from inspect import cleandoc
+
+from indexer import pieces
+from indexer.markup.flatten import flatten
+from indexer.markup.sections import split_sections
+from search.index.model import Form, Piece
+
+_HAS_MARKUP = re.compile(r"[\n<\[\\]|&#?\w+;|^\W")
+
+
+def description(value: object) -> list[Piece]:
+    return list(_pieces(value)) if isinstance(value, str) else []
+
+
+def description_line(value: object) -> str:
+    """A description run into one line, for a parameter or a field."""
+    found = description(value)
+    return pieces.one_line(" ".join(text for text, form in found if form != Form.FENCE))
+
+
+# Specs repeat the same descriptions through their references.
+@lru_cache(maxsize=4096)
+def _pieces(text: str) -> tuple[Piece, ...]:
+    if not _HAS_MARKUP.search(text):
+        return tuple(pieces.prose(text))
+    found = []
+    # Docstrings indent their prose, so indentation does not mean code here.
+    for section in split_sections(flatten(cleandoc(text)), indented_code=False):
+        if section.heading and section.heading.title:
+            found += pieces.prose(section.heading.title.removesuffix(":") + ":")
+        found += section.pieces
+    return tuple(found)

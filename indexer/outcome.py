@@ -1,0 +1,19 @@
+"""What came of reading one file."""
+
+from dataclasses import dataclass, field
+
+from search.index.batch import Batch
+from search.index.model import Entry
+
+
+@dataclass
+class Outcome:
+    warnings: list[str] = field(default_factory=list)
+    consulted: dict[str, str] = field(default_factory=dict)
+    included: list[str] = field(default_factory=list)
+    passed_over: str = ""
+    failure: str = ""
+    # Ready to write. Operations and errors wait in `entries`: other files may add to them.
+    batch: Batch | None = None
+    entries: list[Entry] = field(default_factory=list)
+    api_identity: str = ""

@@ -1,0 +1,107 @@
+"""Cuts blocks of text into pieces that can stand alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from search.index.model import Form, Piece
+
+# Longer text is cut at a space, which bounds the work of counting, ranking and rendering one piece.
+LONGEST_PIECE = 2000
+# A shorter code block stays whole; a longer one is cut at its blank lines.
+_WHOLE_CODE = 500
+_SENTENCE_END = re.compile(r"`[^`]*`|[.!?…](?:\s?[»”\"')\]*_])*+(?= [\W_]{0,3}(\w))|[。！？][”」』）]*+(?=.)")
+_ABBREVIATION = re.compile(
+    r"(?:^|[\s(.*_'’])(?:[^\W\d]|cf|vs|ex|es|art|al|no|nr|fig|mr|mrs|ms|dr|st|mme|sig|av|apr|bzw|ggf|approx)$|^\W*\d+$",
+    re.IGNORECASE,
+)
+# An operation or an error needs a first line to be found by.
+NO_DESCRIPTION = Piece("(no description)")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
+
+
+def prose(text: str, marker: str | None = None) -> list[Piece]:
+    """A paragraph or, with its marker, a list item: a piece for each sentence."""
+    text = one_line(text)
+    if not text:
+        return []
+    first, *rest = (part for sentence in _sentences(text) for part in _bounded(sentence))
+    opening = Piece(first) if marker is None else Piece(marker + first, Form.ITEM)
+    return [opening, *(Piece(part, Form.CONTINUATION) for part in rest)]
+
+
+def labelled(label: str, pieces: Sequence[Piece]) -> list[Piece]:
+    """`label: ` in front of the first sentence, or on a line above what is no sentence."""
+    if pieces and pieces[0].form == Form.LINE:
+        return [Piece(f"{label}: {pieces[0].text}"), *pieces[1:]]
+    return [Piece(f"{label}:"), *pieces]
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Piece]:
+    head = _row(header)
+    if len(head) > LONGEST_PIECE or not any(map(any, rows)):
+        return [piece for cells in (header, *rows) if any(cells) for piece in prose(_row(cells))]
+    pieces = [Piece(f"{head}\n{'|-' * len(header)}|", Form.HEADER)]
+    for cells in filter(any, rows):
+        first, *rest = _bounded(_row(cells))
+        pieces += [Piece(first, Form.ROW), *(Piece(part, Form.CONTINUATION) for part in rest)]
+    return pieces
+
+
+def code(text: str, language: str = "") -> list[Piece]:
+    """A fence, then the code exactly as it is written."""
+    if not text.strip():
+        return []
+    longest_run = max(map(len, re.findall("`{3,}", text)), default=2)
+    fence = "`" * min(longest_run + 1, LONGEST_PIECE) + re.split(r"[^\w+#-]", language.strip("{. "))[0][:20]
+    chunks = _code_chunks(text.rstrip("\n") + "\n")
+    return [
+        Piece(fence, Form.FENCE),
+        *(Piece(part, Form.CODE) for chunk in chunks for part in _bounded(chunk)),
+    ]
+
+
+def one_line(text: str) -> str:
+    text = " ".join(text.split())
+    return text if text.isprintable() else _CONTROL.sub("", text).strip()
+
+
+def _sentences(text: str) -> Iterator[str]:
+    start = 0
+    for match in _SENTENCE_END.finditer(text):
+        at = match.start()
+        if text[at] == "`" or (match[1] and match[1].islower() and text[match.end() + 1] != "`"):
+            continue
+        if (
+            text[at] == "."
+            and (at < 6 or text[at - 1].isalpha())
+            and _ABBREVIATION.search(text, max(0, at - 8), at)
+        ):
+            continue
+        yield text[start : match.end()]
+        start = match.end()
+    yield text[start:]
+
+
+def _row(cells: Sequence[str]) -> str:
+    return "| " + " | ".join(one_line(cell).replace("|", "\\|") for cell in cells) + " |"
+
+
+def _code_chunks(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > _WHOLE_CODE:
+        blank_line = text.rfind("\n\n", start + _WHOLE_CODE // 4, start + _WHOLE_CODE)
+        end = blank_line + 2 if blank_line >= 0 else text.index("\n", start + _WHOLE_CODE // 2) + 1
+        yield text[start:end]
+        start = end
+    if start < len(text):
+        yield text[start:]
+
+
+def _bounded(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > LONGEST_PIECE:
+        space = text.rfind(" ", start + LONGEST_PIECE // 2, start + LONGEST_PIECE)
+        end = space if space > 0 else start + LONGEST_PIECE
+        yield text[start:end]
+        start = end
+    yield text[start:]

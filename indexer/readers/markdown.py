@@ -1,0 +1,73 @@
+"""Markdown and MDX pages, `SKILL.md` guides among them."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from indexer.markup.front_matter import split_front_matter
+from indexer.markup.includes import flatten_page, is_mdx
+from indexer.markup.sections import Section, split_sections
+from indexer.readers.page import Page, page_entries
+from indexer.sites.anchors import heading_ids
+from indexer.sites.links import page_link, web_address
+from indexer.sites.routes import page_route
+from indexer.source_file import PassedOver, SourceFile
+from search.files import read_text
+from search.index.languages import language_code
+from search.index.model import Entry
+
+_SKILL = "SKILL.md"
+_CANONICAL_KEYS = ("canonical", "canonical_url", "canonicalurl", "canonical-url", "online version")
+_CANONICAL_LINE = re.compile(
+    r"^canonical(?: page| url)?: *<?(https?://[^\s>]+)>? *$", re.IGNORECASE | re.MULTILINE
+)
+_CANONICAL_LINE_WITHIN = 2000
+
+
+def read_markdown(file: SourceFile) -> list[Entry]:
+    front, body, first_line = split_front_matter(file.text, file, file.path)
+    if _setting(front, "draft").lower() in ("true", "yes"):
+        raise PassedOver("a draft")
+    url = page_link(file, page_route(file, front))
+    stated = web_address(_setting(front, *_CANONICAL_KEYS))
+    if (line := _CANONICAL_LINE.search(body)) and line.start() < _CANONICAL_LINE_WITHIN:
+        body = body[: line.start()] + body[line.end() :]
+        stated = stated or web_address(line[1])
+    sections = split_sections(flatten_page(file, body, first_line), indented_code=not is_mdx(file))
+    page = Page(
+        (stated or url).partition("#")[0],
+        sections,
+        section_ids(sections, file.site.anchor_style),
+        title=_setting(front, "title"),
+        description=_setting(front, "description"),
+        language=language_code(_setting(front, "lang", "language", "locale")),
+    )
+    entries = page_entries(file, page)
+    if skill_folder := _skill_folder(file):
+        _mark_as_skill(file, skill_folder, entries)
+    return entries
+
+
+def section_ids(sections: list[Section], anchor_style: str) -> list[str]:
+    return ["", *heading_ids([section.heading for section in sections if section.heading], anchor_style)]
+
+
+def _setting(front: Mapping[str, Any], *keys: str) -> str:
+    values = (front.get(key) for key in keys)
+    return next((str(value) for value in values if isinstance(value, str | int | float)), "")
+
+
+def _skill_folder(file: SourceFile) -> Path | None:
+    folders = (file.root / parent for parent in file.relative.parents)
+    return next((folder for folder in folders if file.has_neighbour(folder / _SKILL)), None)
+
+
+def _mark_as_skill(file: SourceFile, folder: Path, entries: list[Entry]) -> None:
+    front, _, _ = split_front_matter(read_text(folder / _SKILL), file, folder / _SKILL)
+    for entry in entries:
+        entry.skill = _setting(front, "name") or folder.resolve().name
+        entry.skill_file = file.path.relative_to(folder).as_posix()
+        if entry.skill_file == _SKILL and entry.pieces:
+            entry.skill_description = _setting(front, "description")
+            front.pop("description", None)

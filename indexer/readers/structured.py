@@ -1,0 +1,39 @@
+"""JSON and YAML: an API description, a tool catalogue, an error catalogue, or nothing of ours."""
+
+import re
+
+from indexer.api.data import load_data
+from indexer.readers.error_catalogue import ABOUT_ERRORS, read_error_data
+from indexer.readers.mcp_catalogue import find_catalogue, read_catalogue
+from indexer.readers.openapi import is_spec, read_spec
+from indexer.source_file import PassedOver, SourceFile
+from search.errors import InputError
+from search.index.model import Entry
+
+_TELLING_NAME = re.compile(r"openapi|swagger|mcp-tools", re.IGNORECASE)
+_TELLING_CONTENT = re.compile(
+    r"""(?:^|["'])(?:openapi|swagger)["']?\s*:\s*["']?\d|"inputSchema"|\bhttp_code\b""", re.M
+)
+
+
+def read_structured(file: SourceFile) -> list[Entry]:
+    stem, was_named = file.relative.stem, file.required
+    try:
+        data = load_data(file.text, file.path)
+    except InputError:
+        if file.required or _TELLING_NAME.search(stem) or ABOUT_ERRORS.search(stem) or _is_telling(file):
+            file.required = True
+            raise
+        # Config files with comments or templates are common, and none of our business.
+        raise PassedOver("neither valid data nor recognisably a spec or a catalogue") from None
+    file.required = True
+    if is_spec(data):
+        return read_spec(file, data)
+    if catalogue := find_catalogue(data):
+        return read_catalogue(file, catalogue)
+    file.required = was_named
+    return read_error_data(file, data)
+
+
+def _is_telling(file: SourceFile) -> bool:
+    return "text" in vars(file) and _TELLING_CONTENT.search(file.text) is not None

@@ -1,0 +1,51 @@
+"""Assembling links: from a route, a file's own address, or a source's template."""
+
+import re
+from urllib.parse import quote
+
+from indexer.config import PLACEHOLDER
+from indexer.source_file import SourceFile
+from search.index.analysis import fold
+
+# Letters of any script stay as they are: escaping them would multiply a link's tokens.
+_UNSAFE = re.compile(r'[\s<>"`\\\x00-\x1f\x7f]')
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+
+
+def escaped(url: str) -> str:
+    return _UNSAFE.sub(lambda match: quote(match[0]), url)
+
+
+def web_address(value: object) -> str:
+    """`value` if it is an absolute http(s) URL, else empty."""
+    return escaped(value.strip()) if isinstance(value, str) and _WEB_ADDRESS.fullmatch(value.strip()) else ""
+
+
+def page_link(file: SourceFile, route: str | None = None) -> str:
+    """Without a base URL no route would lead anywhere, so the link is then the file's path."""
+    if route is None or not file.source.base_url:
+        route = str(file.relative).replace("%", "%25")
+    return escaped(file.source.base_url + route.replace("#", "%23").replace("?", "%3F"))
+
+
+def with_anchor(url: str, anchor: str) -> str:
+    return f"{url.partition('#')[0]}#{escaped(anchor).replace('#', '%23')}" if anchor else url
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", fold(text))))
+
+
+def templated_link(file: SourceFile, **parts: str) -> str:
+    """The source's link template, filled in. Empty if there is none, or it needs a part that is missing."""
+
+    def value(name: str) -> str:
+        text = parts.get(name.removesuffix("_slug"), "")
+        return slug(text) if name.endswith("_slug") else quote(text, safe="/{}")
+
+    template = file.source.link
+    if not template or not all(map(value, PLACEHOLDER.findall(template))):
+        return ""
+    link = PLACEHOLDER.sub(lambda match: value(match[1]), template)
+    base_url = file.source.base_url
+    return escaped(link if "://" in template or not base_url else base_url + link.lstrip("/"))
