@@ -80,12 +80,12 @@ def _make_current(index: Path, release: Path) -> None:
     (index / _NEXT_POINTER).write_text(release.name + "\n")
     # All must be on disk before the pointer moves, or a power cut could leave it naming half a release.
     for path in [*release.rglob("*"), release, index / _NEXT_POINTER]:
-        _sync(path)
+        sync(path)
     (index / _NEXT_POINTER).replace(index / _POINTER)
-    _sync(index)
+    sync(index)
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

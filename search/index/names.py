@@ -40,6 +40,12 @@ class NameTable:
         found = sorted(self.names.get(name_key(name), ()), key=lambda pair: pair[0] != name)
         return list(dict.fromkeys(number for _, number in found))
 
+    def with_route(self, text: str) -> list[int]:
+        """The operations whose `METHOD /path` is exactly this."""
+        method, _, path = text.partition(" ")
+        method, path = method.upper(), path.strip()
+        return [number for each, template, number in self.routes if template == path and each == method]
+
     def routed(self, method: str, path: str) -> list[int]:
         """The operations whose template best fits `path`, which may begin with a server's base path."""
         segments = _segments(path)

@@ -82,6 +82,11 @@ class Snapshot:
     def names(self) -> NameTable:
         return NameTable(**orjson.loads(self._files[NAMES][:]))
 
+    @cached_property
+    def page_urls(self) -> list[str]:
+        _, firsts = np.unique(self.entries["page"], return_index=True)
+        return [self.head(entry).page_url for entry in sorted(firsts.tolist())]
+
     def head(self, entry: int) -> Entry:
         """An entry without its pieces."""
         return Entry.from_record(self._record(streams.ENTRIES, self._entry_offsets, entry))
@@ -105,13 +110,16 @@ class Snapshot:
         passages = self.passages_of(entry)
         return range(self.first_piece.item(passages.start), self.first_piece.item(passages.stop))
 
+    def passage_of_piece(self, piece: int) -> int:
+        return int(self.first_piece.searchsorted(piece, "right")) - 1
+
     def read_pieces(self, numbers: Iterable[int]) -> Iterator[tuple[int, Piece]]:
         """The pieces with these ascending numbers, reading only the passages that hold them."""
         start = stop = 0
         record: list[Any] = []
         for number in numbers:
             if number >= stop:
-                passage = int(self.first_piece.searchsorted(number, "right")) - 1
+                passage = self.passage_of_piece(number)
                 record = self._record(streams.PASSAGES, self._passage_offsets, passage)
                 start = self.first_piece.item(passage)
                 stop = start + len(record)

@@ -1,4 +1,4 @@
-"""The words of an index, for what stemming cannot find: unaccented, shortened, misspelt and compound words."""
+"""The words of an index, to find those typed without accents, shortened, misspelt or compounded."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -58,6 +58,11 @@ class Vocabulary:
             )
             found += [(distance, _parse(self._lines[span.start + at])) for _, distance, at in matches]
         return min(found, key=lambda pair: (pair[0], -pair[1].files))[1] if found else None
+
+    def spellings_of(self, terms: set[int]) -> dict[int, str]:
+        """The commonest spelling of each term. It reads the whole vocabulary."""
+        words = sorted((word for word in map(_parse, self._lines) if word.term in terms), key=lambda word: word.files)
+        return {word.term: word.spelling for word in words}
 
     @cached_property
     def _spellings(self) -> list[str]:

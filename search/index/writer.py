@@ -54,6 +54,9 @@ class IndexWriter(ExitStack):
             if searched:
                 self._identities.add(row["identity"])
                 self._register(line, row["is_named"])
+            elif b'"skill":' in line:
+                # A guide is read whole, with its bare headings and what it shares with others.
+                self._names.skills.append(self._entry_count)
             facets = " ".join(
                 postings.facets(row["kind"], row["language"], row["version"], row["in_default_version"])
             )

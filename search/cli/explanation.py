@@ -1,0 +1,28 @@
+"""What `query --explain` prints."""
+
+from search.index.snapshot import Snapshot
+from search.pack.answer import Answer
+from search.query.concepts import Concept, idf
+from search.query.interpretation import Interpretation
+
+
+def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budget: int) -> str:
+    count, concepts = snapshot.counter.count, query.concepts
+    spellings = snapshot.vocabulary.spellings_of(concepts.terms)
+    lines = [f"Terms searched (query read as {concepts.language}):"]
+    lines += [_concept_line(each, spellings, snapshot.postings.size) for each in concepts.found] or ["  none"]
+    lines += [f"Phrase: {phrase!r}" for phrase in query.phrases]
+    lines += [f"Named outright: {snapshot.head(entry).title}" for entry in query.mentions.pinned]
+    lines.append(f"Excerpts ({answer.tokens} of {budget} tokens; the best match scores 1, a named entry more):")
+    for excerpt, relevance in zip(answer.excerpts, answer.relevance, strict=True):
+        header, text = count(f"## {excerpt.title}\n{excerpt.url}\n"), count(excerpt.text)
+        lines.append(f"  score {relevance:.2f}  cost {header + text} ({header} header + {text} text)  {excerpt.title}")
+    lines.append("Left out for lack of room:")
+    missed = [f"  {cost} tokens of {snapshot.head(entry).title}" for entry, cost in answer.missed]
+    return "\n".join(lines + (missed or ["  nothing"]))
+
+
+def _concept_line(concept: Concept, spellings: dict[int, str], passages: int) -> str:
+    others = [f"{spellings[term]} ×{share:g}" for term, (share, _) in concept.variants.items() if share < 1 and term in spellings]
+    importance = concept.weight * idf(concept.frequency, passages)
+    return f"  {concept.word}: weight {importance:.2f}, in {concept.frequency} passages" + (f"; also {', '.join(others)}" if others else "")

@@ -1,0 +1,94 @@
+"""`serve`, `stdio`, and the commands that describe a server."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import orjson
+import typer
+
+from search.cli.options import Config, Headroom, Profile, ServedIndex, settings
+from search.console import Json, note, print_json
+from search.errors import InputError
+
+
+def serve(
+    index: ServedIndex = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
+    port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="8000")] = None,
+    config: Config = None,
+    workers: Annotated[int | None, typer.Option(help="Processes to serve from.", show_default="1")] = None,
+    public: Annotated[bool, typer.Option("--public", help="Let anyone call, within the rate limits.")] = False,
+    headroom: Headroom = None,
+) -> None:
+    """Serve MCP at /mcp, HTTP under /v1/ and the playground at /.
+
+    Example: python -m search serve --port 8000
+    """
+    from search.server import process
+    from search.server.settings import DEFAULT_TOKENS_FILE
+
+    chosen = settings(config, index=index, host=host, port=port, workers=workers, public=public or None, headroom=headroom)
+    if not chosen.tokens_file and not chosen.public and Path(DEFAULT_TOKENS_FILE).exists():
+        chosen = replace(chosen, tokens_file=DEFAULT_TOKENS_FILE)
+    process.serve(chosen)
+
+
+def stdio(index: ServedIndex = None, profile: Profile = None, config: Config = None, headroom: Headroom = None) -> None:
+    """Serve MCP on stdin and stdout. `connect` prints a client's set-up for it."""
+    import anyio
+
+    from search.server.logs import log_json_to_stderr
+    from search.server.mcp_server import serve_stdio
+    from search.server.service import Service
+
+    service = Service(settings(config, index=index, profile=profile, headroom=headroom))
+    log_json_to_stderr()
+    anyio.run(serve_stdio, service)
+
+
+def catalogue(
+    index: ServedIndex = None,
+    profile: Annotated[str | None, typer.Option(help="Only this profile's tools.")] = None,
+    config: Config = None,
+    out: Annotated[Path | None, typer.Option(help="Write this file instead of stdout.")] = None,
+) -> None:
+    """Write this server's mcp-tools.json.
+
+    Example: python -m search catalogue --out mcp-tools.json
+    """
+    from search.index.location import Location
+    from search.tools.catalogue import TOOLS, definition, profile_tools
+    from search.tools.resources import listed_resources
+
+    chosen = settings(config, index=index)
+    manifest = Location(chosen.index).open().manifest
+    tools = [definition(each, manifest, chosen.meta_prefix) for each in (profile_tools(profile) if profile else TOOLS.values())]
+    text = orjson.dumps({"tools": tools, "resources": listed_resources(chosen.resource_scheme)}, option=orjson.OPT_INDENT_2)
+    if out is None:
+        print(text.decode())
+        return
+    try:
+        out.write_bytes(text + b"\n")
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}.", "Choose another path.") from error
+
+
+def misses(
+    log: Annotated[Path, typer.Argument(help="The file that the query_log setting writes.")],
+    limit: Annotated[int, typer.Option(min=1, help="How many to list.")] = 20,
+    as_json: Json = False,
+) -> None:
+    """List the commonest queries that found nothing: what the documentation lacks."""
+    from search.server.logs import unanswered
+
+    found, total, unreadable = unanswered(log)
+    if unreadable:
+        note(f"warning: {log}: {unreadable} lines are not query records.")
+    commonest = found.most_common(limit)
+    if as_json:
+        print_json({"queries": total, "misses": [{"query": text, "count": count} for text, count in commonest]})
+        return
+    print(f"{found.total()} of {total} queries found nothing.")
+    for text, count in commonest:
+        print(f"{count:6}  {text!r}")

@@ -1,0 +1,1 @@
+"""Scores an index on labelled questions."""

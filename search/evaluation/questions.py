@@ -1,0 +1,48 @@
+"""Reads a file of labelled questions, one JSON object a line."""
+
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from search.errors import InputError, RequestError
+from search.evaluation.recall import Evidence, Question, words
+from search.files import load_table, read_text
+from search.query.request import Request
+
+_SHAPE = 'Write each line as {"query": "…", "url": "…"}, with "name" or "needs" in place of "url" if you wish.'
+
+
+def read_questions(path: Path) -> list[Question]:
+    questions = []
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if line.strip():
+            try:
+                questions.append(_question(orjson.loads(line), number, f"{path}:{number}"))
+            except orjson.JSONDecodeError as error:
+                raise InputError(f"{path}:{number}: not valid JSON: {error.msg}.", _SHAPE) from error
+            except RequestError as error:
+                raise InputError(f"{path}:{number}: {error.cause}", _SHAPE) from error
+    if not questions:
+        raise InputError(f"{path}: holds no question.", _SHAPE)
+    return questions
+
+
+def _question(record: Any, number: int, where: str) -> Question:
+    if not isinstance(record, dict):
+        raise InputError(f"{where}: not a JSON object.", _SHAPE)
+    needs = record.get("needs") or [[_simple(record)]]
+    if not isinstance(needs, list) or not all(isinstance(need, list) and need for need in needs):
+        raise InputError(f"{where}: needs is not a list of lists.", _SHAPE)
+    evidence = [[load_table(Evidence, option, where) for option in need] for need in needs]
+    if not all(words(each.passage) or each.name or each.url for need in evidence for each in need):
+        raise InputError(f"{where}: nothing is expected.", _SHAPE)
+    return Question(str(record.get("id", number)), Request.checked(record.get("query")).query, evidence)
+
+
+def _simple(record: dict[str, Any]) -> dict[str, Any]:
+    stated = {key: record[key] for key in ("url", "name", "passage") if key in record}
+    if isinstance(expected := record.get("expected"), str):
+        is_link = " " not in expected and any(mark in expected for mark in "/#")
+        stated["url" if is_link else "name"] = expected
+    return stated

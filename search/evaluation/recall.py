@@ -1,0 +1,59 @@
+"""Evidence recall: whether an answer holds what is needed to answer a question."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+_NOT_WORDS = re.compile(r"\]\([^)]*\)|</?(?:a|br|p|span)\b[^>]*>")
+_HAN_OR_KANA = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+_WORD = re.compile(rf"[{_HAN_OR_KANA}]|[^\W_{_HAN_OR_KANA}]+")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(_NOT_WORDS.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One way to meet a need. Every part that is given must hold."""
+
+    passage: str = ""
+    run: int | None = None
+    name: str = ""
+    url: str = ""
+
+    @cached_property
+    def _runs(self) -> list[str]:
+        wanted = words(self.passage)
+        length = min(self.run or len(wanted), len(wanted))
+        return [f" {' '.join(wanted[at : at + length])} " for at in range(len(wanted) - length + 1)]
+
+    def is_in(self, text: str, spaced_words: str, urls: Sequence[str]) -> bool:
+        name = rf"(?<![\w/]){re.escape(self.name)}(?![\w/-])"
+        return (
+            (not self.passage or any(run in spaced_words for run in self._runs))
+            and (not self.name or re.search(name, text.replace("`", "")) is not None)
+            and (not self.url or any(_is_link_to(self.url, url) for url in urls))
+        )
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    query: str
+    needs: Sequence[Sequence[Evidence]]
+
+    def recall(self, text: str, urls: Sequence[str] = ()) -> float:
+        """The share of the needs that this answer meets."""
+        spaced_words = f" {' '.join(words(text))} "
+        met = sum(any(each.is_in(text, spaced_words, urls) for each in need) for need in self.needs)
+        return met / len(self.needs)
+
+
+def _is_link_to(expected: str, url: str) -> bool:
+    """A link without an anchor expects any section of its page, and a relative one any base URL."""
+    found = (url if "#" in expected else url.partition("#")[0]).rstrip("/")
+    wanted = expected.rstrip("/")
+    return found == wanted or found.endswith("/" + wanted.lstrip("/"))

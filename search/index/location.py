@@ -1,0 +1,31 @@
+"""Where an index is served from: a build's folder, or a place that releases are published to."""
+
+import os
+from pathlib import Path
+
+from search.index.layout import current_release
+from search.index.snapshot import Snapshot
+
+
+class Location:
+    def __init__(self, address: str | os.PathLike[str]) -> None:
+        self._address = os.fspath(address)
+        self._store = None
+        if self._address.startswith("s3://") or _is_published_folder(Path(address)):
+            from search.index.store import Store
+
+            self._store = Store(self._address)
+
+    def release(self) -> str:
+        """A cheap look at what is current. The value changes when that does."""
+        return self._store.current().sha256 if self._store else current_release(Path(self._address)).name
+
+    def open(self) -> Snapshot:
+        if self._store is None:
+            return Snapshot.open(Path(self._address))
+        with self._store.unpacked(self._store.current()) as release:
+            return Snapshot.open_release(release)
+
+
+def _is_published_folder(folder: Path) -> bool:
+    return os.path.isfile(folder / "current.json") and not os.path.isfile(folder / "CURRENT")  # noqa: PTH113 (never raises)

@@ -1,0 +1,1 @@
+"""From ranked pieces to an answer that fits its budget."""

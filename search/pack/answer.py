@@ -1,0 +1,178 @@
+"""Renders what the packer chose, and guards the budget by counting the very text that is returned."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Any
+
+from search.index.model import Entry, Form, Piece
+from search.index.snapshot import Snapshot
+from search.pack.cutting import cut_to_fit, first_match
+from search.pack.excerpt import Excerpt, join_pieces
+from search.pack.formats import Format
+from search.pack.greedy import Greedy, Step
+from search.pack.headers import SHORTEST_TITLE, Header
+from search.rank.ranking import Ranking
+
+READ_ON = "… marks text left out; documentation_read(url) reads on."
+LINK_TOO_LONG = "A match was left out: its link alone is over the budget. Raise tokenBudget."
+# Below this, the hint would displace too much of the answer.
+_BUDGET_FOR_A_HINT = 600
+# A header leaves room for at least this much text.
+_FEWEST_TEXT_TOKENS = 8
+
+
+@dataclass
+class Draft:
+    """An excerpt in the making."""
+
+    entry: Entry
+    row: Any
+    whole: range
+    header: Header
+    relevance: float
+    pieces: dict[int, Piece] = field(default_factory=dict)
+
+
+@dataclass
+class Answer:
+    text: str
+    tokens: int
+    excerpts: list[Excerpt]
+    notice: str
+    relevance: list[float] = field(default_factory=list)
+    # For want of room: an entry's number and the tokens that its next pieces needed.
+    missed: list[tuple[int, int]] = field(default_factory=list)
+
+
+class Packer:
+    def __init__(self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format, terms: Container[int]) -> None:
+        self._snapshot, self._ranking, self._budget, self._format = snapshot, ranking, budget, form
+        self._count = snapshot.counter.count
+        self._terms = terms
+        self._drafts: dict[int, Draft] = {}
+        self._notices: list[str] = []
+
+    def pack(self, notice: str) -> Answer:
+        self._notices = [notice] if notice else []
+        self._leave_out_long_links()
+        hint = [READ_ON] if self._budget >= _BUDGET_FOR_A_HINT else []
+        reserved = self._format.answer_cost + sum(self._count(each) + 1 for each in (*self._notices, *hint))
+        greedy = Greedy(self._snapshot, self._ranking, self._budget - reserved, self._budget, self._format)
+        steps = greedy.run()
+        self._draft(steps, greedy)
+        if greedy.missed or any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):
+            self._notices += hint
+        estimate = reserved + sum(step.cost for step in steps)
+        planned = self._restore_headers(self._budget - estimate - 1)
+        answer = self._answer()
+        if answer.tokens > self._budget:
+            for draft, header in planned:
+                draft.header = header
+            answer = self._shrunk(steps, greedy.missed)
+        answer.missed = [(self._ranking.entries.item(step.entry), step.cost) for step in greedy.missed]
+        return answer
+
+    def _leave_out_long_links(self) -> None:
+        ranking, form = self._ranking, self._format
+        beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + _FEWEST_TEXT_TOKENS
+        too_long = self._snapshot.entries["page_url_cost"][ranking.entries] > self._budget - beside_the_link
+        if too_long.any() and ranking.relevance[too_long].any():
+            if too_long[ranking.relevance.argmax()]:
+                self._notices.append(LINK_TOO_LONG)
+            ranking.densities[too_long[ranking.piece_entry]] = 0
+            ranking.pinned = [each for each in ranking.pinned if not too_long[each]]
+
+    def _draft(self, steps: list[Step], greedy: Greedy) -> None:
+        chosen: dict[int, list[int]] = {}
+        for step in steps:
+            chosen.setdefault(step.entry, []).extend(step.pieces)
+        snapshot, ranking = self._snapshot, self._ranking
+        for at, pieces in chosen.items():
+            entry = ranking.entries.item(at)
+            self._drafts[at] = Draft(
+                snapshot.head(entry),
+                greedy.rows[at],
+                snapshot.pieces_of(entry),
+                Header(greedy.title_costs.item(at), greedy.has_anchor.item(at)),
+                ranking.relevance.item(at),
+                dict(snapshot.read_pieces(sorted(pieces))),
+            )
+
+    def _restore_headers(self, spare: int) -> list[tuple[Draft, Header]]:
+        """Spend what is left on anchors, then on titles. Returns the headers as they were."""
+        before = [(draft, draft.header) for draft in self._drafts.values()]
+        for column in ("", "name_cost", "title_cost"):
+            for draft in self._drafts.values() if spare > 0 else ():
+                header = draft.header
+                wider = Header(max(header.title_cost, int(draft.row[column]) if column else 0), True)
+                if wider != header and (extra := wider.cost(draft.row) - header.cost(draft.row)) <= spare:
+                    draft.header, spare = wider, spare - extra
+        return before
+
+    def _shrunk(self, steps: list[Step], missed: list[Step]) -> Answer:
+        """Undo the last steps until the text fits."""
+        answer = self._answer()
+        while answer.tokens > self._budget and len(steps) > 1:
+            excess = answer.tokens - self._budget
+            while excess > 0 and len(steps) > 1:
+                missed.insert(0, step := steps.pop())
+                excess -= max(1, step.cost)
+                pieces = self._drafts[step.entry].pieces
+                for number in step.pieces:
+                    del pieces[number]
+                if not pieces:
+                    del self._drafts[step.entry]
+            answer = self._answer()
+        if answer.tokens > self._budget and not (steps and self._fit_only_step(steps[0])):
+            self._drafts, self._notices = {}, [LINK_TOO_LONG]
+        return answer if answer.tokens <= self._budget else self._answer()
+
+    def _fit_only_step(self, step: Step) -> bool:
+        """Give up the least useful thing, again and again, until the best match fits."""
+        draft, is_pinned = self._drafts[step.entry], step.entry in self._ranking.pinned
+        name_cost = int(draft.row["name_cost"])
+        shortest = name_cost if draft.entry.kind != "resource" else min(name_cost, SHORTEST_TITLE)
+        self._notices = [each for each in self._notices if each != READ_ON]
+        wanted = next(each for each in step.pieces if each >= step.wanted and draft.pieces[each].form != Form.FENCE)
+        draft.header.title_cost = shortest
+        if self._fits():
+            return True
+        draft.pieces = {number: piece for number, piece in draft.pieces.items() if number <= wanted}
+        for has_anchor in dict.fromkeys((draft.header.has_anchor, is_pinned and draft.header.has_anchor)):
+            planned, draft.header = draft.header, Header(shortest, has_anchor)
+            if self._fits():
+                return True
+            draft.header = planned
+        fences = {number: piece for number, piece in draft.pieces.items() if piece.form == Form.FENCE}
+        alone = {**fences, wanted: draft.pieces[wanted]}
+        if draft.entry.kind != "resource" and draft.whole.start in draft.pieces:
+            # An operation or an error is known by its first line.
+            wanted, alone = draft.whole.start, {draft.whole.start: draft.pieces[draft.whole.start]}
+        headers = [draft.header, Header(shortest, False), Header(min(shortest, SHORTEST_TITLE), False), Header(1, False)]
+        contexts = [draft.pieces, alone] if draft.pieces[wanted].form == Form.ROW else [alone]
+        return any(self._cut(draft, header, context, wanted) for header in headers for context in contexts)
+
+    def _cut(self, draft: Draft, header: Header, pieces: dict[int, Piece], wanted: int) -> bool:
+        def fits(piece: Piece) -> bool:
+            draft.header, draft.pieces = header, {**pieces, wanted: piece}
+            return self._fits()
+
+        piece = pieces[wanted]
+        focus = first_match(piece.text, draft.entry.language, self._terms) if draft.entry.kind == "resource" else 0
+        cut = cut_to_fit(piece, fits, focus)
+        is_useful = cut and (cut == piece or self._count(cut.text) >= _FEWEST_TEXT_TOKENS or header.title_cost == 1)
+        return bool(cut and is_useful and fits(cut))
+
+    def _fits(self) -> bool:
+        return self._answer().tokens <= self._budget
+
+    def _answer(self) -> Answer:
+        drafts = sorted(self._drafts.values(), key=lambda draft: -draft.relevance)
+        counter = self._snapshot.counter
+        excerpts = [
+            Excerpt(each.entry.kind, *each.header.texts(each.entry, each.row, counter), join_pieces(each.pieces, each.whole))
+            for each in drafts
+        ]
+        notice = " ".join(self._notices)
+        text = self._format.render(excerpts, notice)
+        return Answer(text, self._count(text), excerpts, notice, [draft.relevance for draft in drafts])

@@ -1,0 +1,182 @@
+"""The things that a query asks about, each with the index terms that count as finding it."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from search import weights
+from search.index.analysis import analyzer, fold, is_cjk, term_id, tokenize
+from search.index.languages import COMPOUNDING
+from search.index.snapshot import Snapshot
+from search.index.vocabulary import Word
+from search.query.lexicon import LANGUAGES, LONGEST_PHRASE, Lexicon
+
+# These bound the work of a long query. Its rarest words are the ones kept.
+_MOST_TOKENS = 250
+_MOST_CONCEPTS = 48
+_MOST_CORRECTIONS = 3
+_MOST_RELATIVES = 4
+_SHORTEST_STEM = 4
+_FEW_WORDS = 3
+
+
+@dataclass
+class Concept:
+    word: str
+    # For each term: how much one occurrence counts, and how many passages hold it.
+    variants: dict[int, tuple[float, int]]
+    weight: float = 1.0
+    # The place of a typed word in the query, or -1 for a derived one.
+    position: int = -1
+
+    @property
+    def frequency(self) -> int:
+        """That of the commonest among its closest variants."""
+        return max(self.variants.values())[1]
+
+
+@dataclass
+class Concepts:
+    found: list[Concept] = field(default_factory=list)
+    corrections: dict[str, str] = field(default_factory=dict)
+    language: str = ""
+    # How many words were typed, stop words aside.
+    typed: int = 0
+
+    @property
+    def terms(self) -> set[int]:
+        return {term for concept in self.found for term in concept.variants}
+
+
+def idf(frequency: int, passages: int) -> float:
+    """Lucene's, which tantivy uses too."""
+    return math.log(1 + (passages - frequency + 0.5) / (frequency + 0.5))
+
+
+class ConceptFinder:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._index_languages = snapshot.manifest.languages
+        self._languages = list(dict.fromkeys([*self._index_languages, *LANGUAGES]))
+        self._lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._index_languages)
+
+    def find(self, query: str, *, may_correct: bool = True) -> Concepts:
+        tokens = list(dict.fromkeys(tokenize(query)))[:_MOST_TOKENS]
+        result = Concepts(language=self._language(tokens))
+        split = [analyzer(result.language).words(token) for token in tokens]
+        is_short = sum(len(each.whole) for each in split) <= _FEW_WORDS
+        for token, (whole, parts) in zip(tokens, split, strict=True):
+            typed = [self._concept(word, result.language) for word in whole]
+            share = weights.CHARACTER if is_cjk(token) else weights.PART
+            is_found_whole = any(concept.variants for concept in typed)
+            derived = [self._concept(word, result.language, share if is_found_whole else 1) for word in parts]
+            for concept in typed if is_found_whole or not parts else derived:
+                concept.position = result.typed = result.typed + 1
+                if may_correct and not concept.variants and concept.word.isalpha() and not is_cjk(token):
+                    derived += self._rescued(concept.word, result, is_short)
+            result.found += typed + derived
+        result.found += self._joined_words(tokens) + self._synonym_phrases(query)
+        result.found = self._rarest([concept for concept in result.found if concept.variants])
+        return result
+
+    def _language(self, tokens: list[str]) -> str:
+        """The one that knows most of the words. The index's commonest language wins a tie."""
+        words = [token for token in tokens[:30] if not is_cjk(token)]
+        known = [{each.language for each in self._snapshot.vocabulary.spelled(fold(word))} for word in words]
+
+        def evidence(language: str) -> int:
+            is_stop_word = analyzer(language).is_stop_word
+            return sum(
+                language in languages or is_stop_word(word) or self._lexicon.knows(word, language)
+                for word, languages in zip(words, known, strict=True)
+            )
+
+        return max(self._languages, key=evidence)
+
+    def _concept(self, word: str, language: str, weight: float = 1.0) -> Concept:
+        concept = Concept(word, {}, weight)
+        if is_cjk(word):
+            self._add(concept, [term_id(word)], 1.0)
+            return concept
+        self._add(concept, self._exact_terms(word), 1.0)
+        self._add(concept, self._lexicon.terms([word], {language, *self._index_languages}), weights.SYNONYM)
+        if len(word) >= _SHORTEST_STEM and word.isalpha():
+            self._add(concept, self._relatives(fold(word), language, concept), weights.RELATIVE)
+        return concept
+
+    def _exact_terms(self, word: str) -> list[int]:
+        """The word's stem in each language, and the stems of the accented words that fold to it."""
+        stems = [term_id(analyzer(language).stem(word)) for language in self._index_languages]
+        return stems + [each.term for each in self._snapshot.vocabulary.spelled(fold(word))]
+
+    def _relatives(self, spelling: str, language: str, concept: Concept) -> list[int]:
+        """Words that a stemmer keeps apart from this one: `auth` and `authentication`."""
+        vocabulary = self._snapshot.vocabulary
+        words = vocabulary.starting_with(spelling[: int(max(weights.PMIN, len(spelling) - weights.PFX))])
+        if language in COMPOUNDING:
+            words += vocabulary.ending_with(spelling)
+        words.sort(key=lambda word: -word.files)
+        return [*dict.fromkeys(word.term for word in words if word.term not in concept.variants)][:int(weights.NREL)]
+
+    def _rescued(self, word: str, result: Concepts, is_short: bool) -> list[Concept]:
+        """For a word that the index lacks: the word that was meant, or the two that it is made of."""
+        spelling = fold(word)
+        # In capitals it is a code, and among many words a short unknown one is more often a name than a slip.
+        may_be_typo = not word.isupper() and len(word) >= (4 if is_short else 6)
+        if may_be_typo and len(result.corrections) < _MOST_CORRECTIONS:
+            meant = self._snapshot.vocabulary.closest(spelling, 2 if is_short and len(word) > 7 else 1)
+            if meant:
+                result.corrections[word] = meant.spelling
+                return [self._concept(meant.spelling, result.language, weights.CORRECTION)]
+        halves = self._halves(spelling)
+        return [self._concept(half.spelling, result.language, weights.CORRECTION) for half in halves]
+
+    def _halves(self, spelling: str) -> list[Word]:
+        spelled = self._snapshot.vocabulary.spelled
+        for cut in range(min(len(spelling), 40) - _SHORTEST_STEM, _SHORTEST_STEM - 1, -1):
+            # German joins its compounds with an s.
+            if (end := spelled(spelling[cut:])) and (
+                start := spelled(spelling[:cut]) or spelled(spelling[:cut].removesuffix("s"))
+            ):
+                return [start[0], end[0]]
+        return []
+
+    def _joined_words(self, tokens: list[str]) -> list[Concept]:
+        """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
+        joined = []
+        for first, second in pairwise(tokens):
+            if min(len(first), len(second)) > 1 and (words := self._snapshot.vocabulary.spelled(fold(first + second))):
+                joined.append(Concept(first + second, {}, weights.CORRECTION))
+                self._add(joined[-1], [word.term for word in words], 1.0)
+        return joined
+
+    def _synonym_phrases(self, query: str) -> list[Concept]:
+        tokens = tokenize(query)[:_MOST_TOKENS] if self._lexicon.has_phrases else []
+        phrases: dict[frozenset[int], Concept] = {}
+        for length in range(2, LONGEST_PHRASE + 1):
+            for start in range(len(tokens) - length + 1):
+                words = tokens[start : start + length]
+                if terms := self._lexicon.terms(words, self._index_languages):
+                    concept = phrases.setdefault(frozenset(terms), Concept(" ".join(words), {}))
+                    self._add(concept, terms, weights.SYNONYM)
+        return list(phrases.values())
+
+    def _add(self, concept: Concept, terms: list[int], share: float) -> None:
+        for term in dict.fromkeys(terms):
+            if term not in concept.variants and (frequency := self._snapshot.postings.frequency(term)):
+                concept.variants[term] = share, frequency
+
+    def _rarest(self, concepts: list[Concept]) -> list[Concept]:
+        """Each term goes to the one concept that it counts most for."""
+        owners: dict[int, tuple[float, Concept]] = {}
+        for concept in concepts:
+            for term, (share, _) in concept.variants.items():
+                if term not in owners or share * concept.weight > owners[term][0]:
+                    owners[term] = share * concept.weight, concept
+        for concept in concepts:
+            concept.variants = {term: each for term, each in concept.variants.items() if owners[term][1] is concept}
+        kept = [concept for concept in concepts if concept.variants]
+        if len(kept) > _MOST_CONCEPTS:
+            size = self._snapshot.postings.size
+            kept = sorted(kept, key=lambda each: -each.weight * idf(each.frequency, size))[:_MOST_CONCEPTS]
+        return kept

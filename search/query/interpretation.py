@@ -1,0 +1,33 @@
+"""Everything that ranking needs to know about one request."""
+
+import re
+from dataclasses import dataclass
+
+from search.index.snapshot import Snapshot
+from search.query.concepts import ConceptFinder, Concepts
+from search.query.mentions import Mentions, find_mentions
+from search.query.request import Request
+from search.query.scope import Scope
+
+_QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
+_MOST_PHRASES = 3
+
+
+@dataclass
+class Interpretation:
+    concepts: Concepts
+    mentions: Mentions
+    phrases: list[str]
+    scope: Scope
+
+
+def interpret(request: Request, snapshot: Snapshot, finder: ConceptFinder) -> Interpretation:
+    scope = Scope.of(request, snapshot)
+    mentions = find_mentions(request.query, snapshot)
+    mentions.pinned = scope.within(mentions.pinned, snapshot)
+    mentions.boosted = scope.within(mentions.boosted, snapshot)
+    # The quotes of pasted JSON ask for nothing.
+    phrases = [] if '":' in request.query else _QUOTED.findall(request.query)[:_MOST_PHRASES]
+    # Beside a quotation or an entry named outright, an unknown word is a value, not a slip.
+    concepts = finder.find(mentions.rest, may_correct=not mentions.pinned and not phrases)
+    return Interpretation(concepts, mentions, phrases, scope)

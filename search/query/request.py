@@ -1,0 +1,83 @@
+"""The arguments of a search, checked the same way on every surface."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from search.errors import RequestError
+from search.index.model import KINDS, Kind
+
+MIN_BUDGET, DEFAULT_BUDGET, MAX_BUDGET = 100, 1200, 4800
+MAX_QUERY_CHARACTERS = 4000
+# A character can cost four tokens, and a refusal must fit in 100.
+_ECHO_BYTES = 32
+
+
+@dataclass(frozen=True)
+class Request:
+    query: str
+    kind: Kind | None = None
+    language: str = ""
+    version: str = ""
+
+    @classmethod
+    def checked(
+        cls, query: object, kind: object = None, language: object = None, version: object = None
+    ) -> "Request":
+        text = checked_text("query", query)
+        if not text:
+            raise RequestError(
+                "The query is empty.", "Send a question, keywords, an error code or METHOD /path.", code="empty_query"
+            )
+        wanted = kind.strip().lower() if isinstance(kind, str) else kind
+        if wanted not in (None, "", *KINDS):
+            raise RequestError(
+                f"Unknown kind {echo(kind)}.", f"Use {', '.join(KINDS)}, or leave it out.", code="invalid_kind"
+            )
+        return cls(
+            text,
+            next((each for each in KINDS if each == wanted), None),
+            checked_text("language", language),
+            checked_text("version", str(version) if type(version) in (int, float) else version),
+        )
+
+
+def checked_text(name: str, value: object) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        raise RequestError(f"{name} must be a string.", "Put it in quotes.")
+    if len(value) > MAX_QUERY_CHARACTERS:
+        raise RequestError(
+            f"The {name} has {len(value):,} characters; the limit is {MAX_QUERY_CHARACTERS:,}.",
+            "Keep the part that matters.",
+            code=f"{name}_too_long",
+        )
+    # A lone surrogate can arrive in JSON or in argv, and cannot be encoded again.
+    return unicodedata.normalize("NFC", value.encode(errors="replace").decode()).strip()
+
+
+def checked_budget(value: object) -> int:
+    return checked_number("tokenBudget", value, MIN_BUDGET, MAX_BUDGET, code="invalid_budget")
+
+
+def checked_number(name: str, value: object, least: int, most: int, *, code: str | None = None) -> int:
+    number = value
+    if isinstance(value, str) and re.fullmatch(r"\s*\+?[0-9]{1,9}(\.0*)?\s*", value):
+        number = float(value)
+    if isinstance(number, int | float) and number is not True and least <= number <= most and number % 1 == 0:
+        return int(number)
+    raise RequestError(
+        f"{name} must be a whole number from {least} to {most}, not {echo(value)}.",
+        "Send one in that range, or leave it out.",
+        code=code,
+    )
+
+
+def echo(value: object) -> str:
+    """The start of a caller's value, quoted, on one line."""
+    is_huge = isinstance(value, int) and abs(value) > 10**_ECHO_BYTES
+    text = "a huge number" if is_huge else str(value)[: 4 * _ECHO_BYTES]
+    text = "".join(each if each.isprintable() else " " for each in text)
+    start = text.encode()[:_ECHO_BYTES].decode(errors="ignore")
+    return f"'{start}{'…' * (start != text)}'"

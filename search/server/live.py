@@ -1,0 +1,63 @@
+"""Follows an index, and moves to each new release once that is known to be sound."""
+
+import logging
+import threading
+import time
+import weakref
+
+from search.docsearch import Engine
+from search.errors import DocBudgetError
+from search.index.location import Location
+from search.server.logs import event, log
+from search.server.metrics import Metrics
+
+_POLL_SECONDS = 0.4
+# A release that failed may only have been half copied.
+_RETRY_SECONDS = 1.0
+_LONGEST_RETRY_SECONDS = 60.0
+
+
+class LiveIndex:
+    """A call reads `engine` once, so its whole answer comes from one release."""
+
+    def __init__(self, address: str, headroom: float, metrics: Metrics) -> None:
+        self._location, self._headroom, self._metrics = Location(address), headroom, metrics
+        self._release = self._location.release()
+        self.engine = self._open()
+        self._failed: str | None = None
+        self._retry_at = self._delay = 0.0
+        threading.Thread(target=_follow, args=(weakref.ref(self),), name="docbudget-reload", daemon=True).start()
+
+    def refresh(self) -> None:
+        release = ""
+        try:
+            release = self._location.release()
+            if release == self._release or (release == self._failed and time.monotonic() < self._retry_at):
+                return
+            self.engine, self._release, self._failed = self._open(), release, None
+        except DocBudgetError as error:
+            if release != self._failed:
+                self._failed, self._delay = release, _RETRY_SECONDS
+                self._metrics.reloads.labels("failed").inc()
+                event("reload_failed", logging.ERROR, reason=error.cause, serving=self.engine.snapshot.manifest.id)
+            self._retry_at = time.monotonic() + self._delay
+            self._delay = min(self._delay * 1.5, _LONGEST_RETRY_SECONDS)
+        else:
+            self._metrics.reloads.labels("ok").inc()
+            event("reloaded", index=self.engine.snapshot.manifest.id)
+
+    def _open(self) -> Engine:
+        return Engine(self._location.open(), self._headroom)
+
+
+def _follow(reference: "weakref.ref[LiveIndex]") -> None:
+    """Ends with its index. A mounted app gets no start-up or shut-down call to tie this to."""
+    while True:
+        time.sleep(_POLL_SECONDS)
+        if (index := reference()) is None:
+            return
+        try:
+            index.refresh()
+        except Exception:
+            log.exception("reload_crashed")
+        del index

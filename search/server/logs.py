@@ -1,0 +1,94 @@
+"""JSON logs, and the opt-in log of queries. Neither holds a credential."""
+
+import logging
+import os
+import re
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+
+import orjson
+
+from search.errors import InputError
+
+log = logging.getLogger("docbudget")
+
+# Agents paste whole curl lines and error bodies, and libraries quote URLs in their errors.
+_CREDENTIAL = re.compile(
+    r"(?i:\b(?:bearer|basic)\s+)(?=[\w.~+/=-]*[\d_.=])[\w.~+/=-]{8,}|\bdbt_[\w-]+|\beyJ[\w-]+\.[\w.-]+|(?<=://)[^\s/@]*:[^\s/@]+(?=@)"
+    r"""|(?i:(?:key|token|secret|password)["']?\s*[:=]\s*["']?)[\w.~+/=-]{8,}"""
+)
+
+
+def redacted(text: str) -> str:
+    return _CREDENTIAL.sub("[redacted]", text)
+
+
+def event(name: str, level: int = logging.INFO, **facts: object) -> None:
+    log.log(level, name, extra={"facts": facts})
+
+
+class _JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        facts = {"event": record.getMessage(), **getattr(record, "facts", {})}
+        if record.exc_info:
+            facts["exception"] = self.formatException(record.exc_info)
+        safe = {
+            name: redacted(value.encode(errors="replace").decode()) if isinstance(value, str) else value
+            for name, value in facts.items()
+        }
+        return orjson.dumps({"time": _now(), "level": record.levelname.lower(), **safe}).decode()
+
+
+def log_json_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonFormatter())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    for name in (log.name, "uvicorn.error"):
+        logging.getLogger(name).setLevel(logging.INFO)
+
+
+class QueryLog:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        try:
+            self._append(b"")
+        except OSError as error:
+            raise InputError(f"{path}: cannot write the query log: {error.strerror}.", "Choose another path.") from error
+
+    def add(self, tool: str, query: str, is_match: bool, tokens: int) -> None:
+        record = {"time": _now(), "tool": tool, "query": redacted(query), "matched": is_match, "tokens": tokens}
+        try:
+            self._append(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+        except OSError as error:
+            event("query_log_failed", logging.WARNING, reason=error.strerror)
+
+    def _append(self, line: bytes) -> None:
+        # Opened for each line, so that workers can share it and logrotate can move it.
+        descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        try:
+            os.write(descriptor, line)
+        finally:
+            os.close(descriptor)
+
+
+def unanswered(path: Path) -> tuple[Counter[str], int, int]:
+    """The queries that found nothing, the number of all queries, and that of unreadable lines."""
+    misses: Counter[str] = Counter()
+    total = unreadable = 0
+    try:
+        with path.open("rb") as file:
+            for line in filter(bytes.strip, file):
+                try:
+                    record = orjson.loads(line)
+                    misses.update([] if record["matched"] else [" ".join(record["query"].lower().split())])
+                    total += 1
+                except (ValueError, KeyError, TypeError, AttributeError):
+                    unreadable += 1
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.", "Name the file that the query_log setting writes.") from error
+    return misses, total, unreadable
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")

@@ -1,0 +1,73 @@
+"""Runs the HTTP server, in one process or several."""
+
+import logging
+import os
+import socket
+import tempfile
+from contextlib import ExitStack
+
+import orjson
+import uvicorn
+from fastapi import FastAPI
+
+from search.errors import InputError
+from search.files import load_table
+from search.server.app import build_app
+from search.server.logs import event, log_json_to_stderr
+from search.server.metrics import SHARED_FOLDER_VARIABLE
+from search.server.settings import Settings, is_loopback
+
+_WORKER_SETTINGS_VARIABLE = "_DOCBUDGET_WORKER_SETTINGS"
+_GRACE_SECONDS = 10
+# A query of 4,000 characters is up to 48 KB once it is escaped.
+_LONGEST_REQUEST_HEAD = 128 * 1024
+
+
+def serve(settings: Settings) -> None:
+    if not (is_loopback(settings.host) or settings.needs_credentials or settings.public):
+        raise InputError(
+            f"Serving on {settings.host} would let anyone read the index, and no authentication is set up.",
+            "Run `python -m search token new NAME`, set oauth_issuer, or pass --public.",
+        )
+    # Built even for several workers, so that a bad index or setting is one message and not a restart loop.
+    app: FastAPI | str = build_app(settings)
+    _check_address(settings)
+    log_json_to_stderr()
+    access = "token required" if settings.needs_credentials else "public" if settings.public else "open on loopback"
+    event("starting", index=settings.index, access=access, workers=settings.workers)
+    with ExitStack() as stack:
+        if settings.workers > 1:
+            app = f"{__name__}:worker_app"
+            os.environ[_WORKER_SETTINGS_VARIABLE] = orjson.dumps(settings).decode()
+            os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(tempfile.TemporaryDirectory(prefix="docbudget-"))
+            if not settings.redis_url and (settings.needs_credentials or settings.public):
+                event("limits_are_per_worker", logging.WARNING, remedy="Set redis_url to share them.")
+        uvicorn.run(
+            app,
+            factory=isinstance(app, str),
+            host=settings.host,
+            port=settings.port,
+            workers=settings.workers,
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+            h11_max_incomplete_event_size=_LONGEST_REQUEST_HEAD,
+        )
+
+
+def worker_app() -> FastAPI:
+    log_json_to_stderr()
+    return build_app(load_table(Settings, orjson.loads(os.environ[_WORKER_SETTINGS_VARIABLE]), "Server settings"))
+
+
+def _check_address(settings: Settings) -> None:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        socket.create_server((settings.host, settings.port), family=family).close()
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}.", "Choose another --host or --port."
+        ) from error

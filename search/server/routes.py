@@ -1,0 +1,72 @@
+"""The tools as `/v1/` routes, and the routes that operators call."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from search.pack.formats import FORMATS
+from search.server.problems import MEDIA_TYPE
+from search.server.service import Service
+from search.tools.catalogue import SEARCH, TOOLS
+from search.tools.tool import Tool
+
+_PROBLEM = {
+    "description": "A refusal: `code` is stable, and `detail` gives the cause and the next call to make.",
+    "content": {MEDIA_TYPE: {"schema": {"type": "object", "required": ["type", "title", "status", "code", "detail"]}}},
+}
+
+
+def add_tool_routes(app: FastAPI, service: Service) -> None:
+    for tool in TOOLS.values():
+        _add_tool_route(app, service, tool)
+
+
+def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
+    async def answer(request: Request) -> Response:
+        # The tool checks its own arguments, so that every surface refuses in the same words.
+        arguments = {name: value for name, value in request.query_params.items() if value}
+        format = arguments.pop("format", "markdown") if tool is SEARCH else "markdown"
+        reply = await service.call(tool, arguments, format)
+        headers = {"Docbudget-Tokens": str(reply.tokens), "X-Content-Type-Options": "nosniff"}
+        if reply.next_cursor:
+            headers["Docbudget-Next-Cursor"] = reply.next_cursor
+        is_json = tool.output_schema or format == "json"
+        return Response(reply.text, headers=headers, media_type="application/json" if is_json else "text/markdown")
+
+    schemas = tool.input_schema["properties"]
+    content: dict[str, Any] = {"text/markdown": {"schema": {"type": "string"}}}
+    if tool is SEARCH:
+        schemas["format"] = {"type": "string", "enum": list(FORMATS), "default": "markdown"}
+        content["application/json"] = {"schema": {"type": "object", "required": ["excerpts"]}}
+    elif tool.output_schema:
+        content = {"application/json": {"schema": tool.output_schema}}
+    parameters = [
+        {"name": name, "in": "query", "required": name in tool.required, "schema": schema} for name, schema in schemas.items()
+    ]
+    app.add_api_route(
+        tool.route,
+        answer,
+        operation_id=tool.name,
+        summary=tool.title,
+        description=tool.description.format(platform="the", contents="operations, error codes and guides"),
+        response_class=Response,
+        responses={200: {"description": "At most tokenBudget tokens.", "content": content}, "4XX": _PROBLEM},
+        openapi_extra={"parameters": parameters},
+    )
+
+
+def add_operating_routes(app: FastAPI, service: Service) -> None:
+    @app.get("/healthz", summary="Whether the process answers")
+    async def healthz() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/readyz", summary="The index being served")
+    async def readyz() -> dict[str, Any]:
+        manifest = service.index.engine.snapshot.manifest
+        identity = {"id": manifest.id, "format": manifest.format, "encoding": manifest.profile.encoding}
+        return {"status": "ready", "index": {**identity, "counts": manifest.counts}}
+
+    @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
+    def metrics() -> Response:
+        return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,49 @@
+"""Runs the tools for MCP and HTTP alike, and keeps count."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from anyio import to_thread
+
+from search.errors import DocBudgetError
+from search.query.request import DEFAULT_BUDGET, checked_text
+from search.server.live import LiveIndex
+from search.server.logs import QueryLog
+from search.server.metrics import Metrics
+from search.server.settings import Settings
+from search.tools.catalogue import SEARCH
+from search.tools.tool import Reply, Tool, refusal
+
+_SHORT_QUERY = 200
+
+
+class Service:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.metrics = Metrics()
+        self.index = LiveIndex(settings.index, settings.headroom, self.metrics)
+        self._query_log = QueryLog(settings.query_log) if settings.query_log else None
+
+    async def call(self, tool: Tool, arguments: Mapping[str, Any], format: str = "markdown") -> Reply:
+        # An ordinary search is over sooner than a thread would start it. Anything longer must not hold up the loop.
+        query, budget = arguments.get("query"), str(arguments.get("tokenBudget", DEFAULT_BUDGET))
+        is_small = len(budget) < 5 and budget.isdecimal() and int(budget) <= DEFAULT_BUDGET
+        if tool is SEARCH and is_small and isinstance(query, str) and len(query) <= _SHORT_QUERY:
+            return self._call(tool, arguments, format)
+        return await to_thread.run_sync(self._call, tool, arguments, format)
+
+    def refusal(self, error: DocBudgetError, wrap: Callable[[str], str]) -> str:
+        self.metrics.refusals.labels(error.code).inc()
+        return refusal(error, self.index.engine.snapshot.counter, wrap)
+
+    def _call(self, tool: Tool, arguments: Mapping[str, Any], format: str) -> Reply:
+        started = time.perf_counter()
+        reply = tool.call(self.index.engine, arguments, format)
+        self.metrics.latency.labels(tool.name).observe(time.perf_counter() - started)
+        self.metrics.tokens.labels(tool.name).observe(reply.tokens)
+        if "query" in tool.parameters:
+            self.metrics.no_matches.labels(tool.name).inc(not reply.is_match)
+            if self._query_log:
+                self._query_log.add(tool.name, checked_text("query", arguments["query"]), reply.is_match, reply.tokens)
+        return reply

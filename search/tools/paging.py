@@ -1,0 +1,180 @@
+"""Reads a long text page by page, each within its budget, losing and repeating nothing."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from search.errors import RequestError
+from search.index.analysis import term_id
+from search.index.model import Form, Piece
+from search.index.snapshot import Snapshot
+from search.pack.excerpt import joined
+
+MOST_ITEMS = 100
+_CURSOR = re.compile(r"([0-9a-f]{6})([0-9a-f]{3})-(\d{1,9})-(\d{1,9})(?:-(\d{1,9}))?")
+# No page holds more of one piece than this.
+_CHARACTERS_A_TOKEN = 130
+
+Block = Sequence[Piece]
+# Given a page's text and the cursor that follows it, if one does: all that the caller gets.
+Wrap = Callable[[str, str], str]
+
+
+class Link(str):
+    """The text of a piece that is an entry's link."""
+
+
+class Position(NamedTuple):
+    block: int = 0
+    piece: int = 0
+    character: int = 0
+
+
+@dataclass
+class Document:
+    # What is being read. A cursor is valid for this alone.
+    subject: str
+    size: int
+    block: Callable[[int], Block]
+
+
+@dataclass
+class Page:
+    text: str
+    tokens: int
+    next_cursor: str = ""
+
+
+def with_hint(text: str, cursor: str) -> str:
+    return f'{text}\n\nCut for budget. Call again with cursor="{cursor}"' if cursor else text
+
+
+def heading(title: str) -> Piece:
+    return Piece(f"\n## {title}")
+
+
+def lines(subject: str, texts: Sequence[str]) -> Document:
+    return Document(subject, len(texts), lambda number: [Piece(texts[number])])
+
+
+class Pager:
+    def __init__(self, snapshot: Snapshot, document: Document, budget: int, wrap: Wrap = with_hint) -> None:
+        self._document, self._budget, self._wrap = document, budget, wrap
+        self._counter = snapshot.counter
+        self._release = snapshot.manifest.id[:6]
+        self._subject = f"{term_id(document.subject) % 4096:03x}"
+
+    def page(self, cursor: str = "", most_blocks: int = MOST_ITEMS) -> Page:
+        start = self._position(cursor)
+        stream, ahead, cost = self._from(start), [], 0
+        following: Position | None = None
+        for position, piece in stream:
+            if cost > self._budget or position.block - start.block >= most_blocks:
+                following = position
+                break
+            ahead.append((position, piece))
+            cost += self._counter.count(piece.text[: self._budget * _CHARACTERS_A_TOKEN]) or 1
+        pieces = [piece for _, piece in ahead]
+        ends: list[Position | None] = [*(position for position, _ in ahead), following]
+        fence = self._open_fence(start, pieces)
+        if whole := self._fitting(fence + pieces, following):
+            return whole
+        count = _most(len(pieces) - 1, lambda count: bool(self._fitting(fence + pieces[:count], ends[count])))
+        # A page should not end on what only announces the next piece.
+        announced = count
+        while count and _announces(pieces[count - 1]):
+            count -= 1
+        if count and (page := self._fitting(fence + pieces[:count], ends[count])):
+            return page
+        return self._split(fence, ahead[: announced + 1], ends[announced + 1])
+
+    def _split(self, fence: list[Piece], ahead: list[tuple[Position, Piece]], after: Position | None) -> Page:
+        """The last of `ahead` is too long for a page, so the next one goes on inside it."""
+        *before, (position, (text, form)) = ahead
+        lead = fence + [piece for _, piece in before]
+
+        def page(length: int) -> Page | None:
+            end = position._replace(character=position.character + length) if length < len(text) else after
+            return self._fitting([*lead, Piece(text[:length], form)], end)
+
+        if _is_link(text) and not before:
+            # A link is never cut, and the caller has this one already.
+            return self.page(self._cursor(after)) if after else Page("", 0)
+        length = 0 if _is_link(text) or form == Form.FENCE else _most(len(text), lambda each: bool(page(each)))
+        breaks = [text.rfind("\n", 0, length) + 1 if form == Form.CODE else 0, text.rfind(" ", 0, length + 1)]
+        for end in (*(each for each in breaks if each > 0 and each > length // 2), 0 if before and " " in text else length):
+            if end and (found := page(end)):
+                return found
+        if before and (found := self._fitting(lead, position)):
+            return found
+        if fence:
+            return self._split([], [(position, Piece(text))], after)
+        raise RequestError("Nothing fits in this budget.", "Raise tokenBudget.", code="budget_too_small")
+
+    def _fitting(self, pieces: list[Piece], following: Position | None) -> Page | None:
+        if sum(len(piece.text) for piece in pieces) > self._budget * _CHARACTERS_A_TOKEN:
+            return None
+        cursor = self._cursor(following) if following else ""
+        text = self._wrap(joined(pieces).lstrip("\n"), cursor)
+        tokens = self._counter.count(text)
+        return Page(text, tokens, cursor) if tokens <= self._budget else None
+
+    def _from(self, start: Position) -> Iterator[tuple[Position, Piece]]:
+        for number in range(start.block, self._document.size):
+            block = self._document.block(number)
+            for at in range(start.piece if number == start.block else 0, len(block)):
+                text, form = block[at]
+                if (number, at) == start[:2]:
+                    yield start, Piece(text[start.character :] if start.character else text, form)
+                else:
+                    yield Position(number, at), Piece(text, form)
+
+    def _open_fence(self, start: Position, pieces: list[Piece]) -> list[Piece]:
+        if not pieces or pieces[0].form != Form.CODE:
+            return []
+        block = self._document.block(start.block)
+        earlier = (block[at] for at in range(start.piece, -1, -1))
+        return list(islice((piece for piece in earlier if piece.form == Form.FENCE), 1))
+
+    def _cursor(self, position: Position) -> str:
+        numbers = position if position.character else position[:2]
+        return "-".join([self._release + self._subject, *map(str, numbers)])
+
+    def _position(self, cursor: str) -> Position:
+        if not cursor:
+            return Position()
+        match = _CURSOR.fullmatch(cursor.strip('"'))
+        if match and match[1] != self._release:
+            raise RequestError(
+                "This cursor is from an older index: the documentation has changed since.",
+                "Call again without it.",
+                code="stale_cursor",
+            )
+        if match and match[2] == self._subject:
+            position = Position(int(match[3]), int(match[4]), int(match[5] or 0))
+            if position.block < self._document.size and position.piece < len(self._document.block(position.block)):
+                return position
+        raise RequestError(
+            "This cursor was not given for these arguments.",
+            "Send it unchanged, with the same arguments, or call again without it.",
+            code="invalid_cursor",
+        )
+
+
+def _most(limit: int, fits: Callable[[int], bool]) -> int:
+    """The highest number up to `limit` that fits, or 0."""
+    low, high = 0, limit + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    return low
+
+
+def _announces(piece: Piece) -> bool:
+    return piece.form in (Form.FENCE, Form.HEADER) or piece.text.startswith("\n## ") or _is_link(piece.text)
+
+
+def _is_link(text: str) -> bool:
+    return isinstance(text, Link)

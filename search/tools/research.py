@@ -1,0 +1,60 @@
+"""`search` and `fetch`, in the shapes that ChatGPT's connectors require."""
+
+import re
+
+import orjson
+
+from search.errors import NotFoundError, RequestError
+from search.query.request import Request, echo
+from search.tools.pages import entries_at, entries_document, reading_from
+from search.tools.paging import Pager
+from search.tools.tool import Call, Reply
+
+_MOST_RESULTS = 10
+_SHORT_TITLE = 8
+# The release, the entry, and where to go on.
+_ID = re.compile(r"([0-9a-f]{6})\.(\d{1,9})(?:\.(\S+))?")
+
+
+def search(call: Call) -> Reply:
+    snapshot = call.engine.snapshot
+    count, clip = snapshot.counter.count, snapshot.counter.clip
+    found, _ = call.engine.best_entries(Request.checked(call.arguments.get("query")))
+    results: list[dict[str, str]] = []
+    for number in found[:_MOST_RESULTS]:
+        entry = snapshot.head(number)
+        short = clip(entry.name, _SHORT_TITLE)
+        headers = [(entry.title, entry.url), (short, entry.url), (short, entry.page_url)]
+        for title, url in headers[: 1 if results else None]:
+            result = {"id": f"{snapshot.manifest.id[:6]}.{number}", "title": title, "url": url}
+            if count(_json({"results": [*results, result]})) <= call.budget:
+                results.append(result)
+                break
+    text = _json({"results": results})
+    return Reply(text, count(text), is_match=bool(results))
+
+
+def fetch(call: Call) -> Reply:
+    snapshot, asked = call.engine.snapshot, call.text("id")
+    match = _ID.fullmatch(asked)
+    if match and match[1] != snapshot.manifest.id[:6]:
+        raise RequestError("This id is from an older index.", "Call search again.", code="stale_cursor")
+    if match and int(match[2]) >= len(snapshot.entries):
+        raise NotFoundError(f"No document has the id {echo(asked)}.", "Call search for one.")
+    number = int(match[2]) if match else entries_at(snapshot, asked)[0]
+    entry, own_id = snapshot.head(number), f"{snapshot.manifest.id[:6]}.{number}"
+    is_roomy = snapshot.counter.count(entry.title + entry.url) <= call.budget // 4
+    title = entry.title if is_roomy else snapshot.counter.clip(entry.name, _SHORT_TITLE)
+    url = entry.url if snapshot.counter.count(entry.url) <= call.budget // 4 else entry.page_url
+
+    def wrap(text: str, cursor: str) -> str:
+        more = f'\n\nCut for budget; fetch "{own_id}.{cursor}"' if cursor else ""
+        return _json({"id": own_id, "title": title, "text": text + more, "url": url})
+
+    document = entries_document(snapshot, reading_from(snapshot, number), has_own_head=True)
+    page = Pager(snapshot, document, call.budget, wrap).page(match[3] or "" if match else "")
+    return Reply(page.text, page.tokens, page.next_cursor and f"{own_id}.{page.next_cursor}")
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

@@ -1,0 +1,78 @@
+"""What a tool is, and what it gives back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from search.docsearch import Engine
+from search.errors import DocBudgetError, RequestError
+from search.index.tokens import TokenCounter
+from search.query.request import DEFAULT_BUDGET, MAX_BUDGET, MIN_BUDGET, checked_budget, checked_text, echo
+from search.tools.paging import Document, Pager
+from search.tools.suggestions import near
+
+
+@dataclass
+class Reply:
+    text: str
+    tokens: int
+    next_cursor: str = ""
+    is_match: bool = True
+
+
+@dataclass
+class Call:
+    engine: Engine
+    arguments: Mapping[str, Any]
+    # After headroom.
+    budget: int
+    format: str = "markdown"
+
+    def text(self, name: str) -> str:
+        return checked_text(name, self.arguments.get(name))
+
+    def page_of(self, document: Document, most_blocks: int = 100) -> Reply:
+        page = Pager(self.engine.snapshot, document, self.budget).page(self.text("cursor"), most_blocks)
+        return Reply(page.text, page.tokens, page.next_cursor)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    route: str
+    # May hold `{platform}` and `{contents}`.
+    description: str
+    run: Callable[[Call], Reply]
+    parameters: dict[str, dict[str, Any]]
+    required: tuple[str, ...] = ()
+    default_budget: int = DEFAULT_BUDGET
+    # Set for the tools whose text is JSON, which is then sent as structured content too.
+    output_schema: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def input_schema(self) -> dict[str, Any]:
+        budget = {"type": "integer", "minimum": MIN_BUDGET, "maximum": MAX_BUDGET, "default": self.default_budget}
+        schema: dict[str, Any] = {"type": "object", "properties": {**self.parameters, "tokenBudget": budget}}
+        return {**schema, "required": list(self.required)} if self.required else schema
+
+    def call(self, engine: Engine, arguments: Mapping[str, Any], format: str = "markdown") -> Reply:
+        for name in arguments:
+            if name not in self.parameters and name != "tokenBudget":
+                known = [*self.parameters, "tokenBudget"]
+                remedy = near(name, known).strip() or f"Use {', '.join(known)}."
+                raise RequestError(f"Unknown argument {echo(name)}.", remedy, code="unknown_argument")
+        stated = arguments.get("tokenBudget")
+        call = Call(engine, arguments, engine.usable(checked_budget(self.default_budget if stated is None else stated)), format)
+        for name in self.required:
+            if name != "query" and not call.text(name):
+                raise RequestError(f"{name} is missing.", "Call again with it.", code="missing_argument")
+        return self.run(call)
+
+
+def refusal(error: DocBudgetError, counter: TokenCounter, wrap: Callable[[str], str]) -> str:
+    """The error as `wrap` presents its message, within the smallest budget."""
+    room = MIN_BUDGET
+    while counter.count(text := wrap(counter.clip(str(error), room))) > MIN_BUDGET:
+        room -= 5
+    return text
