@@ -23,7 +23,12 @@ class Finding:
 
 def findings(snapshot: Snapshot) -> list[Finding]:
     entries = [snapshot.head(number) for number in range(len(snapshot.entries))]
-    found = [*_private_links(entries), *_undescribed(entries), *_unknown_errors(entries), *_broken_links(entries)]
+    found = [
+        *_private_links(entries),
+        *_undescribed(entries),
+        *_unknown_errors(entries),
+        *_broken_links(entries),
+    ]
     return list(dict.fromkeys(found))
 
 
@@ -44,7 +49,11 @@ def _unknown_errors(entries: list[Entry]) -> Iterator[Finding]:
     for entry in entries:
         for code in entry.operation.errors if entry.operation else ():
             if code not in known:
-                yield Finding("unknown_error", entry.file, f"{entry.name} names the error {code}, which no catalogue has.")
+                yield Finding(
+                    "unknown_error",
+                    entry.file,
+                    f"{entry.name} names the error {code}, which no catalogue has.",
+                )
 
 
 def _broken_links(entries: list[Entry]) -> Iterator[Finding]:

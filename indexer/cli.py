@@ -3,15 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from search.console import Json, new_app, note, print_json, run
-from search.index.layout import DEFAULT_INDEX, current_release
 from search.errors import IndexUnavailableError
-from enum import StrEnum
+from search.index.layout import DEFAULT_INDEX, current_release
 
 app = new_app("Build, check, compare and publish docbudget indexes.")
 

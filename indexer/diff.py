@@ -25,7 +25,9 @@ def differences(old: Snapshot, new: Snapshot) -> dict[str, Changes]:
         group: Changes(
             sorted(after[group].keys() - before[group].keys()),
             sorted(before[group].keys() - after[group].keys()),
-            sorted(name for name, digests in after[group].items() if before[group].get(name, digests) != digests),
+            sorted(
+                name for name, digests in after[group].items() if before[group].get(name, digests) != digests
+            ),
         )
         for group in GROUPS.values()
     }

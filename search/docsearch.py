@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass
 
-
 from search.errors import RequestError
 from search.index.layout import DEFAULT_INDEX
 from search.index.location import Location
@@ -72,12 +71,16 @@ class Engine:
     def interpret(self, request: Request) -> Interpretation:
         return interpret(request, self.snapshot, self._finder)
 
-    def answer(self, request: Request, budget: int, form: Format = FORMATS["markdown"]) -> tuple[Answer, Interpretation]:
+    def answer(
+        self, request: Request, budget: int, form: Format = FORMATS["markdown"]
+    ) -> tuple[Answer, Interpretation]:
         snapshot, query = self.snapshot, self.interpret(request)
         ranking = None if query.scope.obstacle else rank(snapshot, query, budget)
         if ranking is None:
             return notices.no_match(request, query, snapshot, budget, form), query
-        return Packer(snapshot, ranking, budget, form, query.concepts.terms).pack(notices.corrections(query, snapshot)), query
+        return Packer(snapshot, ranking, budget, form, query.concepts.terms).pack(
+            notices.corrections(query, snapshot)
+        ), query
 
     def best_entries(self, request: Request) -> tuple[list[int], Interpretation]:
         query = self.interpret(request)
@@ -90,5 +93,7 @@ class Engine:
 
 def checked_headroom(headroom: float) -> float:
     if not 1 <= headroom <= MAX_HEADROOM:
-        raise RequestError(f"headroom is {headroom}.", f"Use a number from 1 to {MAX_HEADROOM:g}, such as 1.5.")
+        raise RequestError(
+            f"headroom is {headroom}.", f"Use a number from 1 to {MAX_HEADROOM:g}, such as 1.5."
+        )
     return headroom

@@ -43,11 +43,15 @@ class _Remote:
 
 def connect(
     client: Client,
-    url: Annotated[str | None, typer.Option(help="A running server's /mcp; else the client starts one.")] = None,
+    url: Annotated[
+        str | None, typer.Option(help="A running server's /mcp; else the client starts one.")
+    ] = None,
     index: Index = str(DEFAULT_INDEX),
     profile: Profile = None,
     name: Annotated[str, typer.Option(help="What the client calls this server.")] = "docbudget",
-    token_env: Annotated[str, typer.Option(help="The variable that holds the token; '' for none.")] = "DOCBUDGET_TOKEN",
+    token_env: Annotated[
+        str, typer.Option(help="The variable that holds the token; '' for none.")
+    ] = "DOCBUDGET_TOKEN",
 ) -> None:
     """Print the set-up for an MCP client.
 
@@ -57,7 +61,9 @@ def connect(
 
     if profile:
         profile_tools(profile)
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name) or not re.fullmatch(r"([A-Za-z_][A-Za-z0-9_]*)?", token_env):
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name) or not re.fullmatch(
+        r"([A-Za-z_][A-Za-z0-9_]*)?", token_env
+    ):
         raise InputError("--name or --token-env is not a plain name.", "Use letters, digits and underscores.")
     if url and not re.fullmatch(r"https?://\S+", url):
         raise InputError("--url is not an http(s) URL.", "Write it as https://docs.example.com/mcp.")

@@ -13,16 +13,26 @@ def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budge
     lines += [_concept_line(each, spellings, snapshot.postings.size) for each in concepts.found] or ["  none"]
     lines += [f"Phrase: {phrase!r}" for phrase in query.phrases]
     lines += [f"Named outright: {snapshot.head(entry).title}" for entry in query.mentions.pinned]
-    lines.append(f"Excerpts ({answer.tokens} of {budget} tokens; the best match scores 1, a named entry more):")
+    lines.append(
+        f"Excerpts ({answer.tokens} of {budget} tokens; the best match scores 1, a named entry more):"
+    )
     for excerpt, relevance in zip(answer.excerpts, answer.relevance, strict=True):
         header, text = count(f"## {excerpt.title}\n{excerpt.url}\n"), count(excerpt.text)
-        lines.append(f"  score {relevance:.2f}  cost {header + text} ({header} header + {text} text)  {excerpt.title}")
+        lines.append(
+            f"  score {relevance:.2f}  cost {header + text} ({header} header + {text} text)  {excerpt.title}"
+        )
     lines.append("Left out for lack of room:")
     missed = [f"  {cost} tokens of {snapshot.head(entry).title}" for entry, cost in answer.missed]
     return "\n".join(lines + (missed or ["  nothing"]))
 
 
 def _concept_line(concept: Concept, spellings: dict[int, str], passages: int) -> str:
-    others = [f"{spellings[term]} ×{share:g}" for term, (share, _) in concept.variants.items() if share < 1 and term in spellings]
+    others = [
+        f"{spellings[term]} ×{share:g}"
+        for term, (share, _) in concept.variants.items()
+        if share < 1 and term in spellings
+    ]
     importance = concept.weight * idf(concept.frequency, passages)
-    return f"  {concept.word}: weight {importance:.2f}, in {concept.frequency} passages" + (f"; also {', '.join(others)}" if others else "")
+    return f"  {concept.word}: weight {importance:.2f}, in {concept.frequency} passages" + (
+        f"; also {', '.join(others)}" if others else ""
+    )

@@ -19,7 +19,9 @@ def query(
     kind: Annotated[str | None, typer.Option(help="operation, error or resource.")] = None,
     language: Annotated[str | None, typer.Option(help="Only pages in this language, such as fr.")] = None,
     version: Annotated[str | None, typer.Option(help="This version instead of the default one.")] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Show terms, scores and costs on stderr.")] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show terms, scores and costs on stderr.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Search, and print at most the budget.
@@ -48,8 +50,12 @@ def evaluate(
     queries: Annotated[Path, typer.Argument(help="Labelled questions, one JSON object a line.")],
     more_budgets: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     index: Index = str(DEFAULT_INDEX),
-    budget: Annotated[list[str] | None, typer.Option(metavar="N ...", help="Budgets to try.", show_default="1200")] = None,
-    fail_under: Annotated[float | None, typer.Option(min=0, max=1, help="Exit 1 if a recall is lower.")] = None,
+    budget: Annotated[
+        list[str] | None, typer.Option(metavar="N ...", help="Budgets to try.", show_default="1200")
+    ] = None,
+    fail_under: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Exit 1 if a recall is lower.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Score the index on your own questions, and list the misses.
@@ -67,7 +73,9 @@ def evaluate(
     if as_json:
         print_json({"questions": len(questions), "budgets": reports, "passed": not failed})
     for each in () if as_json else reports:
-        print(f"Budget {each.budget}: recall {each.recall:.3f} on {len(questions)} questions, {each.mean_tokens:.0f} tokens on average")
+        print(
+            f"Budget {each.budget}: recall {each.recall:.3f} on {len(questions)} questions, {each.mean_tokens:.0f} tokens on average"
+        )
         for miss in each.misses:
             print(f"  miss {miss.id} ({miss.recall:.2f}): {miss.query!r} gave {miss.first_url or 'no match'}")
     for each in failed:

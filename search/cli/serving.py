@@ -14,11 +14,15 @@ from search.errors import InputError
 
 def serve(
     index: ServedIndex = None,
-    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
     port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="8000")] = None,
     config: Config = None,
     workers: Annotated[int | None, typer.Option(help="Processes to serve from.", show_default="1")] = None,
-    public: Annotated[bool, typer.Option("--public", help="Let anyone call, within the rate limits.")] = False,
+    public: Annotated[
+        bool, typer.Option("--public", help="Let anyone call, within the rate limits.")
+    ] = False,
     headroom: Headroom = None,
 ) -> None:
     """Serve MCP at /mcp, HTTP under /v1/ and the playground at /.
@@ -28,13 +32,17 @@ def serve(
     from search.server import process
     from search.server.settings import DEFAULT_TOKENS_FILE
 
-    chosen = settings(config, index=index, host=host, port=port, workers=workers, public=public or None, headroom=headroom)
+    chosen = settings(
+        config, index=index, host=host, port=port, workers=workers, public=public or None, headroom=headroom
+    )
     if not chosen.tokens_file and not chosen.public and Path(DEFAULT_TOKENS_FILE).exists():
         chosen = replace(chosen, tokens_file=DEFAULT_TOKENS_FILE)
     process.serve(chosen)
 
 
-def stdio(index: ServedIndex = None, profile: Profile = None, config: Config = None, headroom: Headroom = None) -> None:
+def stdio(
+    index: ServedIndex = None, profile: Profile = None, config: Config = None, headroom: Headroom = None
+) -> None:
     """Serve MCP on stdin and stdout. `connect` prints a client's set-up for it."""
     import anyio
 
@@ -63,8 +71,13 @@ def catalogue(
 
     chosen = settings(config, index=index)
     manifest = Location(chosen.index).open().manifest
-    tools = [definition(each, manifest, chosen.meta_prefix) for each in (profile_tools(profile) if profile else TOOLS.values())]
-    text = orjson.dumps({"tools": tools, "resources": listed_resources(chosen.resource_scheme)}, option=orjson.OPT_INDENT_2)
+    tools = [
+        definition(each, manifest, chosen.meta_prefix)
+        for each in (profile_tools(profile) if profile else TOOLS.values())
+    ]
+    text = orjson.dumps(
+        {"tools": tools, "resources": listed_resources(chosen.resource_scheme)}, option=orjson.OPT_INDENT_2
+    )
     if out is None:
         print(text.decode())
         return
@@ -87,7 +100,9 @@ def misses(
         note(f"warning: {log}: {unreadable} lines are not query records.")
     commonest = found.most_common(limit)
     if as_json:
-        print_json({"queries": total, "misses": [{"query": text, "count": count} for text, count in commonest]})
+        print_json(
+            {"queries": total, "misses": [{"query": text, "count": count} for text, count in commonest]}
+        )
         return
     print(f"{found.total()} of {total} queries found nothing.")
     for text, count in commonest:

@@ -70,4 +70,10 @@ def _token_file(file: Path | None, config: Path | None) -> "TokenFile":
 
 
 def _shown(record: "TokenRecord") -> dict[str, Any]:
-    return {"id": record.id, "name": record.name, "state": record.state, "created": record.created, "expires": record.expires}
+    return {
+        "id": record.id,
+        "name": record.name,
+        "state": record.state,
+        "created": record.created,
+        "expires": record.expires,
+    }

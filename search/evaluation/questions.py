@@ -10,7 +10,9 @@ from search.evaluation.recall import Evidence, Question, words
 from search.files import load_table, read_text
 from search.query.request import Request
 
-_SHAPE = 'Write each line as {"query": "…", "url": "…"}, with "name" or "needs" in place of "url" if you wish.'
+_SHAPE = (
+    'Write each line as {"query": "…", "url": "…"}, with "name" or "needs" in place of "url" if you wish.'
+)
 
 
 def read_questions(path: Path) -> list[Question]:

@@ -156,6 +156,8 @@ def _searched_head(entry: Entry) -> tuple[str, str]:
     context = entry.context if entry.page_title == entry.name else f"{entry.page_title} {entry.context}"
     if entry.operation and entry.operation.path:
         name = f"{_PATH_PARAMETER.sub(' ', name)} {entry.operation.summary}"
+    elif entry.operation:
+        context += f" {entry.operation.summary}"
     return name, context
 
 

@@ -44,6 +44,7 @@ class Snapshot:
         self.first_piece = _starts(self.passages["pieces"])
         self.first_body_term = _starts(self.passages["terms"])
         self.entry_of_passage = np.repeat(np.arange(len(self.entries)), self.entries["passages"])
+        self.place_on_page = _places(self.entries["page"]) * (self.entries["is_named"] == 0)
         self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
         self._entry_offsets = _starts(self.entries["bytes"])
@@ -142,6 +143,13 @@ def _mapped(path: Path) -> mmap.mmap | bytes:
     with path.open("rb") as file:
         # An empty file cannot be mapped.
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+
+
+def _places(values: NDArray[Any]) -> Integers:
+    """How many equal values come straight before each one."""
+    numbers = np.arange(len(values))
+    is_first = np.concatenate(([True], values[1:] != values[:-1]))
+    return numbers - np.maximum.accumulate(numbers * is_first)
 
 
 def _starts(counts: NDArray[Any]) -> Integers:

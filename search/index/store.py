@@ -59,7 +59,9 @@ class Store:
                     tar.add(release / name, name)
             digest = checksum(archive)
             now = datetime.now(UTC).isoformat(timespec="milliseconds")
-            publication = Publication(manifest.id, f"releases/{manifest.id}-{digest[:12]}.tar.gz", digest, now)
+            publication = Publication(
+                manifest.id, f"releases/{manifest.id}-{digest[:12]}.tar.gz", digest, now
+            )
             self._files.put(archive, publication.artifact)
         self._write(publication, f"releases/{publication.id}.json")
         self._write(publication, POINTER)
@@ -107,7 +109,9 @@ class Store:
             try:
                 record = orjson.loads((scratch / "record").read_bytes())
                 if _ARTIFACT.fullmatch(record["artifact"]):
-                    return Publication(*(str(record[key]) for key in ("id", "artifact", "sha256", "published")))
+                    return Publication(
+                        *(str(record[key]) for key in ("id", "artifact", "sha256", "published"))
+                    )
             except (ValueError, KeyError, TypeError):
                 pass
         raise IndexUnavailableError(f"{self._location}: {name} is damaged.", _PUBLISH)
@@ -126,7 +130,8 @@ class Store:
             raise IndexUnavailableError(f"{self._location}: no such published release.", _PUBLISH) from error
         except OSError as error:
             raise IndexUnavailableError(
-                f"{self._location}: {error.strerror or error}.", "Check its address, credentials and free space."
+                f"{self._location}: {error.strerror or error}.",
+                "Check its address, credentials and free space.",
             ) from error
 
 
@@ -162,7 +167,9 @@ class _Bucket:
             import boto3
             from botocore.config import Config
         except ImportError as error:
-            raise IndexUnavailableError(f"{url}: S3 support is not installed.", "Install docbudget[s3].") from error
+            raise IndexUnavailableError(
+                f"{url}: S3 support is not installed.", "Install docbudget[s3]."
+            ) from error
         self._bucket, _, prefix = url.removeprefix("s3://").partition("/")
         self._prefix = prefix.strip("/") and prefix.strip("/") + "/"
         with _as_os_errors():
@@ -183,7 +190,9 @@ class _Bucket:
             pages = self._client.get_paginator("list_objects_v2").paginate(
                 Bucket=self._bucket, Prefix=f"{self._prefix}{folder}/"
             )
-            return [item["Key"].removeprefix(self._prefix) for page in pages for item in page.get("Contents", ())]
+            return [
+                item["Key"].removeprefix(self._prefix) for page in pages for item in page.get("Contents", ())
+            ]
 
 
 @contextmanager

@@ -61,7 +61,9 @@ class Vocabulary:
 
     def spellings_of(self, terms: set[int]) -> dict[int, str]:
         """The commonest spelling of each term. It reads the whole vocabulary."""
-        words = sorted((word for word in map(_parse, self._lines) if word.term in terms), key=lambda word: word.files)
+        words = sorted(
+            (word for word in map(_parse, self._lines) if word.term in terms), key=lambda word: word.files
+        )
         return {word.term: word.spelling for word in words}
 
     @cached_property

@@ -45,7 +45,9 @@ class Answer:
 
 
 class Packer:
-    def __init__(self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format, terms: Container[int]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format, terms: Container[int]
+    ) -> None:
         self._snapshot, self._ranking, self._budget, self._format = snapshot, ranking, budget, form
         self._count = snapshot.counter.count
         self._terms = terms
@@ -69,13 +71,17 @@ class Packer:
             for draft, header in planned:
                 draft.header = header
             answer = self._shrunk(steps, greedy.missed)
-        answer.missed = [(self._ranking.entries.item(step.entry), step.cost) for step in greedy.missed]
+        answer.missed = list(
+            {
+                step.wanted: (self._ranking.entries.item(step.entry), step.cost) for step in greedy.missed
+            }.values()
+        )
         return answer
 
     def _leave_out_long_links(self) -> None:
         ranking, form = self._ranking, self._format
         beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + _FEWEST_TEXT_TOKENS
-        too_long = self._snapshot.entries["page_url_cost"][ranking.entries] > self._budget - beside_the_link
+        too_long = ranking.rows["page_url_cost"] > self._budget - beside_the_link
         if too_long.any() and ranking.relevance[too_long].any():
             if too_long[ranking.relevance.argmax()]:
                 self._notices.append(LINK_TOO_LONG)
@@ -91,8 +97,8 @@ class Packer:
             entry = ranking.entries.item(at)
             self._drafts[at] = Draft(
                 snapshot.head(entry),
-                greedy.rows[at],
-                snapshot.pieces_of(entry),
+                ranking.rows[at],
+                range(greedy.firsts[at], greedy.stops[at]),
                 Header(greedy.title_costs.item(at), greedy.has_anchor.item(at)),
                 ranking.relevance.item(at),
                 dict(snapshot.read_pieces(sorted(pieces))),
@@ -133,7 +139,9 @@ class Packer:
         name_cost = int(draft.row["name_cost"])
         shortest = name_cost if draft.entry.kind != "resource" else min(name_cost, SHORTEST_TITLE)
         self._notices = [each for each in self._notices if each != READ_ON]
-        wanted = next(each for each in step.pieces if each >= step.wanted and draft.pieces[each].form != Form.FENCE)
+        wanted = next(
+            each for each in step.pieces if each >= step.wanted and draft.pieces[each].form != Form.FENCE
+        )
         draft.header.title_cost = shortest
         if self._fits():
             return True
@@ -148,7 +156,12 @@ class Packer:
         if draft.entry.kind != "resource" and draft.whole.start in draft.pieces:
             # An operation or an error is known by its first line.
             wanted, alone = draft.whole.start, {draft.whole.start: draft.pieces[draft.whole.start]}
-        headers = [draft.header, Header(shortest, False), Header(min(shortest, SHORTEST_TITLE), False), Header(1, False)]
+        headers = [
+            draft.header,
+            Header(shortest, False),
+            Header(min(shortest, SHORTEST_TITLE), False),
+            Header(1, False),
+        ]
         contexts = [draft.pieces, alone] if draft.pieces[wanted].form == Form.ROW else [alone]
         return any(self._cut(draft, header, context, wanted) for header in headers for context in contexts)
 
@@ -158,9 +171,15 @@ class Packer:
             return self._fits()
 
         piece = pieces[wanted]
-        focus = first_match(piece.text, draft.entry.language, self._terms) if draft.entry.kind == "resource" else 0
+        focus = (
+            first_match(piece.text, draft.entry.language, self._terms)
+            if draft.entry.kind == "resource"
+            else 0
+        )
         cut = cut_to_fit(piece, fits, focus)
-        is_useful = cut and (cut == piece or self._count(cut.text) >= _FEWEST_TEXT_TOKENS or header.title_cost == 1)
+        is_useful = cut and (
+            cut == piece or self._count(cut.text) >= _FEWEST_TEXT_TOKENS or header.title_cost == 1
+        )
         return bool(cut and is_useful and fits(cut))
 
     def _fits(self) -> bool:
@@ -170,7 +189,11 @@ class Packer:
         drafts = sorted(self._drafts.values(), key=lambda draft: -draft.relevance)
         counter = self._snapshot.counter
         excerpts = [
-            Excerpt(each.entry.kind, *each.header.texts(each.entry, each.row, counter), join_pieces(each.pieces, each.whole))
+            Excerpt(
+                each.entry.kind,
+                *each.header.texts(each.entry, each.row, counter),
+                join_pieces(each.pieces, each.whole),
+            )
             for each in drafts
         ]
         notice = " ".join(self._notices)

@@ -18,7 +18,10 @@ def cut_to_fit(piece: Piece, fits: Callable[[Piece], bool], focus: int = 0) -> P
     found = _longest(piece, 0, fits)
     if found and focus >= len(found.text) - 2:
         starts = [match.end() for match in _BREAK.finditer(piece.text, 0, focus)][-_WORDS_BEFORE_A_MATCH:]
-        return _longest(piece, next((each for each in starts if focus - each < 2 * _LONGEST_WORD), focus), fits) or found
+        return (
+            _longest(piece, next((each for each in starts if focus - each < 2 * _LONGEST_WORD), focus), fits)
+            or found
+        )
     return found
 
 
@@ -49,6 +52,10 @@ def _longest(piece: Piece, start: int, fits: Callable[[Piece], bool]) -> Piece |
             middle = (low + high) // 2
             low, high = (middle, high) if fits(cut(usable[middle])) else (low, middle)
         # A word too long to be one is cut inside rather than lost.
-        if low >= 0 and (ends is not word_ends or low + 1 == len(usable) or usable[low + 1] - usable[low] < 5 * _LONGEST_WORD):
+        if low >= 0 and (
+            ends is not word_ends
+            or low + 1 == len(usable)
+            or usable[low + 1] - usable[low] < 5 * _LONGEST_WORD
+        ):
             return cut(usable[low])
     return None

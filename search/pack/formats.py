@@ -25,7 +25,9 @@ def _markdown(excerpts: Sequence[Excerpt], notice: str) -> str:
 
 
 def _json(excerpts: Sequence[Excerpt], notice: str) -> str:
-    return orjson.dumps({"excerpts": excerpts, "notice": notice} if notice else {"excerpts": excerpts}).decode()
+    return orjson.dumps(
+        {"excerpts": excerpts, "notice": notice} if notice else {"excerpts": excerpts}
+    ).decode()
 
 
 FORMATS = {"markdown": Format(_markdown, 0, 0, 1.0), "json": Format(_json, 6, 9, 1.04)}

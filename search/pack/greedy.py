@@ -1,7 +1,7 @@
 """Chooses pieces greedily by value per token, on stored costs alone."""
 
-import heapq
-from dataclasses import dataclass
+from heapq import heappop, heappush
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +19,10 @@ _SMALLEST_USEFUL_ROOM = 6
 _MOST_MISSES = 12
 _LONGEST_LEAD_IN = 3
 _TOKENS_AN_OFFER = 6
+_FENCE = int(Form.FENCE)
 
 
-@dataclass
-class Step:
+class Step(NamedTuple):
     """Pieces taken together, and the position in the ranking of the entry that they belong to."""
 
     entry: int
@@ -34,30 +34,35 @@ class Step:
 
 class Greedy:
     def __init__(self, snapshot: Snapshot, ranking: Ranking, room: int, budget: int, form: Format) -> None:
-        self._table, self._ranking, self._room, self._format = snapshot.pieces, ranking, room, form
-        self.rows = snapshot.entries.take(ranking.entries)
-        self.title_costs, self.has_anchor, header_costs = planned_headers(self.rows, budget, ranking.pinned, int(ranking.relevance.argmax()))
+        self._row, self._ranking, self._room = snapshot.pieces.item, ranking, room
+        self._inflation = form.inflation
+        self.title_costs, self.has_anchor, header_costs = planned_headers(ranking, budget)
+        # An excerpt starts as one gap, which its pieces then split or fill.
         self.header_costs = header_costs + form.excerpt_cost + _GAP_COST
+        self.firsts: list[int] = snapshot.first_piece[snapshot.first_passage[ranking.entries]].tolist()
+        self.stops: list[int] = snapshot.first_piece[snapshot.first_passage[ranking.entries + 1]].tolist()
+        self._starts = [*ranking.entry_starts.tolist(), len(ranking.pieces)]
         self.steps: list[Step] = []
-        # What was wanted next when the room ran out.
+        # What was wanted when there was no room for it.
         self.missed: list[Step] = []
         self._taken: set[int] = set()
         self._digests: set[int] = set()
-        self._densities: dict[int, float] = {}
-        self._opened: set[int] = set()
+        # For each entry that is shown, its candidates' values per token.
+        self._opened: dict[int, dict[int, float]] = {}
         self._offers = self._opening_offers()
 
     def run(self) -> list[Step]:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
-        ranking = self._ranking
-        for entry in ranking.pinned:
-            self._consider(entry, ranking.pieces.item(ranking.entry_starts.item(entry)))
-        while self._offers and self._room >= _SMALLEST_USEFUL_ROOM and len(self.missed) < _MOST_MISSES:
-            _, piece, entry = heapq.heappop(self._offers)
-            if piece not in self._taken:
+        for entry in self._ranking.pinned:
+            self._consider(entry, self.firsts[entry])
+        passed = set()
+        while self._offers and len(self.missed) < (
+            _MOST_MISSES if self._room >= _SMALLEST_USEFUL_ROOM else 1
+        ):
+            _, piece, entry = heappop(self._offers)
+            if piece not in self._taken and (piece, len(self.steps)) not in passed:
+                passed.add((piece, len(self.steps)))
                 self._consider(entry, piece)
-        if self._offers and not self.missed:
-            self.missed = [Step(entry, [piece], self._table.item(piece)[2], piece) for _, piece, entry in self._offers[:1] if piece not in self._taken]
         return self.steps
 
     def _opening_offers(self) -> list[tuple[float, int, int]]:
@@ -65,66 +70,66 @@ class Greedy:
         ranking = self._ranking
         best = np.maximum.reduceat(ranking.densities, ranking.entry_starts)
         values = np.add.reduceat(ranking.densities * ranking.costs, ranking.entry_starts)
-        run = np.clip(values / np.maximum(best, 1e-300), weights.RUN_TOKENS / 2, weights.RUN_TOKENS)
-        priorities = -ranking.densities * (run / (run + self.header_costs))[ranking.piece_entry]
+        run = np.minimum(np.maximum(values / (best + 1e-300), weights.RUN_TOKENS / 2), weights.RUN_TOKENS)
+        shares = run / (run + self.header_costs)
+        # An answer always opens with the best match, whatever its header costs.
+        shares[best.argmax()] = 1
+        priorities = -ranking.densities * shares[ranking.piece_entry]
         order = priorities.argsort(kind="stable")[: 40 + self._room // _TOKENS_AN_OFFER]
         order = order[priorities[order] < 0]
         columns = (priorities, ranking.pieces, ranking.piece_entry)
         return list(zip(*(column[order].tolist() for column in columns), strict=True))
 
     def _consider(self, entry: int, piece: int) -> None:
-        digest, _, own_cost, _, form, _ = self._table.item(piece)
-        is_open = entry in self._opened
-        is_repeat = digest in self._digests and own_cost >= _SHORTEST_REPEAT
+        digest, needs, cost, _, form, leads_in = self._row(piece)
+        densities, taken = self._opened.get(entry), self._taken
+        is_repeat = digest in self._digests and cost >= _SHORTEST_REPEAT
         # Two operations with the same summary are still two operations.
-        if form == Form.FENCE or (is_repeat and (is_open or not self.rows["is_named"][entry])):
+        if form == _FENCE or (is_repeat and (densities or not self._ranking.rows["is_named"][entry])):
             return
-        pieces, cost = self._bundle(piece)
-        cost = round(cost * self._format.inflation) + (0 if is_open else self.header_costs.item(entry))
+        pieces, digests = [piece], [digest]
+        if leads_in or (needs and piece - needs not in taken):
+            pieces, digests, cost = self._bundle(piece)
+        first, last = self.firsts[entry], self.stops[entry] - 1
+        for each in pieces:
+            joins_before = each == first or each - 1 in taken or each - 1 in pieces
+            cost += _GAP_COST * (1 - joins_before - (each == last or each + 1 in taken))
+        cost = round(cost * self._inflation) + (0 if densities else self.header_costs.item(entry))
         step = Step(entry, pieces, cost, piece)
         if cost > self._room and self.steps:
             self.missed.append(step)
             return
         self.steps.append(step)
         self._room -= cost
-        self._taken.update(pieces)
-        self._digests.update([self._table.item(each)[0] for each in pieces])
-        if not is_open:
-            self._open(entry)
-        for neighbour in (min(piece, pieces[-1]) - 1, pieces[-1] + 1):
-            if neighbour not in self._taken and (offer := self._densities.get(neighbour)) and self._owns(entry, neighbour):
-                heapq.heappush(self._offers, (-offer * weights.CONTIGUITY, neighbour, entry))
+        taken.update(pieces)
+        self._digests.update(digests)
+        densities = densities or self._open(entry)
+        for neighbour in (piece - 1, pieces[-1] + 1):
+            if neighbour in densities and neighbour not in taken:
+                heappush(self._offers, (-densities[neighbour] * weights.CONTIGUITY, neighbour, entry))
 
-    def _bundle(self, piece: int) -> tuple[list[int], int]:
-        """A piece with what it cannot be read without, and with what it announces."""
-        row, taken = self._table.item, self._taken
+    def _bundle(self, piece: int) -> tuple[list[int], list[int], int]:
+        """A piece with what it announces and what it cannot be read without; their digests; their cost."""
+        row, taken = self._row, self._taken
         last = piece
-        while row(last)[5] and last - piece < _LONGEST_LEAD_IN + (row(last)[4] == Form.FENCE) and last + 1 not in taken:
+        while last + 1 not in taken:
+            *_, form, leads_in = row(last)
+            if not leads_in or (last - piece >= _LONGEST_LEAD_IN and form != _FENCE):
+                break
             last += 1
-        bundle: dict[int, int] = {}
+        digests: dict[int, int] = {}
+        total = 0
         for each in range(piece, last + 1):
-            while each not in taken and each not in bundle:
-                _, needs, bundle[each], *_ = row(each)
+            while each not in taken and each not in digests:
+                digests[each], needs, cost, *_ = row(each)
+                total += cost
                 each -= needs
-        pieces = sorted(bundle)
-        gaps = 0
-        for each in pieces:
-            # A piece between two gaps adds a mark, and one that closes a gap removes it.
-            gaps += 1 - (each - 1 in taken or each - 1 in bundle) - (each + 1 in taken)
-        return pieces, sum(bundle.values()) + gaps * _GAP_COST
+        return sorted(digests), list(digests.values()), total
 
-    def _open(self, entry: int) -> None:
-        self._opened.add(entry)
-        own = self._span(entry)
+    def _open(self, entry: int) -> dict[int, float]:
+        own = slice(self._starts[entry], self._starts[entry + 1])
         pieces, densities = self._ranking.pieces[own].tolist(), self._ranking.densities[own].tolist()
-        self._densities.update(zip(pieces, densities, strict=True))
-        for piece, density in zip(pieces, densities, strict=True):
-            heapq.heappush(self._offers, (-density, piece, entry))
-
-    def _owns(self, entry: int, piece: int) -> bool:
-        own, pieces = self._span(entry), self._ranking.pieces
-        return bool(pieces.item(own.start) <= piece <= pieces.item(own.stop - 1))
-
-    def _span(self, entry: int) -> slice:
-        starts = self._ranking.entry_starts
-        return slice(starts.item(entry), starts.item(entry + 1) if entry + 1 < len(starts) else len(self._ranking.pieces))
+        self._opened[entry] = opened = dict(zip(pieces, densities, strict=True))
+        for piece, density in opened.items():
+            heappush(self._offers, (-density, piece, entry))
+        return opened

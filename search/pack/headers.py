@@ -7,14 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search import weights
-from search.index.model import KINDS, Entry
+from search.index.model import Entry
 from search.index.snapshot import Integers
 from search.index.tokens import TokenCounter
+from search.rank.candidates import RESOURCE
+from search.rank.ranking import Ranking
 
 # `## ` and the line's end.
 _TITLE_MARKS = 2
 SHORTEST_TITLE = 5 + _TITLE_MARKS
-_RESOURCE = KINDS.index("resource")
+# From these budgets on, a leading entry keeps its whole link and most titles.
+_ROOM_FOR_A_NAMED_ENTRY = 50
+_ROOM_FOR_THE_BEST = 250
 
 
 @dataclass
@@ -35,17 +39,24 @@ class Header:
         return self.title_cost + int(row["url_cost" if self.has_anchor else "page_url_cost"])
 
 
-def planned_headers(rows: NDArray[Any], budget: int, pinned: list[int], best: int) -> tuple[Integers, NDArray[np.bool_], Integers]:
+def planned_headers(ranking: Ranking, budget: int) -> tuple[Integers, NDArray[np.bool_], Integers]:
     """For each entry: its title's cost, whether its link keeps the anchor, and the header's cost."""
+    rows = ranking.rows
     full, name = rows["title_cost"].astype(np.int64), rows["name_cost"].astype(np.int64)
     url, page_url = rows["url_cost"].astype(np.int64), rows["page_url_cost"].astype(np.int64)
-    is_reference = rows["kind"] != _RESOURCE
-    allowance = max(SHORTEST_TITLE, int(min(weights.TCAP, budget * weights.TITLE_SHARE)))
+    is_reference = rows["kind"] != RESOURCE
+    allowance = max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE))
+    allowances = np.full(len(rows), min(allowance, weights.LONGEST_TITLE))
     # In a data file the fragment opens nothing, and only repeats the name.
-    has_anchor = (url - page_url <= budget * weights.ANCHOR_SHARE) & ~(is_reference & (rows["links_to_data_file"] > 0))
-    allowance = np.full(len(rows), allowance); allowance[best] = max(SHORTEST_TITLE, budget * weights.TITLE_SHARE)
-    has_anchor[pinned] |= len(pinned) == 1 or rows["links_to_data_file"][pinned] == 0
+    has_anchor = (url - page_url <= budget * weights.ANCHOR_SHARE) & ~(
+        is_reference & (rows["links_to_data_file"] > 0)
+    )
+    leaders = ranking.pinned or [int(ranking.relevance.argmax())]
+    for each in leaders:
+        if budget >= len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if ranking.pinned else _ROOM_FOR_THE_BEST):
+            has_anchor[each] = True
+            allowances[each] = max(allowance, budget // (4 * len(leaders)) * is_reference[each])
     # An operation's or an error's name is the answer itself.
-    shrunk = np.where(is_reference, name, np.minimum(name, np.where(has_anchor, allowance, SHORTEST_TITLE)))
-    titles = np.where((has_anchor | (url == page_url)) & (full <= allowance), full, shrunk)
+    shrunk = np.where(is_reference, name, np.minimum(name, np.where(has_anchor, allowances, SHORTEST_TITLE)))
+    titles = np.where((has_anchor | (url == page_url)) & (full <= allowances), full, shrunk)
     return titles, has_anchor, titles + np.where(has_anchor, url, page_url)

@@ -15,13 +15,19 @@ def corrections(query: Interpretation, snapshot: Snapshot) -> str:
     return f"Corrected: {snapshot.counter.clip(changes, _CORRECTIONS_TOKENS)}." if changes else ""
 
 
-def no_match(request: Request, query: Interpretation, snapshot: Snapshot, budget: int, form: Format) -> Answer:
+def no_match(
+    request: Request, query: Interpretation, snapshot: Snapshot, budget: int, form: Format
+) -> Answer:
     """Says what to try, within the smallest budget."""
     advice = query.scope.obstacle
     if not advice:
         is_filtered = request.kind or request.language or request.version
         near = snapshot.names.near(request.query)
-        advice = "Try without the filters, or other words." if is_filtered else "Try other words, an error code or METHOD /path."
+        advice = (
+            "Try without the filters, or other words."
+            if is_filtered
+            else "Try other words, an error code or METHOD /path."
+        )
         advice += f" Near names: {', '.join(near)}." if near else ""
     counter, room = snapshot.counter, _ADVICE_TOKENS
     while True:

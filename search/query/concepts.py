@@ -15,8 +15,9 @@ from search.query.lexicon import LANGUAGES, LONGEST_PHRASE, Lexicon
 _MOST_TOKENS = 250
 _MOST_CONCEPTS = 48
 _MOST_CORRECTIONS = 3
-_MOST_RELATIVES = 4
+_MOST_RELATIVES = 6
 _SHORTEST_STEM = 4
+_LONGEST_ENDING = 5
 _FEW_WORDS = 3
 
 
@@ -72,8 +73,8 @@ class ConceptFinder:
             derived = [self._concept(word, result.language, share if is_found_whole else 1) for word in parts]
             for concept in typed if is_found_whole or not parts else derived:
                 concept.position = result.typed = result.typed + 1
-                if may_correct and not concept.variants and concept.word.isalpha() and not is_cjk(token):
-                    derived += self._rescued(concept.word, result, is_short)
+                if may_correct and self._is_unknown(concept, is_short):
+                    derived += self._rescued(concept, result, is_short)
             result.found += typed + derived
         result.found += self._joined_words(tokens) + self._synonym_phrases(query)
         result.found = self._rarest([concept for concept in result.found if concept.variants])
@@ -112,22 +113,39 @@ class ConceptFinder:
     def _relatives(self, spelling: str, language: str, concept: Concept) -> list[int]:
         """Words that a stemmer keeps apart from this one: `auth` and `authentication`."""
         vocabulary = self._snapshot.vocabulary
-        words = vocabulary.starting_with(spelling[: int(max(weights.PMIN, len(spelling) - weights.PFX))])
+        words = vocabulary.starting_with(spelling[: max(_SHORTEST_STEM + 1, len(spelling) - _LONGEST_ENDING)])
         if language in COMPOUNDING:
             words += vocabulary.ending_with(spelling)
         words.sort(key=lambda word: -word.files)
-        return [*dict.fromkeys(word.term for word in words if word.term not in concept.variants)][:int(weights.NREL)]
+        return [*dict.fromkeys(word.term for word in words if word.term not in concept.variants)][
+            :_MOST_RELATIVES
+        ]
 
-    def _rescued(self, word: str, result: Concepts, is_short: bool) -> list[Concept]:
-        """For a word that the index lacks: the word that was meant, or the two that it is made of."""
-        spelling = fold(word)
+    def _is_unknown(self, concept: Concept, is_short: bool) -> bool:
+        if not concept.word.isalpha() or is_cjk(concept.word):
+            return False
+        if not concept.variants:
+            return True
+        # Among few words, a relative is too little to go on, unless the word is only cut short.
+        has_only_relatives = all(share == weights.RELATIVE for share, _ in concept.variants.values())
+        return (
+            is_short
+            and has_only_relatives
+            and not self._snapshot.vocabulary.starting_with(fold(concept.word), 1)
+        )
+
+    def _rescued(self, concept: Concept, result: Concepts, is_short: bool) -> list[Concept]:
+        """Put the word that was meant in an unknown one's place, or else give the two that it is made of."""
+        word, spelling = concept.word, fold(concept.word)
         # In capitals it is a code, and among many words a short unknown one is more often a name than a slip.
         may_be_typo = not word.isupper() and len(word) >= (4 if is_short else 6)
         if may_be_typo and len(result.corrections) < _MOST_CORRECTIONS:
             meant = self._snapshot.vocabulary.closest(spelling, 2 if is_short and len(word) > 7 else 1)
             if meant:
                 result.corrections[word] = meant.spelling
-                return [self._concept(meant.spelling, result.language, weights.CORRECTION)]
+                concept.word, concept.weight = meant.spelling, weights.CORRECTION
+                concept.variants = self._concept(meant.spelling, result.language).variants
+                return []
         halves = self._halves(spelling)
         return [self._concept(half.spelling, result.language, weights.CORRECTION) for half in halves]
 
@@ -145,7 +163,9 @@ class ConceptFinder:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
         joined = []
         for first, second in pairwise(tokens):
-            if min(len(first), len(second)) > 1 and (words := self._snapshot.vocabulary.spelled(fold(first + second))):
+            if min(len(first), len(second)) > 1 and (
+                words := self._snapshot.vocabulary.spelled(fold(first + second))
+            ):
                 joined.append(Concept(first + second, {}, weights.CORRECTION))
                 self._add(joined[-1], [word.term for word in words], 1.0)
         return joined
@@ -174,7 +194,9 @@ class ConceptFinder:
                 if term not in owners or share * concept.weight > owners[term][0]:
                     owners[term] = share * concept.weight, concept
         for concept in concepts:
-            concept.variants = {term: each for term, each in concept.variants.items() if owners[term][1] is concept}
+            concept.variants = {
+                term: each for term, each in concept.variants.items() if owners[term][1] is concept
+            }
         kept = [concept for concept in concepts if concept.variants]
         if len(kept) > _MOST_CONCEPTS:
             size = self._snapshot.postings.size

@@ -8,11 +8,15 @@ from search.index.model import KINDS
 from search.index.snapshot import Snapshot
 
 _METHOD = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|QUERY"
-_ADDRESS = re.compile(rf"""(?:\b({_METHOD})\s+["'`]?)?(?<![^\s"'`(=])([^\s"'`(=/]*+(?://[^\s/"'`]++)?)(/[^\s"'`]*+)""", re.I)
+_ADDRESS = re.compile(
+    rf"""(?:\b({_METHOD})\s+["'`]?)?(?<![^\s"'`(=])([^\s"'`(=/]*+(?://[^\s/"'`]++)?)(/[^\s"'`]*+)""", re.I
+)
 _CURL_METHOD = re.compile(rf"""(?:-X|--request)[\s=]*["']?({_METHOD})""", re.IGNORECASE)
 _CURL_BODY = re.compile(r"\s(?:-d|-F|--data[\w-]*|--json|--form)\b")
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
-_ABOUT_A_FAILURE = re.compile(r"err(?:or|eur)|fehler|exception|fail|\bcod(?:e|ice)|statu[st]|http", re.IGNORECASE)
+_ABOUT_A_FAILURE = re.compile(
+    r"err(?:or|eur)|fehler|exception|fail|\bcod(?:e|ice)|statu[st]|http", re.IGNORECASE
+)
 _CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?(\w+)""", re.IGNORECASE)
 _MOST_PINS = 12
 
@@ -39,7 +43,9 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
     whole = names.named(bare)
     is_one_word = len(bare.split()) == 1
     if is_one_word and whole:
-        mentions.pinned = [each for each in whole if _is_distinctive(bare) or _kind(snapshot, each) == "error"]
+        mentions.pinned = [
+            each for each in whole if _is_distinctive(bare) or _kind(snapshot, each) == "error"
+        ]
         # A schema often shares its name with an operation, and says less.
         mentions.pinned.sort(key=lambda each: _kind(snapshot, each) == "resource")
         mentions.is_only_names = bool(mentions.pinned)
@@ -81,7 +87,8 @@ def _is_address(match: re.Match[str], curl_method: str) -> bool:
 def _names(query: str, snapshot: Snapshot) -> list[int]:
     words = list(dict.fromkeys(_NAME.findall(query)))
     named = {
-        word: [each for each in snapshot.names.named(word) if _kind(snapshot, each) != "resource"] for word in words
+        word: [each for each in snapshot.names.named(word) if _kind(snapshot, each) != "resource"]
+        for word in words
     }
     is_list_of_names = len(words) > 1 and all(named.values()) and any(map(_is_distinctive, words))
     codes = _CODE_VALUE.findall(query)

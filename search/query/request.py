@@ -27,12 +27,16 @@ class Request:
         text = checked_text("query", query)
         if not text:
             raise RequestError(
-                "The query is empty.", "Send a question, keywords, an error code or METHOD /path.", code="empty_query"
+                "The query is empty.",
+                "Send a question, keywords, an error code or METHOD /path.",
+                code="empty_query",
             )
         wanted = kind.strip().lower() if isinstance(kind, str) else kind
         if wanted not in (None, "", *KINDS):
             raise RequestError(
-                f"Unknown kind {echo(kind)}.", f"Use {', '.join(KINDS)}, or leave it out.", code="invalid_kind"
+                f"Unknown kind {echo(kind)}.",
+                f"Use {', '.join(KINDS)}, or leave it out.",
+                code="invalid_kind",
             )
         return cls(
             text,

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-from search import weights
 
 from search.index.analysis import analyzer, fold, is_cjk, tokenize
 from search.index.model import KINDS
@@ -11,7 +10,8 @@ from search.index.snapshot import Integers, Snapshot
 from search.query.interpretation import Interpretation
 from search.rank.matching import Matcher
 
-RESOURCE = KINDS.index("resource")
+OPERATION, ERROR, RESOURCE = map(KINDS.index, ("operation", "error", "resource"))
+_TOKENS_A_BRIEF = 40
 _FEWEST_HITS = 30
 _TOKENS_A_HIT = 50
 # The best hits bring the passages around them, so that an excerpt can run on.
@@ -20,9 +20,11 @@ _PASSAGES_A_PIN = 12
 _PHRASE_HITS = 30
 
 
-def find_passages(snapshot: Snapshot, query: Interpretation, matcher: Matcher, budget: int, quoted: list[int]) -> Integers:
+def find_passages(
+    snapshot: Snapshot, query: Interpretation, matcher: Matcher, budget: int, quoted: list[int]
+) -> Integers:
     """In index order, so that an entry's passages and a page's entries lie together."""
-    limit = int(weights.FEW + budget // weights.HITS)
+    limit = _FEWEST_HITS + budget // _TOKENS_A_HIT
     hits = snapshot.postings.best(matcher.boosts, query.scope.filters, limit) if matcher.boosts else []
     chosen = {*hits, *quoted}
     for hit in hits[:_HITS_WITH_NEIGHBOURS]:
@@ -36,6 +38,19 @@ def find_passages(snapshot: Snapshot, query: Interpretation, matcher: Matcher, b
     return np.array(sorted(chosen), np.int64)
 
 
+def neighbouring_operations(
+    snapshot: Snapshot, query: Interpretation, entry: int, budget: int, found: int
+) -> list[int]:
+    """When few operations share a word with a task, those that stand near the best one in its file."""
+    room, rows = budget // _TOKENS_A_BRIEF, snapshot.entries
+    if room <= found or rows["kind"][entry] != OPERATION:
+        return []
+    others = np.array(snapshot.names.operations)
+    others = others[rows["translation"][others] == rows["translation"][entry]]
+    nearest = others[abs(others - entry).argsort(kind="stable")[:room]].tolist()
+    return [snapshot.first_passage.item(each) for each in query.scope.within(nearest, snapshot)]
+
+
 def find_quotations(snapshot: Snapshot, query: Interpretation) -> dict[int, list[int]]:
     """The pieces that hold a quoted phrase word for word, under their passages."""
     found: dict[int, list[int]] = {}
@@ -43,8 +58,16 @@ def find_quotations(snapshot: Snapshot, query: Interpretation) -> dict[int, list
         wanted = _words(phrase)
         for passage in _passages_with_terms(snapshot, phrase, query.scope.filters):
             entry, first = snapshot.entry_of_passage.item(passage), snapshot.first_piece.item(passage)
-            pieces = [first + at for at, piece in enumerate(snapshot.passage(passage)) if wanted in _words(piece.text)]
-            if not pieces and passage == snapshot.first_passage[entry] and wanted in _words(snapshot.head(entry).name):
+            pieces = [
+                first + at
+                for at, piece in enumerate(snapshot.passage(passage))
+                if wanted in _words(piece.text)
+            ]
+            if (
+                not pieces
+                and passage == snapshot.first_passage[entry]
+                and wanted in _words(snapshot.head(entry).name)
+            ):
                 pieces = [first]
             if pieces:
                 found.setdefault(passage, []).extend(pieces)

@@ -1,27 +1,28 @@
 """Turns scores into what the packer needs: a value per token for each piece."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from search import weights
 from search.index.analysis import term_id
-from search.index.model import KINDS
 from search.index.snapshot import Integers, Snapshot
 from search.query.interpretation import Interpretation
 from search.rank.arrays import Floats
-from search.rank.candidates import find_passages, find_quotations
+from search.rank.candidates import ERROR, find_passages, find_quotations, neighbouring_operations
 from search.rank.matching import Matcher
 from search.rank.scoring import Scores
 
-_OPERATION = KINDS.index("operation")
-# Once the entry asked for by name is answered, only close matches are worth the caller's tokens.
-_NOISE_FLOOR_BESIDE_A_NAME = 0.6
+# Above the value of any piece that is only ranked.
+_PINNED = 2
 
 
 @dataclass
 class Ranking:
     entries: Integers
+    rows: NDArray[Any]
     # Relative to the best, which has 1. A pinned entry has more, and noise has 0.
     relevance: Floats
     # Where each entry's pieces start in the arrays below.
@@ -35,76 +36,114 @@ class Ranking:
 
 
 def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | None:
-    matcher = Matcher(query.concepts.found, snapshot.postings.size)
-    matcher.unknown = query.concepts.typed - int((matcher._positions > 0).sum())
+    matcher = Matcher(query.concepts, snapshot.postings.size)
     quotations = find_quotations(snapshot, query)
     passages = find_passages(snapshot, query, matcher, budget, list(quotations))
     if not len(passages):
         return None
     scores = Scores(snapshot, matcher, passages)
-    room = budget // 40 - len(scores.entries)
-    top = scores.entries[scores.passage_entry[scores.passage_scores.argmax()]]
-    if scores.focus < weights.SIB and room > 0 and snapshot.entries["kind"][top] == 0:
-        sib = np.flatnonzero((snapshot.entries["translation"] == snapshot.entries["translation"][top]) & (snapshot.entries["kind"] == 0))
-        sib = sib[np.argsort(abs(sib - top), kind="stable")][: budget // 40]
-        passages = np.union1d(passages, snapshot.first_passage[sib])
-        scores = Scores(snapshot, matcher, passages)
-    entry_weights = scores.entry_rows["weight"].astype(np.float64)
-    if query.mentions.boosted:
-        entry_weights[scores.entries.searchsorted(query.mentions.boosted)] *= weights.NAME_BOOST
-    piece_scores = (scores.passage_scores.repeat(scores.piece_counts) + scores.piece_bonus) * entry_weights[scores.piece_entry]
-    if quotations:
-        quoted = scores.pieces.searchsorted([piece for pieces in quotations.values() for piece in pieces])
-        best = piece_scores.max()
-        piece_scores[np.isin(scores.piece_entry, scores.piece_entry[quoted])] += best / 2
-        piece_scores[quoted] += best
+    if (
+        scores.focus < weights.BROAD
+        and query.concepts.typed > 2
+        and not query.mentions.pinned
+        and not quotations
+    ):
+        best_entry = scores.entries.item(scores.piece_entry[scores.piece_scores.argmax()])
+        if neighbours := neighbouring_operations(snapshot, query, best_entry, budget, len(scores.entries)):
+            scores = Scores(snapshot, matcher, np.union1d(passages, neighbours))
 
+    is_multilingual = len(snapshot.manifest.languages) > 1
+    piece_scores = scores.piece_scores * _entry_factors(scores, query, is_multilingual)[scores.piece_entry]
+    if quotations:
+        _put_first(piece_scores, scores, [piece for pieces in quotations.values() for piece in pieces])
     entry_scores = np.maximum.reduceat(piece_scores, scores.entry_starts)
-    pinned = scores.entries.searchsorted(query.mentions.pinned).tolist()
-    kept = _one_language_a_page(scores, entry_scores, query) if len(snapshot.manifest.languages) > 1 else True
-    best = max((entry_scores * kept).max(), 1e-9)
-    relevance = entry_scores * kept / best
-    relevance[relevance < (_NOISE_FLOOR_BESIDE_A_NAME if query.mentions.is_only_names else weights.NOISE_FLOOR * scores.focus**2)] = 0
-    pinned = [each for each in pinned if kept is True or kept[each]] or pinned[:1]
+    pinned: list[int] = scores.entries.searchsorted(query.mentions.pinned).tolist()
+    if is_multilingual:
+        is_kept = _one_language_a_page(scores, entry_scores, query)
+        entry_scores *= is_kept
+        pinned = [each for each in pinned if is_kept[each]] or pinned[:1]
+    best = max(entry_scores.max(), 1e-9)
+    relevance = entry_scores / best
+    is_a_name = query.mentions.is_only_names and pinned
+    relevance[
+        relevance
+        < (weights.NOISE_FLOOR_BESIDE_A_NAME if is_a_name else weights.NOISE_FLOOR * scores.focus**2)
+    ] = 0
 
     densities = np.exp(weights.SHARPNESS * np.minimum(piece_scores / best - 1, 0))
-    costs = scores.piece_rows["cost"].astype(np.int64)
-    for power, group, starts in ((weights.DE, scores.piece_entry, scores.entry_starts), (weights.DP, np.arange(len(passages)).repeat(scores.piece_counts), scores._passage_starts)):
-        if power:
-            order = np.lexsort((-densities, group))
-            before = costs[order].cumsum() - costs[order]
-            before -= before[starts][group]
-            densities[order] *= (1 + before / weights.DT) ** -power
-    densities *= (np.maximum(costs,15) / 30) ** -weights.LEN
-    _favour_first_lines(scores, relevance, densities)
-    densities *= relevance[scores.piece_entry] > 0
+    densities *= _satiety(densities, scores)
+    _favour_briefs(densities, scores, relevance)
+    densities *= (relevance > 0)[scores.piece_entry]
     for order, entry in enumerate(pinned):
-        relevance[entry] = 2 + len(pinned) - order
+        relevance[entry] = _PINNED + len(pinned) - 1 - order
         own = scores.piece_entry == entry
-        densities[own] = 2 + 1 / (1 + scores.piece_place[own])
-    costs = scores.piece_rows["cost"].astype(np.int64)
+        # In order, unless the rest of the query points to some of its lines.
+        lead = 0 if is_a_name or scores.entry_rows["kind"][entry] == ERROR else densities[own]
+        densities[own] = _PINNED + lead + 1 / (1 + scores.piece_place[own])
     return Ranking(
-        scores.entries, relevance, scores.entry_starts, scores.pieces, scores.piece_entry, costs, densities, pinned
+        scores.entries,
+        scores.entry_rows,
+        relevance,
+        scores.entry_starts,
+        scores.pieces,
+        scores.piece_entry,
+        scores.piece_costs,
+        densities,
+        pinned,
     )
 
 
-def _favour_first_lines(scores: Scores, relevance: Floats, densities: Floats) -> None:
-    """Many operations get a brief, and only the best get their details."""
-    is_operation = scores.entry_rows["kind"] == _OPERATION
-    if not is_operation.any():
-        return
-    briefs = np.exp((weights.OPSHARP + (weights.SHARPNESS - weights.OPSHARP) * scores.focus) * (relevance - 1))
-    detail = np.where(scores.entry_rows['is_named'] & (scores.entry_rows['kind'] != 1), np.exp(-weights.DETAIL * (1 - scores.focus)) * briefs, 1.0)
-    densities *= detail[scores.piece_entry]
-    densities[scores.entry_starts[is_operation]] = weights.BRIEF * briefs[is_operation] * (35 / (20 + scores.piece_rows['cost'][scores.entry_starts[is_operation]])) ** weights.BLEN
+def _entry_factors(scores: Scores, query: Interpretation, is_multilingual: bool) -> Floats:
+    factors = scores.entry_rows["weight"].astype(np.float64)
+    if query.mentions.boosted:
+        factors[scores.entries.searchsorted(query.mentions.boosted)] *= weights.NAME_BOOST
+    if is_multilingual:
+        factors[scores.entry_rows["language"] == term_id(query.concepts.language)] *= weights.LANGUAGE_BOOST
+    return factors
 
 
-def _one_language_a_page(scores: Scores, entry_scores: Floats, query: Interpretation) -> "np.ndarray":
+def _put_first(piece_scores: Floats, scores: Scores, pieces: list[int]) -> None:
+    quoted, best = scores.pieces.searchsorted(pieces), piece_scores.max()
+    piece_scores[np.isin(scores.piece_entry, scores.piece_entry[quoted])] += best / 2
+    piece_scores[quoted] += best
+
+
+def _satiety(densities: Floats, scores: Scores) -> Floats:
+    """The more that an entry or a passage has already said, the less its next piece adds."""
+    order = (-densities).argsort(kind="stable")
+    said = np.ones(len(order))
+    for group, starts in (
+        (scores.piece_entry, scores.entry_starts),
+        (scores.piece_passage, scores.passage_starts),
+    ):
+        grouped = order[group[order].astype(np.uint16).argsort(kind="stable")]
+        costs = scores.piece_costs[grouped]
+        before = costs.cumsum() - costs
+        said[grouped] *= 1 + (before - before[starts][group]) / weights.SATIETY_TOKENS
+    return 1 / np.sqrt(said)
+
+
+def _favour_briefs(densities: Floats, scores: Scores, relevance: Floats) -> None:
+    """Many operations get their first line, and only the best get their details. A schema is all detail."""
+    is_api = (scores.entry_rows["is_named"] > 0) & (scores.entry_rows["kind"] != ERROR)
+    if is_api.any():
+        sharpness = weights.BROAD_SHARPNESS + (weights.SHARPNESS - weights.BROAD_SHARPNESS) * scores.focus
+        briefs = np.exp(sharpness * (relevance - 1))
+        details = np.exp(weights.DETAIL_DECAY * (scores.focus - 1)) * briefs**2
+        firsts = scores.entry_starts[scores.is_operation]
+        # A schema that is the best match must still lead.
+        densities *= np.where(is_api & (scores.is_operation | (relevance < 1)), details, 1.0)[
+            scores.piece_entry
+        ]
+        densities[firsts] = briefs[scores.is_operation]
+
+
+def _one_language_a_page(scores: Scores, entry_scores: Floats, query: Interpretation) -> NDArray[np.bool_]:
     """Of a page's translations, keep the one that matches best, with a bias to the query's language."""
     rows, asked = scores.entry_rows, term_id(query.concepts.language)
     pages = list(zip(rows["translation"].tolist(), rows["kind"].tolist(), strict=True))
     languages = rows["language"].tolist()
-    biased = entry_scores * np.where(rows["language"] == asked, weights.QUERY_LANGUAGE_BOOST, 1)
+    biased = entry_scores * np.where(rows["language"] == asked, weights.TRANSLATION_BOOST, 1)
     chosen: dict[tuple[int, int], int] = {}
     for entry in np.argsort(-biased, kind="stable").tolist():
         chosen.setdefault(pages[entry], languages[entry])

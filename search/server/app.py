@@ -25,7 +25,10 @@ from search.tools.catalogue import profile_tools
 
 
 def create_app(
-    index: str | os.PathLike[str] | None = None, *, config: str | os.PathLike[str] | None = None, **settings: Any
+    index: str | os.PathLike[str] | None = None,
+    *,
+    config: str | os.PathLike[str] | None = None,
+    **settings: Any,
 ) -> FastAPI:
     """An app to run or to mount; it needs no lifespan. `settings` are those of the config's `[server]` table."""
     return build_app(load_settings(config, index=index, **settings))
@@ -51,7 +54,11 @@ def build_app(settings: Settings) -> FastAPI:
     if settings.allowed_origins:
         exposed = ["WWW-Authenticate", "Retry-After", "Docbudget-Tokens", "Docbudget-Next-Cursor"]
         app.add_middleware(
-            CORSMiddleware, settings.allowed_origins, ["GET", "POST"], allow_headers=["*"], expose_headers=exposed
+            CORSMiddleware,
+            settings.allowed_origins,
+            ["GET", "POST"],
+            allow_headers=["*"],
+            expose_headers=exposed,
         )
     if settings.trusted_proxies:
         app.add_middleware(ProxyHeadersMiddleware, list(settings.trusted_proxies))  # type: ignore[arg-type]
@@ -73,7 +80,10 @@ class _McpEndpoint:
         # Nothing outlives a request, so each has its own manager. A shared one needs a lifespan,
         # which a mounted app never gets.
         manager = StreamableHTTPSessionManager(
-            self._server, json_response=True, stateless=True, max_request_body_size=self._settings.max_body_bytes
+            self._server,
+            json_response=True,
+            stateless=True,
+            max_request_body_size=self._settings.max_body_bytes,
         )
         async with manager.run():
             await manager.handle_request(scope, receive, send)
@@ -90,4 +100,6 @@ def _add_error_handlers(app: FastAPI, service: Service) -> None:
         if error.status_code == 405:
             code, remedy = "wrong_method", "Use the method in the Allow header."
         headers = dict(error.headers or {})
-        return problem(service, HttpRefusalError(error.status_code, code, f"{error.detail}.", remedy, headers))
+        return problem(
+            service, HttpRefusalError(error.status_code, code, f"{error.detail}.", remedy, headers)
+        )

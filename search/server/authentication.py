@@ -40,7 +40,9 @@ class Authenticator:
         except InvalidTokenError as error:
             raise self._challenge(request, 401, "invalid_token", str(error)) from error
         if missing := self._verifier.missing_scopes(claims):
-            raise self._challenge(request, 403, "insufficient_scope", f"The token lacks the scope {' '.join(missing)}.")
+            raise self._challenge(
+                request, 403, "insufficient_scope", f"The token lacks the scope {' '.join(missing)}."
+            )
         # By subject, since a client can get a fresh token at will.
         subject = repr((claims.get("sub") or secret, claims.get("client_id") or claims.get("azp")))
         return f"oauth:{hashlib.sha256(subject.encode()).hexdigest()[:16]}"
@@ -60,7 +62,9 @@ class Authenticator:
             record = self._tokens.find(secret) if self._tokens else None
         except InputError as error:
             event("token_file_unreadable", logging.ERROR, reason=error.cause)
-            raise HttpRefusalError(503, "tokens_unavailable", "Tokens cannot be checked.", "Try again shortly.") from error
+            raise HttpRefusalError(
+                503, "tokens_unavailable", "Tokens cannot be checked.", "Try again shortly."
+            ) from error
         if record is None or record.state != "active":
             raise InvalidTokenError(f"The token is {record.state if record else 'not valid'}.")
         return f"token:{record.id}"

@@ -32,7 +32,9 @@ def add_tools(
         listed = await host_list.handler(context, params) if host_list else types.ListToolsResult(tools=[])
         result = types.ListToolsResult.model_validate(listed)
         added = [] if params.cursor else list_tools(service, list(ours.values()))
-        return result.model_copy(update={"tools": [*(each for each in result.tools if each.name not in ours), *added]})
+        return result.model_copy(
+            update={"tools": [*(each for each in result.tools if each.name not in ours), *added]}
+        )
 
     async def on_call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
         if params.name in ours:

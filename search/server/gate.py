@@ -18,12 +18,23 @@ from search.server.settings import is_loopback
 _PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
 # Every other path needs credentials, so a new route is closed until it is listed here.
 _OPEN = frozenset(
-    {"", "/", "/playground.css", "/playground.js", "/docs", "/openapi.json", METADATA_PATH, f"{METADATA_PATH}/mcp"}
+    {
+        "",
+        "/",
+        "/playground.css",
+        "/playground.js",
+        "/docs",
+        "/openapi.json",
+        METADATA_PATH,
+        f"{METADATA_PATH}/mcp",
+    }
 )
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, service: Service, authenticator: Authenticator, limiter: RateLimiter | None) -> None:
+    def __init__(
+        self, app: ASGIApp, service: Service, authenticator: Authenticator, limiter: RateLimiter | None
+    ) -> None:
         self._app, self._service, self._authenticator, self._limiter = app, service, authenticator, limiter
         settings = service.settings
         self._hosts = {_host_name(f"//{each}") for each in (*settings.allowed_hosts, settings.host)}
@@ -57,19 +68,30 @@ class Gate:
         finally:
             # Never the query string or a header: either can hold a secret.
             milliseconds = round(1000 * (time.perf_counter() - started), 1)
-            event("request", method=request.method, path=path[:100], status=status, caller=caller, ms=milliseconds)
+            event(
+                "request",
+                method=request.method,
+                path=path[:100],
+                status=status,
+                caller=caller,
+                ms=milliseconds,
+            )
 
     def _check_host_and_origin(self, request: Request) -> None:
         host = request.headers.get("host", "").lower()
         name = _host_name(f"//{host}")
         # DNS rebinding needs a name, so a bare address is safe.
         if name not in self._hosts and "*" not in self._hosts and not _is_address(name):
-            raise HttpRefusalError(421, "unknown_host", "This server does not answer to that Host.", "Add it to allowed_hosts.")
+            raise HttpRefusalError(
+                421, "unknown_host", "This server does not answer to that Host.", "Add it to allowed_hosts."
+            )
         if (origin := request.headers.get("origin")) is not None:
             origin = origin.lower()
             is_own = origin.partition("://")[2] == host or _host_name(origin) in self._hosts - {"*"}
             if not (is_own or origin in self._origins or is_loopback(_host_name(origin))):
-                raise HttpRefusalError(403, "unknown_origin", "Pages of that Origin may not call.", "Add it to allowed_origins.")
+                raise HttpRefusalError(
+                    403, "unknown_origin", "Pages of that Origin may not call.", "Add it to allowed_origins."
+                )
 
 
 def _host_name(url: str) -> str:

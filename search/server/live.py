@@ -26,7 +26,9 @@ class LiveIndex:
         self.engine = self._open()
         self._failed: str | None = None
         self._retry_at = self._delay = 0.0
-        threading.Thread(target=_follow, args=(weakref.ref(self),), name="docbudget-reload", daemon=True).start()
+        threading.Thread(
+            target=_follow, args=(weakref.ref(self),), name="docbudget-reload", daemon=True
+        ).start()
 
     def refresh(self) -> None:
         release = ""
@@ -39,7 +41,12 @@ class LiveIndex:
             if release != self._failed:
                 self._failed, self._delay = release, _RETRY_SECONDS
                 self._metrics.reloads.labels("failed").inc()
-                event("reload_failed", logging.ERROR, reason=error.cause, serving=self.engine.snapshot.manifest.id)
+                event(
+                    "reload_failed",
+                    logging.ERROR,
+                    reason=error.cause,
+                    serving=self.engine.snapshot.manifest.id,
+                )
             self._retry_at = time.monotonic() + self._delay
             self._delay = min(self._delay * 1.5, _LONGEST_RETRY_SECONDS)
         else:

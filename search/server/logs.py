@@ -54,10 +54,18 @@ class QueryLog:
         try:
             self._append(b"")
         except OSError as error:
-            raise InputError(f"{path}: cannot write the query log: {error.strerror}.", "Choose another path.") from error
+            raise InputError(
+                f"{path}: cannot write the query log: {error.strerror}.", "Choose another path."
+            ) from error
 
     def add(self, tool: str, query: str, is_match: bool, tokens: int) -> None:
-        record = {"time": _now(), "tool": tool, "query": redacted(query), "matched": is_match, "tokens": tokens}
+        record = {
+            "time": _now(),
+            "tool": tool,
+            "query": redacted(query),
+            "matched": is_match,
+            "tokens": tokens,
+        }
         try:
             self._append(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
         except OSError as error:
@@ -86,7 +94,9 @@ def unanswered(path: Path) -> tuple[Counter[str], int, int]:
                 except (ValueError, KeyError, TypeError, AttributeError):
                     unreadable += 1
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.", "Name the file that the query_log setting writes.") from error
+        raise InputError(
+            f"{path}: {error.strerror}.", "Name the file that the query_log setting writes."
+        ) from error
     return misses, total, unreadable
 
 

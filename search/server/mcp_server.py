@@ -39,7 +39,9 @@ async def call_tool(service: Service, tool: Tool, arguments: dict[str, Any] | No
         reply = await service.call(tool, arguments or {})
     except DocBudgetError as error:
         text = _refusal(service, error)
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True, _meta={f"{prefix}/error": error.code})
+        return types.CallToolResult(
+            content=[types.TextContent(text=text)], is_error=True, _meta={f"{prefix}/error": error.code}
+        )
     meta: dict[str, Any] = {f"{prefix}/tokens": reply.tokens}
     if reply.next_cursor:
         meta[f"{prefix}/nextCursor"] = reply.next_cursor
@@ -62,8 +64,14 @@ def new_server(service: Service) -> Server[Any]:
     async def on_call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         offered = {tool.name: tool for tool in tools_for(context)}
         if params.name not in offered:
-            profile = next((name for name, tools in PROFILES.items() if TOOLS.get(params.name) in tools), None)
-            remedy = f"Connect with the profile '{profile}'." if profile else f"Call tools/list.{near(params.name, offered)}"
+            profile = next(
+                (name for name, tools in PROFILES.items() if TOOLS.get(params.name) in tools), None
+            )
+            remedy = (
+                f"Connect with the profile '{profile}'."
+                if profile
+                else f"Call tools/list.{near(params.name, offered)}"
+            )
             error = NotFoundError(f"No tool here is named {echo(params.name)}.", remedy, code="unknown_tool")
             raise MCPError(types.INVALID_PARAMS, _refusal(service, error))
         return await call_tool(service, offered[params.name], params.arguments)
@@ -80,19 +88,27 @@ def new_server(service: Service) -> Server[Any]:
         )
         return types.ListResourceTemplatesResult(resource_templates=[template])
 
-    async def on_read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    async def on_read_resource(
+        context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
         try:
             page = await to_thread.run_sync(resources.read_resource, service.index.engine, scheme, params.uri)
         except DocBudgetError as error:
             has_own_code = isinstance(error, NotFoundError) and context.protocol_version < "2026"
             code = _RESOURCE_NOT_FOUND if has_own_code else types.INVALID_PARAMS
             raise MCPError(code, _refusal(service, error), {"uri": params.uri[:200]}) from error
-        return types.ReadResourceResult(contents=[types.TextResourceContents(uri=params.uri, text=page.text, mime_type=resources.MEDIA_TYPE)])
+        return types.ReadResourceResult(
+            contents=[
+                types.TextResourceContents(uri=params.uri, text=page.text, mime_type=resources.MEDIA_TYPE)
+            ]
+        )
 
     return Server(
         "docbudget",
         version=version(),
-        cache_hints={"tools/list": CacheHint(_HOUR_MS, "private" if service.settings.needs_credentials else "public")},
+        cache_hints={
+            "tools/list": CacheHint(_HOUR_MS, "private" if service.settings.needs_credentials else "public")
+        },
         get_tool_input_schema=lambda name: TOOLS[name].input_schema if name in TOOLS else None,
         on_list_tools=on_list_tools,
         on_call_tool=on_call_tool,

@@ -13,9 +13,15 @@ class Metrics:
         self._registry = registry = CollectorRegistry()
         seconds = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1)
         tokens = (100, 300, 600, 1200, 2400, 4800)
-        self.latency = Histogram("docbudget_call_seconds", "Latency of answers.", ["tool"], registry=registry, buckets=seconds)
-        self.tokens = Histogram("docbudget_answer_tokens", "Tokens returned.", ["tool"], registry=registry, buckets=tokens)
-        self.no_matches = Counter("docbudget_no_match", "Searches that found nothing.", ["tool"], registry=registry)
+        self.latency = Histogram(
+            "docbudget_call_seconds", "Latency of answers.", ["tool"], registry=registry, buckets=seconds
+        )
+        self.tokens = Histogram(
+            "docbudget_answer_tokens", "Tokens returned.", ["tool"], registry=registry, buckets=tokens
+        )
+        self.no_matches = Counter(
+            "docbudget_no_match", "Searches that found nothing.", ["tool"], registry=registry
+        )
         self.refusals = Counter("docbudget_refusals", "Calls refused.", ["code"], registry=registry)
         self.reloads = Counter("docbudget_reloads", "Moves to a new index.", ["result"], registry=registry)
         for result in ("ok", "failed"):

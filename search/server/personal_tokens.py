@@ -44,13 +44,23 @@ class TokenFile:
         try:
             stored = orjson.loads(read_text(self.path))
             if stored["format"] > FORMAT_VERSION:
-                raise InputError(f"{self.path}: written by a newer release of docbudget.", "Upgrade docbudget.")
+                raise InputError(
+                    f"{self.path}: written by a newer release of docbudget.", "Upgrade docbudget."
+                )
             return [
-                TokenRecord(**each | {key: datetime.fromisoformat(each[key]).astimezone(UTC) for key in ("created", "expires")})
+                TokenRecord(
+                    **each
+                    | {
+                        key: datetime.fromisoformat(each[key]).astimezone(UTC)
+                        for key in ("created", "expires")
+                    }
+                )
                 for each in stored["tokens"]
             ]
         except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{self.path}: not a token file, or a damaged one.", "Restore it or name another.") from error
+            raise InputError(
+                f"{self.path}: not a token file, or a damaged one.", "Restore it or name another."
+            ) from error
 
     def find(self, secret: str) -> TokenRecord | None:
         """Looks at the file on every call, so that a revocation holds from the next one."""
@@ -65,14 +75,20 @@ class TokenFile:
 
     def issue(self, name: str, days: float) -> tuple[TokenRecord, str]:
         secret, now = PREFIX + secrets.token_urlsafe(32), datetime.now(UTC)
-        record = TokenRecord(secrets.token_hex(4), name, _hash(secret), now, now + timedelta(days=days), False)
+        record = TokenRecord(
+            secrets.token_hex(4), name, _hash(secret), now, now + timedelta(days=days), False
+        )
         with self._editing() as records:
             records.append(record)
         return record, secret
 
     def revoke(self, id_or_name: str) -> list[TokenRecord]:
         with self._editing() as records:
-            found = [each for each in records if id_or_name in (each.id, each.name) or _hash(id_or_name) == each.sha256]
+            found = [
+                each
+                for each in records
+                if id_or_name in (each.id, each.name) or _hash(id_or_name) == each.sha256
+            ]
             if not found:
                 known = [text for each in records for text in (each.id, each.name)]
                 remedy = did_you_mean(id_or_name, known) if known else "It holds none."
@@ -91,7 +107,9 @@ class TokenFile:
                 records = self.records() if before else []
                 yield records
                 partial.touch(0o600)
-                partial.write_bytes(orjson.dumps({"format": FORMAT_VERSION, "tokens": records}, option=orjson.OPT_INDENT_2))
+                partial.write_bytes(
+                    orjson.dumps({"format": FORMAT_VERSION, "tokens": records}, option=orjson.OPT_INDENT_2)
+                )
                 if before:
                     # The server may read it as another user than the one who edits it.
                     partial.chmod(before.st_mode)
@@ -100,7 +118,9 @@ class TokenFile:
                 sync(partial)
                 partial.replace(path)
         except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}.", "Check the path and its permissions.") from error
+            raise InputError(
+                f"{self.path}: {error.strerror}.", "Check the path and its permissions."
+            ) from error
 
 
 def _hash(secret: str) -> str:

@@ -71,6 +71,8 @@ def _matching_words(text: str, terms: set[int], snapshot: Snapshot) -> list[str]
     for token in set(tokenize(text)):
         if is_cjk(token):
             found.update(pair for at in range(len(token)) if term_id(pair := token[at : at + 2]) in terms)
-        elif any(terms.intersection(analyzer(each).term_ids([token])) for each in snapshot.manifest.languages):
+        elif any(
+            terms.intersection(analyzer(each).term_ids([token])) for each in snapshot.manifest.languages
+        ):
             found.add(token)
     return sorted(found, key=lambda word: (-len(word), word))

@@ -12,7 +12,9 @@ MEDIA_TYPE = "application/problem+json"
 
 
 class HttpRefusalError(DocBudgetError):
-    def __init__(self, status: int, code: str, cause: str, remedy: str, headers: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, status: int, code: str, cause: str, remedy: str, headers: dict[str, str] | None = None
+    ) -> None:
         super().__init__(cause, remedy, code=code)
         self.status = status
         self.headers = headers or {}
@@ -24,7 +26,12 @@ def problem(service: Service, error: DocBudgetError) -> Response:
     else:
         status = 404 if isinstance(error, NotFoundError) else 422 if isinstance(error, RequestError) else 503
         headers = {}
-    members = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "code": error.code}
+    members = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": error.code,
+    }
     if "Retry-After" in headers:
         members["retryAfter"] = int(headers["Retry-After"])
     body = service.refusal(error, lambda message: orjson.dumps({**members, "detail": message}).decode())

@@ -33,13 +33,21 @@ def serve(settings: Settings) -> None:
     app: FastAPI | str = build_app(settings)
     _check_address(settings)
     log_json_to_stderr()
-    access = "token required" if settings.needs_credentials else "public" if settings.public else "open on loopback"
+    access = (
+        "token required"
+        if settings.needs_credentials
+        else "public"
+        if settings.public
+        else "open on loopback"
+    )
     event("starting", index=settings.index, access=access, workers=settings.workers)
     with ExitStack() as stack:
         if settings.workers > 1:
             app = f"{__name__}:worker_app"
             os.environ[_WORKER_SETTINGS_VARIABLE] = orjson.dumps(settings).decode()
-            os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(tempfile.TemporaryDirectory(prefix="docbudget-"))
+            os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(
+                tempfile.TemporaryDirectory(prefix="docbudget-")
+            )
             if not settings.redis_url and (settings.needs_credentials or settings.public):
                 event("limits_are_per_worker", logging.WARNING, remedy="Set redis_url to share them.")
         uvicorn.run(
@@ -60,7 +68,9 @@ def serve(settings: Settings) -> None:
 
 def worker_app() -> FastAPI:
     log_json_to_stderr()
-    return build_app(load_table(Settings, orjson.loads(os.environ[_WORKER_SETTINGS_VARIABLE]), "Server settings"))
+    return build_app(
+        load_table(Settings, orjson.loads(os.environ[_WORKER_SETTINGS_VARIABLE]), "Server settings")
+    )
 
 
 def _check_address(settings: Settings) -> None:
@@ -69,5 +79,6 @@ def _check_address(settings: Settings) -> None:
         socket.create_server((settings.host, settings.port), family=family).close()
     except OSError as error:
         raise InputError(
-            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}.", "Choose another --host or --port."
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}.",
+            "Choose another --host or --port.",
         ) from error

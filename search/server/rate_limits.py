@@ -24,7 +24,10 @@ class RateLimiter:
     """While Redis is down, each worker applies the limits to the calls that it sees itself."""
 
     def __init__(self, settings: Settings) -> None:
-        self._limits = RateLimitItemPerMinute(settings.calls_per_minute), RateLimitItemPerHour(settings.calls_per_hour)
+        self._limits = (
+            RateLimitItemPerMinute(settings.calls_per_minute),
+            RateLimitItemPerHour(settings.calls_per_hour),
+        )
         self._tolerated = RateLimitItemPerHour(REFUSALS_BEFORE_A_FREEZE - 1, namespace="refusals")
         self._freeze = RateLimitItemPerSecond(1, settings.freeze_seconds, namespace="frozen")
         self._memory = MemoryStorage()
@@ -54,25 +57,37 @@ class RateLimiter:
                 return
             if windows.hit(self._tolerated, caller):
                 until = windows.get_window_stats(exceeded, caller).reset_time
-                raise _refusal("rate_limited", f"Over the limit of {exceeded.amount} calls per {exceeded.GRANULARITY.name}.", until)
+                raise _refusal(
+                    "rate_limited",
+                    f"Over the limit of {exceeded.amount} calls per {exceeded.GRANULARITY.name}.",
+                    until,
+                )
             freezes.hit(self._freeze, caller)
             windows.clear(self._tolerated, caller)
             event("caller_frozen", logging.WARNING, caller=caller, seconds=self._freeze.get_expiry())
         until = freezes.get_window_stats(self._freeze, caller).reset_time
-        raise _refusal("caller_frozen", f"Frozen after {REFUSALS_BEFORE_A_FREEZE} refusals in an hour.", until)
+        raise _refusal(
+            "caller_frozen", f"Frozen after {REFUSALS_BEFORE_A_FREEZE} refusals in an hour.", until
+        )
 
 
 def _refusal(code: str, cause: str, until: float) -> HttpRefusalError:
     """The official clients do not retry on 429, but show its body."""
     wait = max(1, math.ceil(until - time.time()))
-    return HttpRefusalError(429, code, cause, f"Wait {wait} seconds, then call again.", {"Retry-After": str(wait)})
+    return HttpRefusalError(
+        429, code, cause, f"Wait {wait} seconds, then call again.", {"Retry-After": str(wait)}
+    )
 
 
 def _redis(url: str) -> Storage:
     from redis.backoff import NoBackoff
     from redis.retry import Retry
 
-    options = {"socket_timeout": _REDIS_TIMEOUT_SECONDS, "socket_connect_timeout": _REDIS_TIMEOUT_SECONDS, "retry": Retry(NoBackoff(), 1)}
+    options = {
+        "socket_timeout": _REDIS_TIMEOUT_SECONDS,
+        "socket_connect_timeout": _REDIS_TIMEOUT_SECONDS,
+        "retry": Retry(NoBackoff(), 1),
+    }
     try:
         storage = storage_from_string(url, wrap_exceptions=True, key_prefix="docbudget", **options)  # type: ignore[arg-type]
     except (ConfigurationError, ValueError) as error:

@@ -13,7 +13,9 @@ from search.tools.tool import Tool
 
 _PROBLEM = {
     "description": "A refusal: `code` is stable, and `detail` gives the cause and the next call to make.",
-    "content": {MEDIA_TYPE: {"schema": {"type": "object", "required": ["type", "title", "status", "code", "detail"]}}},
+    "content": {
+        MEDIA_TYPE: {"schema": {"type": "object", "required": ["type", "title", "status", "code", "detail"]}}
+    },
 }
 
 
@@ -32,7 +34,9 @@ def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
         if reply.next_cursor:
             headers["Docbudget-Next-Cursor"] = reply.next_cursor
         is_json = tool.output_schema or format == "json"
-        return Response(reply.text, headers=headers, media_type="application/json" if is_json else "text/markdown")
+        return Response(
+            reply.text, headers=headers, media_type="application/json" if is_json else "text/markdown"
+        )
 
     schemas = tool.input_schema["properties"]
     content: dict[str, Any] = {"text/markdown": {"schema": {"type": "string"}}}
@@ -42,7 +46,8 @@ def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
     elif tool.output_schema:
         content = {"application/json": {"schema": tool.output_schema}}
     parameters = [
-        {"name": name, "in": "query", "required": name in tool.required, "schema": schema} for name, schema in schemas.items()
+        {"name": name, "in": "query", "required": name in tool.required, "schema": schema}
+        for name, schema in schemas.items()
     ]
     app.add_api_route(
         tool.route,

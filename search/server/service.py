@@ -45,5 +45,7 @@ class Service:
         if "query" in tool.parameters:
             self.metrics.no_matches.labels(tool.name).inc(not reply.is_match)
             if self._query_log:
-                self._query_log.add(tool.name, checked_text("query", arguments["query"]), reply.is_match, reply.tokens)
+                self._query_log.add(
+                    tool.name, checked_text("query", arguments["query"]), reply.is_match, reply.tokens
+                )
         return reply

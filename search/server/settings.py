@@ -16,7 +16,17 @@ from search.tools.catalogue import profile_tools
 DEFAULT_TOKENS_FILE = "docbudget-tokens.json"
 _DAY = 24 * 3600
 _PATHS = ("index", "tokens_file", "query_log")
-_FILE_KEYS = ("name", "encoding", "default_version", "base_url", "site", "language", "source", "synonyms", "server")
+_FILE_KEYS = (
+    "name",
+    "encoding",
+    "default_version",
+    "base_url",
+    "site",
+    "language",
+    "source",
+    "synonyms",
+    "server",
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,9 @@ def _from_file(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: unknown key '{key}'.", remedy)
     table: dict[str, Any] = whole.get("server", {})
     load_table(Settings, table, f"{path}, [server]")
-    relative = {key: str(path.parent / table[key]) for key in _PATHS if table.get(key) and "://" not in table[key]}
+    relative = {
+        key: str(path.parent / table[key]) for key in _PATHS if table.get(key) and "://" not in table[key]
+    }
     return table | relative
 
 
@@ -96,11 +108,21 @@ def _check(settings: Settings) -> None:
     for name in ("workers", "max_body_bytes", "calls_per_minute", "calls_per_hour"):
         require(name, getattr(settings, name) > 0, "Use a number above 0.")
     require("freeze_seconds", 0 < settings.freeze_seconds <= _DAY, f"Use 1 to {_DAY}, which is 24 hours.")
-    require("meta_prefix", re.fullmatch(r"[A-Za-z][\w.-]{0,39}", settings.meta_prefix), "Use a name such as acme.")
-    require("resource_scheme", re.fullmatch(r"[a-z][a-z0-9+.-]*", settings.resource_scheme), "Use a name such as docs.")
-    require("oauth_scope", re.fullmatch(r"[ !#-\[\]-~]*", settings.oauth_scope), "Separate scopes with spaces.")
+    require(
+        "meta_prefix", re.fullmatch(r"[A-Za-z][\w.-]{0,39}", settings.meta_prefix), "Use a name such as acme."
+    )
+    require(
+        "resource_scheme",
+        re.fullmatch(r"[a-z][a-z0-9+.-]*", settings.resource_scheme),
+        "Use a name such as docs.",
+    )
+    require(
+        "oauth_scope", re.fullmatch(r"[ !#-\[\]-~]*", settings.oauth_scope), "Separate scopes with spaces."
+    )
     for name in ("public_url", "oauth_issuer", "oauth_jwks_url"):
-        require(name, re.fullmatch(r"(https?://[!#-\[\]-~]+)?", getattr(settings, name)), "Use an http(s) URL.")
+        require(
+            name, re.fullmatch(r"(https?://[!#-\[\]-~]+)?", getattr(settings, name)), "Use an http(s) URL."
+        )
     if settings.oauth_jwks_url or settings.oauth_audience or settings.oauth_scope:
         require("oauth_issuer", settings.oauth_issuer, "The other oauth settings need it.")
     if settings.oauth_issuer:

@@ -24,7 +24,9 @@ def search_api(call: Call) -> Reply:
     found = found[:limit]
     notice = corrections(query, snapshot)
     texts = [operation_line(snapshot.head(each), snapshot) for each in found]
-    return call.page_of(lines(f"{request.query} {limit}", [notice, *texts] if notice else texts), MOST_ITEMS + 1)
+    return call.page_of(
+        lines(f"{request.query} {limit}", [notice, *texts] if notice else texts), MOST_ITEMS + 1
+    )
 
 
 def operation_line(entry: Entry, snapshot: Snapshot) -> str:
@@ -37,14 +39,20 @@ def describe_api(call: Call) -> Reply:
     snapshot = call.engine.snapshot
     method, path, name = call.text("method").upper(), call.text("path"), call.text("name")
     if not path and not name:
-        raise RequestError("No operation is named.", "Send method and path, or name.", code="missing_argument")
+        raise RequestError(
+            "No operation is named.", "Send method and path, or name.", code="missing_argument"
+        )
     asked = f"{method} {path}".strip() if path else name
     names = snapshot.names
-    found = names.with_route(asked) or (names.routed(method, path.partition("?")[0]) if path else names.named(name))
+    found = names.with_route(asked) or (
+        names.routed(method, path.partition("?")[0]) if path else names.named(name)
+    )
     found = in_default_version(snapshot, found)
     if not found:
         close = names.near(asked)
         remedy = f"Call search_api.{' Near matches: ' + ', '.join(close) if close else ''}"
         raise NotFoundError(f"No operation is {echo(asked)}.", remedy)
     operations = set(names.operations)
-    return call.page_of(entries_document(snapshot, [each for each in found if each in operations] or found[:1]))
+    return call.page_of(
+        entries_document(snapshot, [each for each in found if each in operations] or found[:1])
+    )

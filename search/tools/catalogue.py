@@ -71,7 +71,12 @@ _DISCOVERY = (
         "/v1/describe_api",
         "An operation's parameters, body, response and errors. Give method and path, or name.",
         api.describe_api,
-        {"method": _text(), "path": _text(), "name": _text("An operation id, or a tool's or schema's name."), "cursor": _CURSOR},
+        {
+            "method": _text(),
+            "path": _text(),
+            "name": _text("An operation id, or a tool's or schema's name."),
+            "cursor": _CURSOR,
+        },
     ),
     Tool(
         "toolset_read",
@@ -101,7 +106,9 @@ _RESEARCH = (
         research.search,
         {"query": _text("A question or keywords.")},
         ("query",),
-        output_schema=_object(results={"type": "array", "items": _object(id=_text(), title=_text(), url=_text())}),
+        output_schema=_object(
+            results={"type": "array", "items": _object(id=_text(), title=_text(), url=_text())}
+        ),
     ),
     Tool(
         "fetch",
@@ -122,7 +129,9 @@ TOOLS = {tool.name: tool for tools in PROFILES.values() for tool in tools}
 
 def profile_tools(profile: str) -> tuple[Tool, ...]:
     if profile not in PROFILES:
-        raise RequestError(f"Unknown profile {echo(profile)}.", f"Use {', '.join(PROFILES)}.", code="invalid_profile")
+        raise RequestError(
+            f"Unknown profile {echo(profile)}.", f"Use {', '.join(PROFILES)}.", code="invalid_profile"
+        )
     return PROFILES[profile]
 
 
@@ -133,7 +142,12 @@ def definition(tool: Tool, manifest: Manifest, meta_prefix: str) -> dict[str, An
         "title": tool.title,
         "description": tool.description.format(platform=_platform(manifest), contents=_contents(manifest)),
         "inputSchema": tool.input_schema,
-        "annotations": {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True, "openWorldHint": False},
+        "annotations": {
+            "readOnlyHint": True,
+            "destructiveHint": False,
+            "idempotentHint": True,
+            "openWorldHint": False,
+        },
         "_meta": {f"{meta_prefix}/tokenBudget": tool.default_budget},
     }
     return {**described, "outputSchema": tool.output_schema} if tool.output_schema else described

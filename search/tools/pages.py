@@ -29,7 +29,9 @@ class _StoredBlock(Sequence[Piece]):
         number = self._numbers[at - len(self._head)]
         if number not in self._loaded:
             passage = self._snapshot.passage_of_piece(number)
-            self._loaded = dict(enumerate(self._snapshot.passage(passage), self._snapshot.first_piece.item(passage)))
+            self._loaded = dict(
+                enumerate(self._snapshot.passage(passage), self._snapshot.first_piece.item(passage))
+            )
         return self._loaded[number]
 
 
@@ -52,7 +54,11 @@ def reading_from(snapshot: Snapshot, number: int) -> list[int]:
     start = snapshot.head(number)
     if snapshot.entries["is_named"][number]:
         return [number]
-    return [each for each, head in snapshot.on_page(start.page_url).items() if each >= number and _same_file(head, start)]
+    return [
+        each
+        for each, head in snapshot.on_page(start.page_url).items()
+        if each >= number and _same_file(head, start)
+    ]
 
 
 def entries_at(snapshot: Snapshot, url: str) -> list[int]:
@@ -91,7 +97,9 @@ def _page(snapshot: Snapshot, address: str) -> dict[int, Entry]:
         return page
     # Clients and people escape letters, and add or drop a last slash.
     wanted = unquote(address).rstrip("/")
-    return next((snapshot.on_page(url) for url in snapshot.page_urls if unquote(url).rstrip("/") == wanted), {})
+    return next(
+        (snapshot.on_page(url) for url in snapshot.page_urls if unquote(url).rstrip("/") == wanted), {}
+    )
 
 
 def _same_file(entry: Entry, other: Entry) -> bool:

@@ -102,9 +102,14 @@ class Pager:
         if _is_link(text) and not before:
             # A link is never cut, and the caller has this one already.
             return self.page(self._cursor(after)) if after else Page("", 0)
-        length = 0 if _is_link(text) or form == Form.FENCE else _most(len(text), lambda each: bool(page(each)))
+        length = (
+            0 if _is_link(text) or form == Form.FENCE else _most(len(text), lambda each: bool(page(each)))
+        )
         breaks = [text.rfind("\n", 0, length) + 1 if form == Form.CODE else 0, text.rfind(" ", 0, length + 1)]
-        for end in (*(each for each in breaks if each > 0 and each > length // 2), 0 if before and " " in text else length):
+        for end in (
+            *(each for each in breaks if each > 0 and each > length // 2),
+            0 if before and " " in text else length,
+        ):
             if end and (found := page(end)):
                 return found
         if before and (found := self._fitting(lead, position)):
@@ -154,7 +159,9 @@ class Pager:
             )
         if match and match[2] == self._subject:
             position = Position(int(match[3]), int(match[4]), int(match[5] or 0))
-            if position.block < self._document.size and position.piece < len(self._document.block(position.block)):
+            if position.block < self._document.size and position.piece < len(
+                self._document.block(position.block)
+            ):
                 return position
         raise RequestError(
             "This cursor was not given for these arguments.",

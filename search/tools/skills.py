@@ -26,15 +26,23 @@ def read_skill(call: Call) -> Reply:
         if file:
             raise RequestError("file needs the guide's name.", "Send name too.", code="missing_argument")
         texts = [f"{skill}: {text}" if text else skill for skill, text in sorted(descriptions.items())]
-        return call.page_of(lines("skills", texts or ["This index holds no SKILL.md guides. Call documentation_search."]))
+        return call.page_of(
+            lines("skills", texts or ["This index holds no SKILL.md guides. Call documentation_search."])
+        )
     files = next((each for skill, each in skills.items() if name_key(skill) == name_key(name)), None)
     if files is None:
-        raise NotFoundError(f"No guide is named {echo(name)}.", f"Call read_skill without a name.{near(name, skills)}")
+        raise NotFoundError(
+            f"No guide is named {echo(name)}.", f"Call read_skill without a name.{near(name, skills)}"
+        )
     if file and file not in files:
-        raise NotFoundError(f"That guide has no file {echo(file)}.", f"Call again without it.{near(file, files)}")
+        raise NotFoundError(
+            f"That guide has no file {echo(file)}.", f"Call again without it.{near(file, files)}"
+        )
     file = file or (_MAIN_FILE if _MAIN_FILE in files else min(files))
     guide = entries_document(snapshot, files[file])
     if file != _MAIN_FILE or len(files) == 1:
         return call.page_of(guide)
     listing = [Piece(f"\nReference files: {', '.join(sorted(files.keys() - {_MAIN_FILE}))}")]
-    return call.page_of(Document(guide.subject, guide.size + 1, lambda at: guide.block(at) if at < guide.size else listing))
+    return call.page_of(
+        Document(guide.subject, guide.size + 1, lambda at: guide.block(at) if at < guide.size else listing)
+    )

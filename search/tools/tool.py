@@ -52,7 +52,12 @@ class Tool:
 
     @property
     def input_schema(self) -> dict[str, Any]:
-        budget = {"type": "integer", "minimum": MIN_BUDGET, "maximum": MAX_BUDGET, "default": self.default_budget}
+        budget = {
+            "type": "integer",
+            "minimum": MIN_BUDGET,
+            "maximum": MAX_BUDGET,
+            "default": self.default_budget,
+        }
         schema: dict[str, Any] = {"type": "object", "properties": {**self.parameters, "tokenBudget": budget}}
         return {**schema, "required": list(self.required)} if self.required else schema
 
@@ -63,7 +68,12 @@ class Tool:
                 remedy = near(name, known).strip() or f"Use {', '.join(known)}."
                 raise RequestError(f"Unknown argument {echo(name)}.", remedy, code="unknown_argument")
         stated = arguments.get("tokenBudget")
-        call = Call(engine, arguments, engine.usable(checked_budget(self.default_budget if stated is None else stated)), format)
+        call = Call(
+            engine,
+            arguments,
+            engine.usable(checked_budget(self.default_budget if stated is None else stated)),
+            format,
+        )
         for name in self.required:
             if name != "query" and not call.text(name):
                 raise RequestError(f"{name} is missing.", "Call again with it.", code="missing_argument")

@@ -22,12 +22,22 @@ _PLACEHOLDERS = {"integer": 1, "number": 1, "boolean": True, "null": None}
 def read_toolset(call: Call) -> Reply:
     domains, asked = _domains(call.engine.snapshot), call.text("domain")
     if not asked:
-        texts = [f"{domain}: {len(tools)} tool{'s' * (len(tools) > 1)}" for domain, tools in sorted(domains.items())]
+        texts = [
+            f"{domain}: {len(tools)} tool{'s' * (len(tools) > 1)}"
+            for domain, tools in sorted(domains.items())
+        ]
         return call.page_of(lines("domains", texts or ["This index holds no operations or tools."]))
     wanted = name_key(asked).removesuffix("s")
-    tools = [tool for domain, each in domains.items() if name_key(domain).removesuffix("s") == wanted for tool in each]
+    tools = [
+        tool
+        for domain, each in domains.items()
+        if name_key(domain).removesuffix("s") == wanted
+        for tool in each
+    ]
     if not tools:
-        raise NotFoundError(f"No domain is {echo(asked)}.", f"Call toolset_read without one.{near(asked, domains)}")
+        raise NotFoundError(
+            f"No domain is {echo(asked)}.", f"Call toolset_read without one.{near(asked, domains)}"
+        )
     return call.page_of(Document(f"domain {wanted}", len(tools), lambda at: _described(tools[at])))
 
 

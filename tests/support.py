@@ -1,0 +1,45 @@
+"""Real indexes and real processes, for all the tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from indexer.build import build
+from indexer.config import load_config
+from search.index.tokens import token_counter
+
+ROOT = Path(__file__).parent.parent
+SAMPLE_CONFIG = ROOT / "corpus" / "docbudget.toml"
+BASE_URL = "https://docs.example.com/"
+
+
+def count(text, encoding="o200k_base"):
+    return token_counter(encoding).count(text)
+
+
+def write_files(folder, files):
+    """`files` maps relative paths to text or bytes."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def build_index(out, *sources, config=None, strict=False, **flags):
+    """Builds in this process, and returns the report."""
+    return build(*load_config(config, list(sources), **flags), out, strict=strict)
+
+
+def environment(**variables):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DOCBUDGET_")}
+    return {**inherited, "PYTHONPATH": str(ROOT), **{name: str(value) for name, value in variables.items()}}
+
+
+def run(package, *arguments, cwd=None, **variables):
+    """`python -m package arguments`, as a user runs it."""
+    command = [sys.executable, "-m", package, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", cwd=cwd, env=environment(**variables), timeout=120
+    )
