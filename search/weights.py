@@ -6,6 +6,7 @@ RELATIVE = 0.6  # a word with the same start, or a compound that ends with it
 # What a derived word counts for, as a share of a typed one.
 CORRECTION = 0.6
 PART = 0.4  # of an identifier that the index holds whole
+LONE_IDENTIFIER_PARTS = 0.3  # all together, when that identifier is the whole query
 CHARACTER = 0.6  # of a run of Chinese, Japanese or Korean
 PAIR = 0.5  # two query words found side by side
 

@@ -74,7 +74,8 @@ def evaluate(
         print_json({"questions": len(questions), "budgets": reports, "passed": not failed})
     for each in () if as_json else reports:
         print(
-            f"Budget {each.budget}: recall {each.recall:.3f} on {len(questions)} questions, {each.mean_tokens:.0f} tokens on average"
+            f"Budget {each.budget}: recall {each.recall:.3f} on {len(questions)} questions, "
+            f"{each.mean_tokens:.0f} tokens on average"
         )
         for miss in each.misses:
             print(f"  miss {miss.id} ({miss.recall:.2f}): {miss.query!r} gave {miss.first_url or 'no match'}")

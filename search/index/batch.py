@@ -74,6 +74,9 @@ class _BatchBuilder:
     def add(self, entry: Entry) -> None:
         name, context = _searched_head(entry)
         name_terms, context_terms = self._terms(name, entry.language), self._terms(context, entry.language)
+        if entry.operation:
+            # A path, an id and a summary repeat one name.
+            name_terms = list(dict.fromkeys(name_terms))
         self._head_terms.extend(name_terms + context_terms)
         passages = self._add_passages(entry)
         self._entry_rows.append(
@@ -155,7 +158,10 @@ def _searched_head(entry: Entry) -> tuple[str, str]:
     name = " ".join([entry.name, *entry.aliases])
     context = entry.context if entry.page_title == entry.name else f"{entry.page_title} {entry.context}"
     if entry.operation and entry.operation.path:
-        name = f"{_PATH_PARAMETER.sub(' ', name)} {entry.operation.summary}"
+        # The segments before the last one only say where the thing acted on belongs.
+        *parents, last = _PATH_PARAMETER.sub("", entry.operation.path).rstrip("/").split("/")
+        name = " ".join([entry.operation.summary, entry.operation.method, last, *entry.aliases])
+        context += " ".join(["", *parents])
     elif entry.operation:
         context += f" {entry.operation.summary}"
     return name, context

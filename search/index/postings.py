@@ -104,7 +104,11 @@ def is_readable(folder: Path) -> bool:
 @contextmanager
 def _mirror(folder: Path) -> Iterator[str]:
     """tantivy takes a lock file even to read, so it is shown links in a scratch folder."""
-    with tempfile.TemporaryDirectory(prefix="docbudget-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="docbudget-", ignore_cleanup_errors=True) as scratch:
+        links = Path(scratch, "links")
+        links.mkdir()
         for path in folder.absolute().iterdir():
-            Path(scratch, path.name).symlink_to(path)
-        yield scratch
+            (links / path.name).symlink_to(path)
+        yield str(links)
+        # tantivy's watcher thread may still come to take that lock, and must then find no folder.
+        links.rename(links.with_name("done"))

@@ -35,8 +35,8 @@ class IndexWriter(ExitStack):
         self._versions: set[str] = set()
 
     def add(self, batch: Batch) -> None:
-        for name, data in batch.items():
-            self._files[name].write(data)
+        for stream, data in batch.items():
+            self._files[stream].write(data)
         self._words.update(batch[streams.WORDS].splitlines())
         term_bytes = streams.TERM.itemsize
         rows = np.frombuffer(batch[streams.ENTRY_TABLE], streams.ENTRY_ROW)

@@ -32,8 +32,8 @@ class Concept:
 
     @property
     def frequency(self) -> int:
-        """That of the commonest among its closest variants."""
-        return max(self.variants.values())[1]
+        """That of its commonest spelling or synonym: a rare word for a common thing tells no more."""
+        return max((share >= weights.SYNONYM, count) for share, count in self.variants.values())[1]
 
 
 @dataclass
@@ -67,8 +67,9 @@ class ConceptFinder:
         split = [analyzer(result.language).words(token) for token in tokens]
         is_short = sum(len(each.whole) for each in split) <= _FEW_WORDS
         for token, (whole, parts) in zip(tokens, split, strict=True):
-            typed = [self._concept(word, result.language) for word in whole]
-            share = weights.CHARACTER if is_cjk(token) else weights.PART
+            typed = [self._concept(word, result.language, is_plain_word=not parts) for word in whole]
+            part = weights.PART if len(tokens) > 1 else weights.LONE_IDENTIFIER_PARTS / max(1, len(parts))
+            share = weights.CHARACTER if is_cjk(token) else part
             is_found_whole = any(concept.variants for concept in typed)
             derived = [self._concept(word, result.language, share if is_found_whole else 1) for word in parts]
             for concept in typed if is_found_whole or not parts else derived:
@@ -94,14 +95,16 @@ class ConceptFinder:
 
         return max(self._languages, key=evidence)
 
-    def _concept(self, word: str, language: str, weight: float = 1.0) -> Concept:
+    def _concept(
+        self, word: str, language: str, weight: float = 1.0, *, is_plain_word: bool = True
+    ) -> Concept:
         concept = Concept(word, {}, weight)
         if is_cjk(word):
             self._add(concept, [term_id(word)], 1.0)
             return concept
         self._add(concept, self._exact_terms(word), 1.0)
         self._add(concept, self._lexicon.terms([word], {language, *self._index_languages}), weights.SYNONYM)
-        if len(word) >= _SHORTEST_STEM and word.isalpha():
+        if is_plain_word and len(word) >= _SHORTEST_STEM and word.isalpha():
             self._add(concept, self._relatives(fold(word), language, concept), weights.RELATIVE)
         return concept
 

@@ -79,9 +79,9 @@ def _routes(query: str, snapshot: Snapshot, mentions: Mentions) -> list[int]:
 
 
 def _is_address(match: re.Match[str], curl_method: str) -> bool:
-    """`and/or` and `application/json` are not."""
+    """`and/or` is not."""
     host = match[2]
-    return len(match[3]) > 1 and (not host or "//" in host or bool(curl_method and not host.islower()))
+    return len(match[3]) > 1 and (not host or "//" in host or bool(curl_method))
 
 
 def _names(query: str, snapshot: Snapshot) -> list[int]:

@@ -13,7 +13,8 @@ Floats = NDArray[np.float64]
 def ranges(starts: Integers, counts: Integers) -> Integers:
     """`range(start, start + count)` for each pair, end to end."""
     ends = counts.cumsum()
-    return (starts - ends + counts).repeat(counts) + np.arange(ends[-1])
+    numbers: Integers = (starts - ends + counts).repeat(counts) + np.arange(ends[-1])
+    return numbers
 
 
 def runs(values: NDArray[Any]) -> tuple[Integers, Integers]:

@@ -56,7 +56,6 @@ class Scores:
         in_names, in_context = self._head_counts()
         norms = length_norm(ends - starts, snapshot.mean_passage_terms)
         in_passages = np.add.reduceat(in_pieces, self.passage_starts) / norms[:, None]
-        # A path, an id and a summary repeat one name.
         in_passages += (weights.NAME_FIELD * np.minimum(in_names, 1) + in_context)[self._passage_entry]
         in_entries = np.maximum.reduceat(in_passages, self._first_passage)
 

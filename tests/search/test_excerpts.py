@@ -1,0 +1,88 @@
+"""Excerpts read on their own."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from search import DocSearch
+from search.index.model import Form, Piece
+from search.pack.excerpt import join_pieces
+from tests.support import SAMPLE_CONFIG, build_index
+
+
+def filler(topic, sentences):
+    return " ".join(
+        f"Remark {n} on the {topic} is long enough to cost a few tokens." for n in range(sentences)
+    )
+
+
+def test_the_form_of_an_answer(index_of):
+    page = f"# Tokens\n\n## Revoke a token\n\n{filler('account', 20)} Revoking a client spares zebras. {filler('plan', 20)}"
+    result = DocSearch.open(index_of({"tokens.md": page})).search("zebras", 100)
+    title, url, *lines = result.text.split("\n")
+    assert (title, url) == ("## Tokens › Revoke a token", "https://docs.example.com/tokens.md#revoke-a-token")
+    assert lines[0] == lines[-1] == "…"
+    assert "Revoking a client spares zebras." in result.text
+    assert all(line == "…" or (line in page and line.endswith(".")) for line in lines)
+
+
+def test_a_row_comes_under_its_header(index_of):
+    rows = "".join(f"| plan{n} | {n} GB |\n" for n in range(200))
+    docs = DocSearch.open(index_of({"plans.md": f"# Plans\n\n| Plan | Disk |\n|---|---|\n{rows}"}))
+    text = docs.search("plan150", 100).excerpts[0].text
+    assert text.startswith("| Plan | Disk |\n|-|-|\n…\n")
+    assert "| plan150 | 150 GB |" in text
+
+
+def test_steps_keep_their_order_and_their_lead_in(index_of):
+    steps = "".join(f"1. Do chore {n}{' with the wrench' * (n in (5, 30))}.\n" for n in range(1, 41))
+    text = (
+        DocSearch.open(index_of({"a.md": f"# Repairs\n\nTo repair it:\n\n{steps}"}))
+        .search("wrench", 100)
+        .text
+    )
+    numbers = [int(each) for each in re.findall(r"^(\d+)\. ", text, re.MULTILINE)]
+    assert "To repair it:" in text
+    assert numbers == sorted(numbers) and {5, 30} <= set(numbers)
+
+
+def test_a_gap_in_code_closes_the_fence_and_opens_it_again():
+    pieces = {0: Piece("```py", Form.FENCE), 1: Piece("a()\n", Form.CODE), 3: Piece("c()\n", Form.CODE)}
+    assert join_pieces(pieces, range(5)) == "```py\na()\n```\n…\n```py\nc()\n```\n…"
+
+
+def test_a_large_answer_repeats_nothing(index_of):
+    shared = "Every widget must be registered with the gateway before it is used."
+    files = {f"p{n}.md": f"# Widget {n}\n\n{shared} This widget has size {n}." for n in range(12)}
+    text = DocSearch.open(index_of(files)).search("widget registered", 4800).text
+    assert text.count(shared) == 1
+    assert text.count("has size") == 12
+
+
+def test_room_is_not_filled_with_noise(sample):
+    result = sample.search("rollback_target_expired", 4800)
+    assert result.excerpts[0].kind == "error"
+    assert result.tokens < 400
+
+
+def test_a_cut_answer_says_how_to_go_on(sample):
+    assert "documentation_read" in sample.search("project", 600).notice
+    assert sample.search("wildcard", 600).notice == ""
+
+
+def test_the_best_operation_has_its_details_and_the_others_a_brief(sample):
+    best, *others = sample.search("create an access token", 400, kind="operation").excerpts
+    assert best.title == "POST /tokens (token.create, token_create)"
+    assert "- days (integer, default 90, max 365)" in best.text
+    assert any(each.text.count("\n") == 1 and each.text.endswith("…") for each in others)
+
+
+@pytest.mark.parametrize("budget", [100, 1200, 4800])
+def test_the_same_sources_give_the_same_bytes_from_any_thread(sample, tmp_path, budget):
+    build_index(tmp_path / "again", config=SAMPLE_CONFIG)
+    again = DocSearch.open(tmp_path / "again")
+    queries = ["project", "révoquer un jeton", "deploymnet", "ripristinare i backup"] * 5
+    with ThreadPoolExecutor(4) as pool:
+        texts = list(pool.map(lambda query: again.search(query, budget).text, queries))
+    assert texts == [sample.search(query, budget).text for query in queries]
