@@ -10,17 +10,18 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from search.errors import IndexUnavailableError
-from search.index.manifest import damaged
+from search.index.manifest import MANIFEST, damaged
 
 DEFAULT_INDEX = Path(".docbudget")
 LOCK = "docbudget.lock"
 _POINTER = "CURRENT"
-_NEXT_POINTER = "CURRENT.next"
 _RELEASE = re.compile(r"release-[0-9a-f]{16}")
+# tantivy raises ValueError for everything, so only the text tells a full disk from a bug.
+_TANTIVY_IO_FAILURE = re.compile(r"[\w ]+(?= \(os error \d+\))|(?<=message: \")[^\"]+|io::Error")
 
 
 def current_release(index: Path) -> Path:
@@ -54,6 +55,10 @@ def new_release(index: Path) -> Iterator[Path]:
                 _remove_unused_releases(index)
     except OSError as error:
         raise unwritable(index, error.strerror or str(error)) from error
+    except ValueError as error:
+        if failure := _TANTIVY_IO_FAILURE.search(str(error)):
+            raise unwritable(index, failure[0].strip().replace("io::Error", "a write failed")) from error
+        raise
 
 
 def unwritable(index: Path, reason: str) -> IndexUnavailableError:
@@ -67,21 +72,34 @@ def _claim(index: Path) -> None:
     """Refuse a folder that holds other files and no index, so that nothing of the user's is replaced."""
     index.mkdir(parents=True, exist_ok=True)
     names = {path.name for path in index.iterdir()}
-    is_ours = LOCK in names or any(map(_RELEASE.fullmatch, names))
-    foreign = sorted(name for name in names if not name.startswith(".") and name != "lost+found")
-    if foreign and not is_ours:
+    releases = [index / name for name in names if _RELEASE.fullmatch(name)]
+    # A damaged pointer is ours to replace only if a release lies beside it.
+    has_index = _pointed_at(index) or any((release / MANIFEST).exists() for release in releases)
+    if has_index:
+        return
+    # A first build that was killed, or is still running, has left its lock.
+    suspects = names & {_POINTER} if LOCK in names else names - {"lost+found"}
+    if foreign := sorted(name for name in suspects if not name.startswith(".")):
         raise IndexUnavailableError(
             f"{index}: this folder holds other files ({foreign[0]}) and no index.",
             "Choose a new or empty folder with --out.",
         )
 
 
+def _pointed_at(index: Path) -> Path | None:
+    with suppress(IndexUnavailableError):
+        return current_release(index)
+    return None
+
+
 def _make_current(index: Path, release: Path) -> None:
-    (index / _NEXT_POINTER).write_text(release.name + "\n")
+    # Prepared inside the release, where it can replace nothing and a kill leaves no stray file.
+    pointer = release / _POINTER
+    pointer.write_text(release.name + "\n")
     # All must be on disk before the pointer moves, or a power cut could leave it naming half a release.
-    for path in [*release.rglob("*"), release, index / _NEXT_POINTER]:
+    for path in [*release.rglob("*"), release, index]:
         sync(path)
-    (index / _NEXT_POINTER).replace(index / _POINTER)
+    pointer.replace(index / _POINTER)
     sync(index)
 
 
@@ -95,10 +113,9 @@ def sync(path: Path) -> None:
 
 def _remove_unused_releases(index: Path) -> None:
     """Servers that still answer from a removed release keep its files mapped."""
-    try:
-        keep = current_release(index)
-    except IndexUnavailableError:
-        keep = None
+    keep = _pointed_at(index)
+    if keep is None and os.path.lexists(index / _POINTER):
+        return  # any of them may be the one that an unreadable pointer names
     for path in index.iterdir():
         if _RELEASE.fullmatch(path.name) and path != keep:
             shutil.rmtree(path, ignore_errors=True)

@@ -11,7 +11,7 @@ class Location:
     def __init__(self, address: str | os.PathLike[str]) -> None:
         self._address = os.fspath(address)
         self._store = None
-        if self._address.startswith("s3://") or _is_published_folder(Path(address)):
+        if "://" in self._address or _is_published_folder(Path(address)):
             from search.index.store import Store
 
             self._store = Store(self._address)

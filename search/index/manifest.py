@@ -1,8 +1,10 @@
 """The manifest: what an index holds, how it was made, and the checksum of each of its files."""
 
 import hashlib
-from dataclasses import dataclass, field
+import re
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -15,6 +17,8 @@ DERIVED_VERSION = 1
 
 MANIFEST = "manifest.json"
 REBUILD = "Run `python -m indexer build` again."
+# A relative path that cannot leave its folder.
+FILE_NAME = re.compile(r"(?:\w[\w-]*/)*\.?\w[\w.-]*", re.ASCII)
 
 
 @dataclass
@@ -39,7 +43,9 @@ class Manifest:
     derived: int = DERIVED_VERSION
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_bytes(orjson.dumps(self, option=orjson.OPT_INDENT_2))
+        record = asdict(self)
+        record["seal"] = _seal(record)
+        (folder / MANIFEST).write_bytes(orjson.dumps(record, option=orjson.OPT_INDENT_2))
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -51,21 +57,36 @@ class Manifest:
                     f"this one reads up to format {FORMAT_VERSION}.",
                     "Upgrade docbudget, or build the index again.",
                 )
+            expected = _seal(record)
+            is_sealed = record.pop("seal", expected) == expected
             manifest = cls(**{**record, "profile": Profile(**record["profile"])})
-            intact = manifest.id == content_id(manifest.profile, manifest.files)
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise damaged(folder / MANIFEST, "it cannot be read") from error
-        if not intact:
-            raise damaged(folder / MANIFEST, "its id does not match its content")
+            intact = is_sealed and manifest.id == content_id(manifest.profile, manifest.files)
+        except OSError as error:
+            raise damaged(folder / MANIFEST, f"it cannot be read ({error.strerror})") from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise damaged(folder / MANIFEST, "it is not a manifest") from error
+        if not intact or manifest.format < 1:
+            raise damaged(folder / MANIFEST, "it was changed after the build")
+        if not all(map(FILE_NAME.fullmatch, manifest.files)):
+            raise damaged(folder / MANIFEST, "it lists a file outside the index")
         return manifest
 
     def verify(self, folder: Path) -> None:
         for name, expected in self.files.items():
             path = folder / name
-            if not path.is_file():
-                raise damaged(path, "it is missing")
-            if checksum(path) != expected:
-                raise damaged(path, "its checksum differs")
+            try:
+                if not path.is_file():
+                    raise damaged(path, "it is missing")
+                if checksum(path) != expected:
+                    raise damaged(path, "its checksum differs")
+            except OSError as error:
+                raise damaged(path, f"it cannot be read ({error.strerror})") from error
+
+
+def _seal(record: dict[str, Any]) -> str:
+    """Covers what neither the id nor a file's checksum does."""
+    facts = [record["counts"], record["languages"], record["versions"], sorted(record["files"])]
+    return hashlib.sha256(orjson.dumps(facts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
 
 
 def content_id(profile: Profile, files: dict[str, str]) -> str:

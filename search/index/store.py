@@ -10,8 +10,9 @@ import secrets
 import shutil
 import tarfile
 import tempfile
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,10 +22,11 @@ import orjson
 
 from search.errors import IndexUnavailableError, did_you_mean
 from search.index.layout import sync
-from search.index.manifest import MANIFEST, Manifest, checksum
+from search.index.manifest import FILE_NAME, MANIFEST, REBUILD, Manifest, checksum
 
 POINTER = "current.json"
 _ARTIFACT = re.compile(r"releases/[0-9a-f]+-[0-9a-f]+\.tar\.gz")
+_RECORD = re.compile(r"releases/[0-9a-f]{16}\.json")
 _PUBLISH = "Run `python -m indexer publish` again."
 
 
@@ -46,17 +48,24 @@ class Files(Protocol):
 
 class Store:
     def __init__(self, location: str) -> None:
+        if "://" in location and not location.startswith("s3://"):
+            raise IndexUnavailableError(
+                f"{location.partition('://')[0]}:// addresses are not supported.",
+                "Use a folder, or s3://bucket/prefix.",
+            )
         self._location = location
-        self._files: Files = _Bucket(location) if location.startswith("s3://") else _Folder(Path(location))
+        with self._scratch():
+            self._files: Files = _Bucket(location) if "://" in location else _Folder(Path(location))
 
     def publish(self, release: Path) -> Publication:
         manifest = Manifest.read(release)
         manifest.verify(release)
         with self._scratch() as scratch:
+            self._refuse_foreign_pointer(scratch)
             archive = scratch / "artifact"
             with tarfile.open(archive, "w:gz", compresslevel=3, dereference=True) as tar:
                 for name in (MANIFEST, *manifest.files):
-                    tar.add(release / name, name)
+                    tar.add(release / name, name, filter=_anonymous)
             digest = checksum(archive)
             now = datetime.now(UTC).isoformat(timespec="milliseconds")
             publication = Publication(
@@ -82,7 +91,7 @@ class Store:
 
     def history(self) -> list[Publication]:
         with self._scratch():
-            names = [name for name in self._files.names("releases") if name.endswith(".json")]
+            names = [name for name in self._files.names("releases") if _RECORD.fullmatch(name)]
         return sorted(map(self._read, names), key=lambda each: each.published)
 
     @contextmanager
@@ -95,13 +104,28 @@ class Store:
             if checksum(archive) != publication.sha256:
                 raise IndexUnavailableError(f"{where} is damaged: its checksum differs.", _PUBLISH)
             try:
-                with tarfile.open(archive) as tar:
-                    if not all(member.isfile() for member in tar):
-                        raise tarfile.TarError("it holds a link, a folder or a device")
-                    tar.extractall(release, filter="data")
-            except (tarfile.TarError, EOFError) as error:
+                _unpack(archive, release)
+            except (tarfile.TarError, EOFError, zlib.error) as error:
                 raise IndexUnavailableError(f"{where} is not an index: {error}.", _PUBLISH) from error
-            yield release
+            try:
+                yield release
+            except IndexUnavailableError as error:
+                # The scratch folder is gone by the time anyone reads the message.
+                remedy = _PUBLISH if error.remedy == REBUILD else error.remedy
+                raise IndexUnavailableError(error.cause.replace(str(release), where), remedy) from error
+
+    def _refuse_foreign_pointer(self, scratch: Path) -> None:
+        """A damaged pointer is ours to replace only if a release lies beside it."""
+        with suppress(FileNotFoundError):
+            self._files.get(POINTER, scratch / POINTER)
+            if not any(map(_ARTIFACT.fullmatch, self._files.names("releases"))):
+                with suppress(IndexUnavailableError):
+                    self.current()
+                    return
+                raise IndexUnavailableError(
+                    f"{self._location}: it holds a {POINTER} that is not docbudget's.",
+                    "Publish to another folder or prefix.",
+                )
 
     def _read(self, name: str) -> Publication:
         with self._scratch() as scratch:
@@ -135,20 +159,37 @@ class Store:
             ) from error
 
 
+def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid, member.gid, member.uname, member.gname, member.mode = 0, 0, "", "", 0o644
+    return member
+
+
+def _unpack(archive: Path, folder: Path) -> None:
+    """Only plain files with plain names are written; an archive's modes and owners are ignored."""
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            is_plain = member.isfile() and FILE_NAME.fullmatch(member.name)
+            if not is_plain or (content := tar.extractfile(member)) is None:
+                raise tarfile.TarError(f"{member.name[:100]!r} is not a plain file within its folder")
+            target = folder / member.name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with target.open("wb") as file:
+                shutil.copyfileobj(content, file)
+
+
 class _Folder:
     def __init__(self, root: Path) -> None:
         self._root = root
 
     def put(self, source: Path, name: str) -> None:
         target = self._root / name
-        if (self._root / POINTER).exists() and not (self._root / "releases").is_dir():
-            raise OSError(f"it holds a {POINTER} that is not docbudget's")
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = target.with_name(f".partial-{secrets.token_hex(8)}")
         try:
             shutil.copyfile(source, partial)
             sync(partial)
             partial.replace(target)
+            sync(target.parent)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -202,5 +243,6 @@ def _as_os_errors() -> Iterator[None]:
 
     try:
         yield
-    except (Boto3Error, BotoCoreError, ClientError) as error:
+    # A malformed endpoint is a bare ValueError.
+    except (Boto3Error, BotoCoreError, ClientError, ValueError) as error:
         raise (FileNotFoundError if "NoSuchKey" in str(error) else OSError)(str(error)) from error
