@@ -1,0 +1,143 @@
+import hashlib
+import io
+import json
+import shutil
+import tarfile
+import tempfile
+
+import pytest
+
+from search.errors import IndexUnavailableError
+from search.index.layout import current_release
+from search.index.location import Location
+from search.index.store import Store
+from tests.pipeline.helpers import answer, contents, flip_a_byte
+from tests.support import run, write_files
+
+
+@pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.services)])
+def destination(request, tmp_path):
+    return request.getfixturevalue("bucket") if request.param == "s3" else str(tmp_path / "published")
+
+
+def publish(edition, destination):
+    return Store(str(destination)).publish(current_release(edition.index))
+
+
+def replace_artifact(folder, *members):
+    """Publishes these (header, content) pairs under a true checksum."""
+    record = json.loads((folder / "current.json").read_text())
+    with tarfile.open(folder / record["artifact"], "w:gz") as tar:
+        for member, content in members:
+            member.size = len(content)
+            tar.addfile(member, io.BytesIO(content))
+    record["sha256"] = hashlib.sha256((folder / record["artifact"]).read_bytes()).hexdigest()
+    (folder / "current.json").write_text(json.dumps(record))
+
+
+def test_publish_list_and_roll_back(destination, old, new):
+    def command(*arguments):
+        result = run("indexer", "publish", destination, "--json", *arguments)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    assert command("--index", old.index)["id"] == old.id
+    location = Location(destination)
+    first = location.release()
+    publish(new, destination)
+    assert (answer(destination), location.release() != first) == (new.answer, True)
+
+    assert command("--release", old.id)["id"] == old.id
+    assert (answer(destination), location.release()) == (old.answer, first)
+    listed = command("--list")
+    assert (listed["current"], [each["id"] for each in listed["releases"]]) == (old.id, [old.id, new.id])
+
+
+def test_an_unknown_release_is_refused_with_a_near_match(destination, old):
+    with pytest.raises(IndexUnavailableError, match="no such published release"):
+        Store(destination).current()
+    publish(old, destination)
+    with pytest.raises(IndexUnavailableError, match=f"Did you mean '{old.id}'"):
+        Store(destination).make_current(old.id[:-1])
+
+
+@pytest.mark.services
+def test_a_missing_bucket_or_a_bad_endpoint_is_one_message(bucket, old, monkeypatch):
+    with pytest.raises(IndexUnavailableError, match=r"NoSuchBucket.*Check its address"):
+        publish(old, "s3://no-such-bucket/index")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", "not an address")
+    with pytest.raises(IndexUnavailableError, match="Invalid endpoint"):
+        Store(bucket)
+
+
+def test_another_scheme_is_not_taken_for_a_folder():
+    with pytest.raises(IndexUnavailableError, match="gs:// addresses are not supported"):
+        Store("gs://docs/index")
+
+
+def test_a_damaged_index_is_not_published(old, tmp_path):
+    release = shutil.copytree(current_release(old.index), tmp_path / "release")
+    flip_a_byte(release / "entries.jsonl")
+    with pytest.raises(IndexUnavailableError, match="checksum differs"):
+        Store(str(tmp_path / "published")).publish(release)
+    assert not (tmp_path / "published").exists()
+
+
+def test_a_damaged_artifact_is_neither_opened_nor_made_current(old, new, tmp_path):
+    flip_a_byte(tmp_path / publish(old, tmp_path).artifact)
+    with pytest.raises(IndexUnavailableError, match="checksum differs"):
+        answer(tmp_path)
+    publish(new, tmp_path)
+    with pytest.raises(IndexUnavailableError, match="checksum differs"):
+        Store(str(tmp_path)).make_current(old.id)
+    assert answer(tmp_path) == new.answer
+
+
+@pytest.mark.parametrize("pointer", ["", "[]", '{"id": 1, "artifact": "../x", "sha256": 1, "published": 1}'])
+def test_a_damaged_pointer_is_named_and_publishing_mends_it(old, tmp_path, pointer):
+    publish(old, tmp_path)
+    (tmp_path / "current.json").write_text(pointer)
+    with pytest.raises(IndexUnavailableError, match=r"current\.json is damaged"):
+        answer(tmp_path)
+    publish(old, tmp_path)
+    assert answer(tmp_path) == old.answer
+
+
+def test_publishing_replaces_none_of_the_users_files(old, tmp_path):
+    before = contents(write_files(tmp_path, {"current.json": "{}", "releases/v1.json": "{}"}))
+    with pytest.raises(IndexUnavailableError, match="not docbudget's"):
+        publish(old, tmp_path)
+    assert contents(tmp_path) == before
+    (tmp_path / "current.json").unlink()
+    assert [publish(old, tmp_path)] == Store(str(tmp_path)).history()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("../../escaped", tarfile.REGTYPE),
+        ("postings/../../../escaped", tarfile.REGTYPE),
+        ("{tmp}/escaped", tarfile.REGTYPE),
+        ("postings", tarfile.SYMTYPE),
+        ("postings", tarfile.LNKTYPE),
+        ("postings", tarfile.FIFOTYPE),
+    ],
+)
+def test_unpacking_writes_nowhere_but_its_own_folder(old, tmp_path, monkeypatch, name, kind):
+    published, scratch = tmp_path / "published", tmp_path / "scratch"
+    publish(old, published)
+    member = tarfile.TarInfo(name.format(tmp=scratch))
+    member.type, member.linkname = kind, str(scratch)
+    replace_artifact(published, (member, b""), (tarfile.TarInfo("postings/escaped"), b"x"))
+    scratch.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    with pytest.raises(IndexUnavailableError, match="not a plain file within its folder"):
+        answer(published)
+    assert not list(scratch.iterdir())
+
+
+def test_a_newer_artifact_is_refused_by_its_published_name(old, tmp_path):
+    artifact = publish(old, tmp_path).artifact
+    replace_artifact(tmp_path, (tarfile.TarInfo("manifest.json"), b'{"format": 999}'))
+    with pytest.raises(IndexUnavailableError, match=f"{artifact}: .*newer release"):
+        answer(tmp_path)

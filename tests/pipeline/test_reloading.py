@@ -1,0 +1,84 @@
+import json
+import subprocess
+import sys
+
+from tests.pipeline.helpers import (
+    MCP_CALL,
+    contents,
+    events,
+    running,
+    serving,
+    switch_to_damaged,
+    under_load,
+    wait_for_a_run_of,
+    wait_until,
+)
+
+
+def follow_releases(index, old, new, log, calls, workers):
+    """A new release, a damaged one, then a sound one, all under calls."""
+    with under_load(*calls) as answers:
+        wait_for_a_run_of(old.answer, answers)
+        new.build_into(index)
+        wait_until(lambda: len(events(log, "reloaded")) == workers)
+        wait_for_a_run_of(new.answer, answers)
+
+        start = len(answers)
+        switch_to_damaged(index, old)
+        wait_until(lambda: len(events(log, "reload_failed")) == workers)
+        wait_for_a_run_of(new.answer, answers)
+        assert set(answers[start:]) == {new.answer}
+
+        old.build_into(index)
+        wait_until(lambda: len(events(log, "reloaded")) == 2 * workers)
+        wait_for_a_run_of(old.answer, answers)
+    assert set(answers) == {old.answer, new.answer}
+    failure = events(log, "reload_failed")[0]
+    assert failure["serving"] == new.id
+    assert "passages.jsonl" in failure["reason"]
+
+
+def test_every_http_worker_follows_sound_releases_only(old, new, tmp_path):
+    index = old.build_into(tmp_path / "index")
+    with serving(index, tmp_path, workers=2) as server:
+        follow_releases(index, old, new, server.log, [server.search, server.call_tool], workers=2)
+        assert server.metric('docbudget_reloads_total{result="ok"}') == 4
+        assert server.metric('docbudget_reloads_total{result="failed"}') == 2
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+
+
+def test_stdio_follows_sound_releases_only(old, new, tmp_path):
+    index, log = old.build_into(tmp_path / "index"), tmp_path / "log"
+    command = [sys.executable, "-m", "search", "stdio", "--index", index]
+    with running(command, log, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())["result"] if "id" in message else None
+
+        client = {"name": "test", "version": "1"}
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+        send(id=0, method="initialize", params=hello)
+        send(method="notifications/initialized")
+        follow_releases(index, old, new, log, [lambda: send(**MCP_CALL)["content"][0]["text"]], workers=1)
+        process.stdin.close()
+        assert process.wait(60) == 0
+
+
+def test_a_read_only_folder_is_served_and_not_touched(old, tmp_path):
+    index = old.build_into(tmp_path / "index")
+    modes = {path: path.stat().st_mode for path in contents(index)}
+    # A server often runs as another user than the build.
+    assert all(mode & 0o044 == modes[index] & 0o044 for path, mode in modes.items() if path.suffix != ".lock")
+    for path, mode in modes.items():
+        path.chmod(mode & ~0o222)
+    # Modes do not hold root back, so the folder is compared as well.
+    before = contents(index)
+    try:
+        with serving(index, tmp_path) as server:
+            assert server.search() == old.answer
+        assert contents(index) == before
+    finally:
+        for path, mode in modes.items():
+            path.chmod(mode)
