@@ -61,7 +61,7 @@ def build_app(settings: Settings) -> FastAPI:
             expose_headers=exposed,
         )
     if settings.trusted_proxies:
-        app.add_middleware(ProxyHeadersMiddleware, list(settings.trusted_proxies))  # type: ignore[arg-type]
+        app.add_middleware(ProxyHeadersMiddleware, list(settings.trusted_proxies))
     return app
 
 

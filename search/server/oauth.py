@@ -66,7 +66,7 @@ class JwtVerifier:
         self._keys = self._keys or jwt.PyJWKClient(
             self._jwks_url(), timeout=_TIMEOUT_SECONDS, cooldown_duration=_REFETCH_SECONDS
         )
-        key = self._keys.get_signing_key(header.get("kid", ""))
+        key = _signing_key(self._keys, header.get("kid", ""))
         return jwt.decode(
             token,
             key,
@@ -91,3 +91,17 @@ class JwtVerifier:
             except (OSError, ValueError, KeyError, TypeError):
                 continue
         raise OSError("the issuer publishes no jwks_uri; set oauth_jwks_url")
+
+
+def _signing_key(keys: jwt.PyJWKClient, name: str) -> jwt.PyJWK:
+    try:
+        return keys.get_signing_key(name)
+    except jwt.PyJWKClientConnectionError:
+        raise
+    except jwt.PyJWKClientError:
+        # One error stands for an unknown key and for an unusable key set, which is the issuer's fault.
+        try:
+            keys.get_signing_keys()
+        except jwt.PyJWKClientError as error:
+            raise OSError(str(error)) from error
+        raise

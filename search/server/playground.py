@@ -67,7 +67,7 @@ def _spent(answer: Answer, snapshot: Snapshot) -> dict[str, int]:
 
 
 def _matching_words(text: str, terms: set[int], snapshot: Snapshot) -> list[str]:
-    found = set()
+    found: set[str] = set()
     for token in set(tokenize(text)):
         if is_cjk(token):
             found.update(pair for at in range(len(token)) if term_id(pair := token[at : at + 2]) in terms)

@@ -52,11 +52,13 @@ class RateLimiter:
     def _admit(self, storage: Storage, caller: str) -> None:
         windows, freezes = MovingWindowRateLimiter(storage), FixedWindowRateLimiter(storage)
         if freezes.test(self._freeze, caller):
-            exceeded = next((limit for limit in self._limits if not windows.hit(limit, caller)), None)
-            if exceeded is None:
+            if all(windows.hit(limit, caller) for limit in self._limits):
                 return
             if windows.hit(self._tolerated, caller):
-                until = windows.get_window_stats(exceeded, caller).reset_time
+                # The limit that lasts longest, so that a caller who waits as told is not refused again.
+                stats = {limit: windows.get_window_stats(limit, caller) for limit in self._limits}
+                exceeded = max(stats, key=lambda limit: (-stats[limit].remaining, stats[limit].reset_time))
+                until = stats[exceeded].reset_time
                 raise _refusal(
                     "rate_limited",
                     f"Over the limit of {exceeded.amount} calls per {exceeded.GRANULARITY.name}.",

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from search.pack.formats import FORMATS
@@ -58,6 +59,8 @@ def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
         response_class=Response,
         responses={200: {"description": "At most tokenBudget tokens.", "content": content}, "4XX": _PROBLEM},
         openapi_extra={"parameters": parameters},
+        # The gate checks the token. This only tells the OpenAPI docs to ask for one.
+        dependencies=[Depends(HTTPBearer(auto_error=False))] if service.settings.needs_credentials else [],
     )
 
 

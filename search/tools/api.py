@@ -1,16 +1,18 @@
 """Finding an operation by intent, and describing one."""
 
 from search.errors import NotFoundError, RequestError
-from search.index.model import Entry
+from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
 from search.pack.notices import corrections
 from search.query.request import Request, checked_number, echo
 from search.tools.pages import entries_document, in_default_version
-from search.tools.paging import MOST_ITEMS, lines
+from search.tools.paging import MOST_ITEMS, Document, lines
+from search.tools.suggestions import offered
 from search.tools.tool import Call, Reply
 
 DEFAULT_LIMIT = 10
 _SUMMARY_TOKENS = 40
+_NO_MATCH = "No operation matches. Try other words, toolset_read for the domains, or documentation_search."
 
 
 def search_api(call: Call) -> Reply:
@@ -19,8 +21,7 @@ def search_api(call: Call) -> Reply:
     request = Request.checked(call.arguments.get("query"), "operation")
     found, query = call.engine.best_entries(request)
     if not found:
-        answer, _ = call.engine.answer(request, call.budget)
-        return Reply(answer.text, answer.tokens, is_match=False)
+        return Reply(_NO_MATCH, snapshot.counter.count(_NO_MATCH), is_match=False)
     found = found[:limit]
     notice = corrections(query, snapshot)
     texts = [operation_line(snapshot.head(each), snapshot) for each in found]
@@ -49,10 +50,22 @@ def describe_api(call: Call) -> Reply:
     )
     found = in_default_version(snapshot, found)
     if not found:
-        close = names.near(asked)
-        remedy = f"Call search_api.{' Near matches: ' + ', '.join(close) if close else ''}"
-        raise NotFoundError(f"No operation is {echo(asked)}.", remedy)
+        raise NotFoundError(
+            f"No operation is {echo(asked)}.", f"Call search_api.{offered(names.near(asked))}"
+        )
     operations = set(names.operations)
+    found = [each for each in found if each in operations] or found[:1]
+    described = entries_document(snapshot, found)
+    if len(found) == 1:
+        return call.page_of(described)
+    # The first may fill the page, and would pass for the only one.
+    listing = [
+        Piece(f"{len(found)} match, in this order: {', '.join(snapshot.head(each).name for each in found)}")
+    ]
     return call.page_of(
-        entries_document(snapshot, [each for each in found if each in operations] or found[:1])
+        Document(
+            f"all {described.subject}",
+            described.size + 1,
+            lambda at: described.block(at - 1) if at else listing,
+        )
     )

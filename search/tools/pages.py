@@ -1,6 +1,7 @@
 """Stored entries as documents to read, found from their links."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,7 +10,7 @@ from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.tools.paging import Block, Document, Link, heading
-from search.tools.suggestions import near
+from search.tools.suggestions import closest, near, offered
 
 
 class _StoredBlock(Sequence[Piece]):
@@ -44,9 +45,11 @@ def entries_document(snapshot: Snapshot, entries: Sequence[int], *, has_own_head
             head = [] if has_own_head else [heading(entry.title), Piece(Link(entry.url))]
         else:
             head = [heading(entry.name if entry.kind == "resource" else entry.title)]
+            if entry.page_url != snapshot.head(entries[0]).page_url:
+                head.append(Piece(Link(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)
 
-    return Document(f"entries {entries[0]} {len(entries)}", len(entries), block)
+    return Document(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block)
 
 
 def reading_from(snapshot: Snapshot, number: int) -> list[int]:
@@ -61,15 +64,16 @@ def reading_from(snapshot: Snapshot, number: int) -> list[int]:
     ]
 
 
-def entries_at(snapshot: Snapshot, url: str) -> list[int]:
+def entries_at(snapshot: Snapshot, url: str, search_tool: str = "documentation_search") -> list[int]:
     address, _, anchor = url.strip("<> ").partition("#")
     page = _page(snapshot, address)
     if not page:
         if named := snapshot.names.with_route(url) or snapshot.names.named(url):
             return in_default_version(snapshot, named)[:1]
+        close = _near_pages(snapshot, address) if "/" in address else ""
         raise NotFoundError(
-            f"No page has the link {echo(url[-32:])}.",
-            f"Call documentation_search for its link.{near(address, snapshot.page_urls)}",
+            "No page has that link, and no operation or error that name.",
+            f"Call {search_tool} for a link.{close or offered(snapshot.names.near(url))}",
         )
     anchors = {number: unquote(head.url.partition("#")[2]) for number, head in page.items()}
     if not anchor:
@@ -95,11 +99,25 @@ def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:
 def _page(snapshot: Snapshot, address: str) -> dict[int, Entry]:
     if page := snapshot.on_page(address):
         return page
-    # Clients and people escape letters, and add or drop a last slash.
-    wanted = unquote(address).rstrip("/")
-    return next(
-        (snapshot.on_page(url) for url in snapshot.page_urls if unquote(url).rstrip("/") == wanted), {}
-    )
+    wanted = _plain(address)
+    found = [url for url in snapshot.page_urls if _plain(url) == wanted]
+    if not found and wanted.startswith("/"):
+        # A page's own links start at the root of its site, which may lie below that of its host.
+        found = [url for url in snapshot.page_urls if f"/{_plain(url)}".endswith(wanted)]
+        found = found if len(found) == 1 else []
+    return snapshot.on_page(found[0]) if found else {}
+
+
+def _plain(address: str) -> str:
+    """Clients and people escape letters, add a query, and add or drop a last slash."""
+    return unquote(address.partition("?")[0]).rstrip("/")
+
+
+def _near_pages(snapshot: Snapshot, address: str) -> str:
+    """Compares only what tells the pages apart: by their host, all are near."""
+    shared = commonprefix(snapshot.page_urls).rpartition("/")[0]
+    pages = {url.removeprefix(shared): url for url in snapshot.page_urls}
+    return offered([pages[each] for each in closest(address.removeprefix(shared), pages)])
 
 
 def _same_file(entry: Entry, other: Entry) -> bool:

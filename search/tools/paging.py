@@ -159,9 +159,8 @@ class Pager:
             )
         if match and match[2] == self._subject:
             position = Position(int(match[3]), int(match[4]), int(match[5] or 0))
-            if position.block < self._document.size and position.piece < len(
-                self._document.block(position.block)
-            ):
+            block = self._document.block(position.block) if position.block < self._document.size else []
+            if position.piece < len(block) and position.character <= len(block[position.piece].text):
                 return position
         raise RequestError(
             "This cursor was not given for these arguments.",
@@ -180,7 +179,9 @@ def _most(limit: int, fits: Callable[[int], bool]) -> int:
 
 
 def _announces(piece: Piece) -> bool:
-    return piece.form in (Form.FENCE, Form.HEADER) or piece.text.startswith("\n## ") or _is_link(piece.text)
+    text, form = piece
+    is_lead_in = form in (Form.LINE, Form.CONTINUATION) and text.endswith((":", "："))
+    return is_lead_in or form in (Form.FENCE, Form.HEADER) or text.startswith("\n## ") or _is_link(text)
 
 
 def _is_link(text: str) -> bool:

@@ -1,12 +1,11 @@
 """Near matches for a name that is unknown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _LONGEST_NAME = 300
 
 
-def near(wrong: str, known: Iterable[str]) -> str:
-    """A sentence to append to a remedy, or nothing."""
+def closest(wrong: str, known: Iterable[str]) -> list[str]:
     from rapidfuzz import fuzz, process, utils
 
     matches = process.extract(
@@ -17,4 +16,13 @@ def near(wrong: str, known: Iterable[str]) -> str:
         limit=3,
         score_cutoff=50,
     )
-    return f" Near matches: {', '.join(match for match, _, _ in matches)}" if matches else ""
+    return [match for match, _, _ in matches]
+
+
+def offered(matches: Sequence[str]) -> str:
+    """A sentence to append to a remedy, or nothing."""
+    return f" Near matches: {', '.join(matches)}" if matches else ""
+
+
+def near(wrong: str, known: Iterable[str]) -> str:
+    return offered(closest(wrong, known))

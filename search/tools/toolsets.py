@@ -1,6 +1,7 @@
 """The platform's own tools, by domain: what an agent needs in order to call them."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from typing import Any
 
 import orjson
@@ -22,19 +23,11 @@ _PLACEHOLDERS = {"integer": 1, "number": 1, "boolean": True, "null": None}
 def read_toolset(call: Call) -> Reply:
     domains, asked = _domains(call.engine.snapshot), call.text("domain")
     if not asked:
-        texts = [
-            f"{domain}: {len(tools)} tool{'s' * (len(tools) > 1)}"
-            for domain, tools in sorted(domains.items())
-        ]
+        texts = [f"{domain}: {_counted(tools)}" for domain, tools in sorted(domains.items())]
         return call.page_of(lines("domains", texts or ["This index holds no operations or tools."]))
-    wanted = name_key(asked).removesuffix("s")
-    tools = [
-        tool
-        for domain, each in domains.items()
-        if name_key(domain).removesuffix("s") == wanted
-        for tool in each
-    ]
-    if not tools:
+    wanted = _singular(asked)
+    tools = next((each for domain, each in domains.items() if _singular(domain) == wanted), None)
+    if tools is None:
         raise NotFoundError(
             f"No domain is {echo(asked)}.", f"Call toolset_read without one.{near(asked, domains)}"
         )
@@ -42,15 +35,28 @@ def read_toolset(call: Call) -> Reply:
 
 
 def _domains(snapshot: Snapshot) -> dict[str, list[Entry]]:
-    """A domain that has MCP tools lists those; any other lists its API operations."""
+    """Each domain's MCP tools, then the API operations that no tool is paired with."""
+    names: dict[str, str] = {}
     domains: dict[str, list[Entry]] = defaultdict(list)
-    for entry in map(snapshot.head, in_default_version(snapshot, snapshot.names.operations)):
-        if entry.operation:
-            domains[entry.operation.domain].append(entry)
-    return {
-        domain: [each for each in entries if each.operation and each.operation.tool] or entries
-        for domain, entries in domains.items()
-    }
+    entries = map(snapshot.head, in_default_version(snapshot, snapshot.names.operations))
+    for entry in sorted(entries, key=lambda each: not _is_tool(each)):
+        if operation := entry.operation:
+            domains[names.setdefault(_singular(operation.domain), operation.domain)].append(entry)
+    return domains
+
+
+def _singular(domain: str) -> str:
+    """A spec's tag `Indexes` and a catalogue's prefix `index` are one domain."""
+    return re.sub(r"(ie|e|y)?s?$", "", name_key(domain))
+
+
+def _is_tool(entry: Entry) -> bool:
+    return bool(entry.operation and entry.operation.tool)
+
+
+def _counted(entries: list[Entry]) -> str:
+    counts = Counter("tool" if _is_tool(each) else "API operation" for each in entries)
+    return ", ".join(f"{count} {label}{'s' * (count > 1)}" for label, count in counts.items())
 
 
 def _described(entry: Entry) -> Block:
