@@ -1,16 +1,14 @@
-"""What the two command lines share: their set-up, their output and their exit codes."""
+"""The typer set-up that the two command lines share."""
 
-import io
-import sys
 from typing import Annotated
 
-import orjson
 import typer
 
-from search.errors import DocBudgetError
+from search.terminal import note as note
+from search.terminal import print_json as print_json
+from search.terminal import run as run
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-_USAGE_CODES = ("invalid_budget", "invalid_kind")
 
 
 def new_app(description: str) -> typer.Typer:
@@ -26,26 +24,6 @@ def new_app(description: str) -> typer.Typer:
     ) -> None: ...
 
     return app
-
-
-def run(app: typer.Typer) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Answers are counted as UTF-8 with plain line feeds, whatever the locale.
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    try:
-        app()
-    except DocBudgetError as error:
-        note(f"error: {error}")
-        sys.exit(2 if error.code in _USAGE_CODES else 1)
-
-
-def note(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
-def print_json(value: object) -> None:
-    print(orjson.dumps(value).decode())
 
 
 def version() -> str:

@@ -1,20 +1,16 @@
-"""`python -m search`. Each command imports what it needs when it runs, so that a query starts fast."""
+"""`python -m search`."""
 
-from search.cli import searching, serving, tokens
-from search.cli.clients import connect
-from search.console import new_app, run
+import sys
 
-app = new_app("Search a docbudget index, or serve it to agents.")
-# A query such as `--dry-run` is text, not an option.
-app.command(context_settings={"ignore_unknown_options": True})(searching.query)
-app.command("eval")(searching.evaluate)
-app.command()(serving.serve)
-app.command()(serving.stdio)
-app.command()(serving.catalogue)
-app.command()(serving.misses)
-app.command()(connect)
-app.add_typer(tokens.app, name="token")
+from search.terminal import run
 
 
 def main() -> None:
-    run(app)
+    if sys.argv[1:2] == ["query"]:
+        from search.cli.querying import query
+
+        run(lambda: query(sys.argv[2:]))
+    else:
+        from search.cli.commands import app
+
+        run(app)

@@ -6,7 +6,7 @@ A change to the terms that come out of here needs a new `manifest.DERIVED_VERSIO
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
@@ -85,15 +85,17 @@ class Analyzer:
         if language in WITH_TANTIVY_STOP_WORDS:
             stop_filter = stop_filter.filter(Filter.stopword(STEMMERS[language]))
         self._stemmer, self._stop_filter = stemmer.build(), stop_filter.build()
+        self.is_stop_word = lru_cache(_MEMO_SIZE // 10)(self._is_stop_word)
+        self.stem = lru_cache(_MEMO_SIZE // 10)(self._stem)
         self._memo: dict[str, tuple[tuple[int, ...], tuple[str, ...]]] = {}
 
-    def is_stop_word(self, word: str) -> bool:
+    def _is_stop_word(self, word: str) -> bool:
         # In capitals it is a keyword or an acronym: IN, NOT, WHO.
         if len(word) > 1 and word.isupper():
             return False
         return fold(word) in self._question_words or not self._stop_filter.analyze(word.lower())
 
-    def stem(self, word: str) -> str:
+    def _stem(self, word: str) -> str:
         # Stemmers need the accents, so folding comes second. The vocabulary finds unaccented spellings.
         return fold(self._stemmer.analyze(word.lower())[0])
 

@@ -98,7 +98,8 @@ class Entry:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Entry":
-        values = {name: value for name, value in record.items() if name != "passages"}
+        values = record.copy()
+        values.pop("passages", None)
         if "operation" in values:
             values["operation"] = Operation(**values["operation"])
         return cls(**values)

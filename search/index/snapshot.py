@@ -3,6 +3,7 @@
 import mmap
 import tempfile
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -65,7 +66,11 @@ class Snapshot:
     def open_release(cls, release: Path) -> "Snapshot":
         manifest = Manifest.read(release)
         try:
-            manifest.verify(release)
+            # Hashing lets other threads run, so it is hidden behind the loading of the vocabulary.
+            with ThreadPoolExecutor(1) as pool:
+                verified = pool.submit(manifest.verify, release)
+                token_counter(manifest.profile.encoding)
+                verified.result()
             if manifest.derived == DERIVED_VERSION and postings.is_readable(release / postings.FOLDER):
                 return cls(release, manifest)
             from search.index.migration import derive_again

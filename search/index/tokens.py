@@ -25,27 +25,26 @@ class TokenCounter:
     def __init__(self, encoding: tiktoken.Encoding) -> None:
         # The ordinary encoder takes `<|endoftext|>` as plain text, where `encode` raises.
         self._encode = encoding.encode_ordinary
+        self._decode = encoding.decode_bytes
 
     def count(self, text: str) -> int:
         return len(self._encode(text))
 
     def longest_prefix(self, text: str, limit: int) -> str:
-        """The start of `text` within `limit` tokens, ending at a word unless the first one is too long."""
-        low, high = 0, len(text)
-        if self.count(text) <= limit:
-            return text
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if self.count(text[:middle]) <= limit else (low, middle)
-        last_space = max(text.rfind(" ", 0, low + 1), text.rfind("\n", 0, low + 1))
-        unspaced_script = text[low] >= "\u2e80"
-        return text[: last_space if last_space > 0 and not unspaced_script else low]
+        """The start of `text` in about `limit` tokens, ending at a word unless the first one is too long."""
+        tokens = self._encode(text)
+        return text if len(tokens) <= limit else self._start(text, tokens[:limit])
 
     def clip(self, text: str, limit: int) -> str:
         """`text` whole if it is within `limit` tokens, else its start and a gap mark."""
-        if self.count(text) <= limit:
-            return text
-        return self.longest_prefix(text, limit - 1).rstrip() + GAP
+        tokens = self._encode(text)
+        return text if len(tokens) <= limit else self._start(text, tokens[: limit - 1]).rstrip() + GAP
+
+    def _start(self, text: str, tokens: list[int]) -> str:
+        end = len(self._decode(tokens).decode(errors="ignore"))
+        last_space = max(text.rfind(" ", 0, end + 1), text.rfind("\n", 0, end + 1))
+        unspaced_script = text[end : end + 1] >= "\u2e80"
+        return text[: last_space if last_space > 0 and not unspaced_script else end]
 
 
 def check_encoding(name: str) -> None:

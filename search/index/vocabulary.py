@@ -34,8 +34,13 @@ class Vocabulary:
         return self.starting_with(spelling + " ")
 
     def starting_with(self, prefix: str, limit: int = 24) -> list[Word]:
-        span = self._span(prefix)
-        return [_parse(line) for line in self._lines[span.start : min(span.stop, span.start + limit)]]
+        words = []
+        start = bisect_left(self._lines, prefix)
+        for line in self._lines[start : start + limit]:
+            if not line.startswith(prefix):
+                break
+            words.append(_parse(line))
+        return words
 
     def ending_with(self, suffix: str, limit: int = 24) -> Iterator[Word]:
         at = -1

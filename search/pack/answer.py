@@ -54,12 +54,12 @@ class Packer:
         self._drafts: dict[int, Draft] = {}
         self._notices: list[str] = []
 
-    def pack(self, notice: str) -> Answer:
+    def pack(self, notice: str, chooser: type[Greedy] = Greedy) -> Answer:
         self._notices = [notice] if notice else []
         self._leave_out_long_links()
         hint = [READ_ON] if self._budget >= _BUDGET_FOR_A_HINT else []
         reserved = self._format.answer_cost + sum(self._count(each) + 1 for each in (*self._notices, *hint))
-        greedy = Greedy(self._snapshot, self._ranking, self._budget - reserved, self._budget, self._format)
+        greedy = chooser(self._snapshot, self._ranking, self._budget - reserved, self._budget, self._format)
         steps = greedy.run()
         self._draft(steps, greedy)
         if greedy.missed or any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):

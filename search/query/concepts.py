@@ -1,7 +1,9 @@
 """The things that a query asks about, each with the index terms that count as finding it."""
 
 import math
+import weakref
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from search import weights
@@ -19,13 +21,17 @@ _MOST_RELATIVES = 6
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 5
 _FEW_WORDS = 3
+_WORDS_FOR_A_GUESS = 30
+_REMEMBERED_WORDS = 4096
+
+# For each term: how much one occurrence counts, and how many passages hold it.
+Variants = dict[int, tuple[float, int]]
 
 
 @dataclass
 class Concept:
     word: str
-    # For each term: how much one occurrence counts, and how many passages hold it.
-    variants: dict[int, tuple[float, int]]
+    variants: Variants
     weight: float = 1.0
     # The place of a typed word in the query, or -1 for a derived one.
     position: int = -1
@@ -60,6 +66,10 @@ class ConceptFinder:
         self._index_languages = snapshot.manifest.languages
         self._languages = list(dict.fromkeys([*self._index_languages, *LANGUAGES]))
         self._lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._index_languages)
+        # Through a weak reference, so that a replaced release is freed at once and not by a later collection.
+        finder = weakref.proxy(self)
+        self._variants = lru_cache(_REMEMBERED_WORDS)(lambda *key: finder._look_up(*key))
+        self._spelled = lru_cache(_REMEMBERED_WORDS)(lambda word: snapshot.vocabulary.spelled(fold(word)))
 
     def find(self, query: str, *, may_correct: bool = True) -> Concepts:
         tokens = list(dict.fromkeys(tokenize(query)))[:_MOST_TOKENS]
@@ -83,46 +93,51 @@ class ConceptFinder:
 
     def _language(self, tokens: list[str]) -> str:
         """The one that knows most of the words. The index's commonest language wins a tie."""
-        words = [token for token in tokens[:30] if not is_cjk(token)]
-        known = [{each.language for each in self._snapshot.vocabulary.spelled(fold(word))} for word in words]
-
-        def evidence(language: str) -> int:
-            is_stop_word = analyzer(language).is_stop_word
-            return sum(
-                language in languages or is_stop_word(word) or self._lexicon.knows(word, language)
-                for word, languages in zip(words, known, strict=True)
-            )
-
-        return max(self._languages, key=evidence)
+        words = [token for token in tokens[:_WORDS_FOR_A_GUESS] if not is_cjk(token)]
+        chosen, fewest = self._languages[0], len(words) + 1
+        for language in self._languages:
+            is_stop_word, unknown = analyzer(language).is_stop_word, 0
+            for word in words:
+                unknown += not (
+                    is_stop_word(word)
+                    or any(each.language == language for each in self._spelled(word))
+                    or self._lexicon.knows(word, language)
+                )
+                if unknown >= fewest:
+                    break
+            else:
+                chosen, fewest = language, unknown
+        return chosen
 
     def _concept(
         self, word: str, language: str, weight: float = 1.0, *, is_plain_word: bool = True
     ) -> Concept:
-        concept = Concept(word, {}, weight)
+        return Concept(word, self._variants(word, language, is_plain_word), weight)
+
+    def _look_up(self, word: str, language: str, is_plain_word: bool) -> Variants:
+        variants: Variants = {}
         if is_cjk(word):
-            self._add(concept, [term_id(word)], 1.0)
-            return concept
-        self._add(concept, self._exact_terms(word), 1.0)
-        self._add(concept, self._lexicon.terms([word], {language, *self._index_languages}), weights.SYNONYM)
+            self._add(variants, [term_id(word)], 1.0)
+            return variants
+        self._add(variants, self._exact_terms(word), 1.0)
+        self._add(variants, self._lexicon.terms([word], {language, *self._index_languages}), weights.SYNONYM)
         if is_plain_word and len(word) >= _SHORTEST_STEM and word.isalpha():
-            self._add(concept, self._relatives(fold(word), language, concept), weights.RELATIVE)
-        return concept
+            self._add(variants, self._relatives(fold(word), language, variants), weights.RELATIVE)
+        return variants
 
     def _exact_terms(self, word: str) -> list[int]:
         """The word's stem in each language, and the stems of the accented words that fold to it."""
         stems = [term_id(analyzer(language).stem(word)) for language in self._index_languages]
-        return stems + [each.term for each in self._snapshot.vocabulary.spelled(fold(word))]
+        return stems + [each.term for each in self._spelled(word)]
 
-    def _relatives(self, spelling: str, language: str, concept: Concept) -> list[int]:
+    def _relatives(self, spelling: str, language: str, known: Variants) -> list[int]:
         """Words that a stemmer keeps apart from this one: `auth` and `authentication`."""
         vocabulary = self._snapshot.vocabulary
         words = vocabulary.starting_with(spelling[: max(_SHORTEST_STEM + 1, len(spelling) - _LONGEST_ENDING)])
         if language in COMPOUNDING:
             words += vocabulary.ending_with(spelling)
         words.sort(key=lambda word: -word.files)
-        return [*dict.fromkeys(word.term for word in words if word.term not in concept.variants)][
-            :_MOST_RELATIVES
-        ]
+        return [*dict.fromkeys(word.term for word in words if word.term not in known)][:_MOST_RELATIVES]
 
     def _is_unknown(self, concept: Concept, is_short: bool) -> bool:
         if not concept.word.isalpha() or is_cjk(concept.word):
@@ -170,7 +185,7 @@ class ConceptFinder:
                 words := self._snapshot.vocabulary.spelled(fold(first + second))
             ):
                 joined.append(Concept(first + second, {}, weights.CORRECTION))
-                self._add(joined[-1], [word.term for word in words], 1.0)
+                self._add(joined[-1].variants, [word.term for word in words], 1.0)
         return joined
 
     def _synonym_phrases(self, query: str) -> list[Concept]:
@@ -181,16 +196,20 @@ class ConceptFinder:
                 words = tokens[start : start + length]
                 if terms := self._lexicon.terms(words, self._index_languages):
                     concept = phrases.setdefault(frozenset(terms), Concept(" ".join(words), {}))
-                    self._add(concept, terms, weights.SYNONYM)
+                    self._add(concept.variants, terms, weights.SYNONYM)
         return list(phrases.values())
 
-    def _add(self, concept: Concept, terms: list[int], share: float) -> None:
+    def _add(self, variants: Variants, terms: list[int], share: float) -> None:
         for term in dict.fromkeys(terms):
-            if term not in concept.variants and (frequency := self._snapshot.postings.frequency(term)):
-                concept.variants[term] = share, frequency
+            if term not in variants and (frequency := self._snapshot.postings.frequency(term)):
+                variants[term] = share, frequency
 
     def _rarest(self, concepts: list[Concept]) -> list[Concept]:
         """Each term goes to the one concept that it counts most for."""
+        if len(concepts) <= _MOST_CONCEPTS and len(Concepts(concepts).terms) == sum(
+            len(each.variants) for each in concepts
+        ):
+            return concepts
         owners: dict[int, tuple[float, Concept]] = {}
         for concept in concepts:
             for term, (share, _) in concept.variants.items():

@@ -85,29 +85,29 @@ def _is_address(match: re.Match[str], curl_method: str) -> bool:
 
 
 def _names(query: str, snapshot: Snapshot) -> list[int]:
+    def named(word: str, *kinds: str) -> list[int]:
+        return [each for each in snapshot.names.named(word) if _kind(snapshot, each) in kinds]
+
     words = list(dict.fromkeys(_NAME.findall(query)))
-    named = {
-        word: [each for each in snapshot.names.named(word) if _kind(snapshot, each) != "resource"]
-        for word in words
-    }
-    is_list_of_names = len(words) > 1 and all(named.values()) and any(map(_is_distinctive, words))
-    codes = _CODE_VALUE.findall(query)
-    is_about_a_failure = bool(_ABOUT_A_FAILURE.search(query))
+    is_list_of_names = all(named(word, "operation", "error") for word in words) and any(
+        map(_is_distinctive, words)
+    )
+    codes = _CODE_VALUE.findall(query) if ":" in query or "=" in query else []
     found = []
     # A name says more than a status number that many errors share.
     for word in sorted(words, key=str.isdigit):
         if word.isdigit():
-            found += named[word] if is_about_a_failure and len(word) > 2 else []
+            found += named(word, "error") if len(word) > 2 and _ABOUT_A_FAILURE.search(query) else []
         elif is_list_of_names or _is_distinctive(word):
-            found += named[word]
+            found += named(word, "operation", "error")
         elif word.isupper() or word in codes:
-            found += [each for each in named[word] if _kind(snapshot, each) == "error"]
+            found += named(word, "error")
     return found
 
 
 def _is_distinctive(name: str) -> bool:
     """Whether it can only be a name, unlike `search`."""
-    return not name.isalpha() or len(split_identifier(name)) > 1
+    return not name.isalpha() or (not name[1:].islower() and len(split_identifier(name)) > 1)
 
 
 def _kind(snapshot: Snapshot, entry: int) -> str:

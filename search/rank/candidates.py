@@ -12,7 +12,7 @@ from search.rank.matching import Matcher
 
 OPERATION, ERROR, RESOURCE = map(KINDS.index, ("operation", "error", "resource"))
 _TOKENS_A_BRIEF = 40
-_FEWEST_HITS = 30
+_FEWEST_HITS = 16
 _TOKENS_A_HIT = 50
 # The best hits bring the passages around them, so that an excerpt can run on.
 _HITS_WITH_NEIGHBOURS = 3
@@ -24,7 +24,8 @@ def find_passages(
     snapshot: Snapshot, query: Interpretation, matcher: Matcher, budget: int, quoted: list[int]
 ) -> Integers:
     """In index order, so that an entry's passages and a page's entries lie together."""
-    limit = _FEWEST_HITS + budget // _TOKENS_A_HIT
+    # Operations are short, so more of them fit in an answer.
+    limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + budget // _TOKENS_A_HIT
     hits = snapshot.postings.best(matcher.boosts, query.scope.filters, limit) if matcher.boosts else []
     chosen = {*hits, *quoted}
     for hit in hits[:_HITS_WITH_NEIGHBOURS]:

@@ -1,5 +1,7 @@
 """Counts a query's concepts in stored terms, and scores the counts."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,66 +13,87 @@ from search.rank.arrays import Floats
 _SIEVE_SIZE = 1 << 12
 # An identifier's parts lie between it and the next word.
 _NEAR = 2
+_FEW_CONCEPTS = 3
+_RARE = 5
+
+
+class Matches(NamedTuple):
+    rows: Integers
+    columns: Integers
+    counts: Floats
 
 
 class Matcher:
-    """A table of counts has three groups of columns, each with one column for a concept: its exact terms,
-    its looser ones, and the pair that it forms with the word typed before it."""
+    """Each concept has three columns, in three groups: for its exact terms, for its looser ones, and for
+    the pair that it forms with the word typed before it."""
 
     def __init__(self, concepts: Concepts, passages: int) -> None:
         found = concepts.found
         self._size = len(found)
         self._unknown_words = concepts.typed - sum(concept.position > 0 for concept in found)
-        # By term: its column, how much an occurrence counts there, and its word's place in the query.
-        variants: dict[int, tuple[int, float, int]] = {}
+        # A term, its column, how much an occurrence counts there, and its word's place in the query.
+        variants: list[tuple[int, int, float, int]] = []
         self.boosts: dict[int, float] = {}
         single = []
         for column, concept in enumerate(found):
-            rarity = idf(concept.frequency, passages)
+            commonest = concept.frequency
+            rarity = idf(commonest, passages)
             single.append(concept.weight * rarity)
+            # In a longer query, the other words find the passages that a known word's relatives are in.
+            needs_relatives = (
+                self._size <= _FEW_CONCEPTS or commonest < _RARE or max(concept.variants.values())[0] < 1
+            )
             for term, (share, frequency) in concept.variants.items():
-                loose = column + self._size, share / weights.SYNONYM, concept.position
-                variants[term] = (column, 1.0, concept.position) if share == 1 else loose
-                # tantivy weighs a term by its own rarity, which would overrate a rare form of a common word.
-                self.boosts[term] = concept.weight * share * min(1.0, rarity / idf(frequency, passages))
-        terms = sorted(variants)
-        self._terms = np.array(terms, np.uint32)
-        self._columns = np.array([variants[term][0] for term in terms], np.int64)
-        self._counts = np.array([variants[term][1] for term in terms])
-        self._positions = np.array([variants[term][2] for term in terms], np.int64)
+                if share == 1:
+                    variants.append((term, column, 1.0, concept.position))
+                else:
+                    variants.append((term, column + self._size, share / weights.SYNONYM, concept.position))
+                if needs_relatives or share > weights.RELATIVE:
+                    # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
+                    self.boosts[term] = concept.weight * share * min(1.0, rarity / idf(frequency, passages))
+        terms, columns, counts, positions = (
+            zip(*sorted(variants), strict=True) if variants else ((), (), (), ())
+        )
+        self._terms, self._counts = np.array(terms, np.uint32), np.array(counts)
+        self._columns, self._positions = np.array(columns, np.int64), np.array(positions, np.int64)
         self._sieve = np.zeros(_SIEVE_SIZE, bool)
-        self._sieve[self._terms % _SIEVE_SIZE] = True
-        typed = {concept.position: each for concept, each in zip(found, single, strict=True)}
+        self._sieve[[term % _SIEVE_SIZE for term in terms]] = True
+        self._typed = {
+            concept.position: (column, single[column])
+            for column, concept in enumerate(found)
+            if concept.position > 0
+        }
         pairs = [
-            min(each, typed.get(concept.position - 1, 0)) for concept, each in zip(found, single, strict=True)
+            weights.PAIR * min(each, self._typed.get(concept.position - 1, (0, 0))[1])
+            for concept, each in zip(found, single, strict=True)
         ]
-        self._single, self._pairs = np.array(single), weights.PAIR * np.array(pairs)
-        self._typed = self._single * [concept.position > 0 for concept in found]
+        self._single, self._pairs = np.array(single), np.array(pairs)
 
-    def count(self, terms: NDArray[np.uint32], lengths: Integers) -> Floats:
-        """A row of counts for each run of `lengths` terms."""
+    def find(self, terms: NDArray[np.uint32], lengths: Integers) -> Matches:
+        """`terms` are runs of these `lengths`, and a match's row is the run that it is in."""
         places = self._sieve.take(terms & (_SIEVE_SIZE - 1)).nonzero()[0]
         sieved = terms[places]
         variants = self._terms[:-1].searchsorted(sieved)
         is_match = self._terms[variants] == sieved
         places, variants = places[is_match], variants[is_match]
-        columns, counts, positions = (
-            self._columns[variants],
-            self._counts[variants],
-            self._positions[variants],
-        )
-        rows = lengths.cumsum().searchsorted(places, "right") * (3 * self._size)
+        columns, positions = self._columns[variants], self._positions[variants]
+        rows = lengths.cumsum().searchsorted(places, "right")
         # Only typed words form pairs, and a derived word between two of them does not part them.
         typed = (positions > 0).nonzero()[0]
         positions, places = positions[typed], places[typed]
         seconds = typed[1:][(positions[1:] - positions[:-1] == 1) & (places[1:] - places[:-1] <= _NEAR)]
-        cells = np.concatenate(
-            (rows + columns, rows[seconds] + columns[seconds] % self._size + 2 * self._size)
+        pair_columns = columns[seconds]
+        are_loose = np.maximum(pair_columns, columns[seconds - 1]) >= self._size
+        return Matches(
+            np.concatenate((rows, rows[seconds])),
+            np.concatenate((columns, pair_columns % self._size + 2 * self._size)),
+            np.concatenate((self._counts[variants], np.where(are_loose, weights.SYNONYM / 2, 1.0))),
         )
-        are_loose = (columns[seconds] >= self._size) | (columns[seconds - 1] >= self._size)
-        amounts = np.concatenate((counts, np.where(are_loose, weights.SYNONYM / 2, 1.0)))
-        table = np.bincount(cells, amounts, len(lengths) * 3 * self._size)
-        return table.astype(np.float64, copy=False).reshape(len(lengths), -1)
+
+    def table(self, matches: Matches, rows: int) -> Floats:
+        """A concept's counts lie together, one for each row, which is what numpy is fast on."""
+        cells = np.bincount(matches.columns * rows + matches.rows, matches.counts, 3 * self._size * rows)
+        return cells.astype(np.float64, copy=False).reshape(-1, rows)
 
     def bm25(self, counts: Floats) -> Floats:
         """Robertson's saturation of counts that are already normalised for length."""
@@ -80,17 +103,20 @@ class Matcher:
         """The importance of the concepts that are present, however often."""
         return self._total(np.minimum(counts, 1))
 
-    def focus(self, row: Floats) -> float:
-        """The share of the typed words, by importance, that one row of counts holds."""
-        present = np.minimum(2 * (row[: self._size] + row[self._size : 2 * self._size]), 1)
-        asked = self._typed.sum() + self._unknown_words * self._typed.max()
-        return float(present @ self._typed / asked) if asked else 1.0
+    def focus(self, counts: list[float]) -> float:
+        """The share of the typed words, by importance, that one passage's counts hold."""
+        typed = self._typed.values()
+        held = sum(
+            min(1, 2 * (counts[column] + counts[column + self._size])) * each for column, each in typed
+        )
+        asked = [each for _, each in typed]
+        return held / (sum(asked) + self._unknown_words * max(asked)) if asked else 1.0
 
     def _total(self, values: Floats) -> Floats:
         """However often a looser term occurs, it stays behind the exact one."""
         size = self._size
-        best = np.maximum(values[:, :size], weights.SYNONYM * values[:, size : 2 * size])
-        total: Floats = best @ self._single + values[:, 2 * size :] @ self._pairs
+        best = np.maximum(values[:size], weights.SYNONYM * values[size : 2 * size])
+        total: Floats = self._single.dot(best) + self._pairs.dot(values[2 * size :])
         return total
 
 

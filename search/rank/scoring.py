@@ -27,6 +27,7 @@ class Scores:
         self.entries = owners[self._first_passage]
         self.entry_rows = snapshot.entries.take(self.entries)
         self.is_operation = self.entry_rows["kind"] == OPERATION
+        self.has_operations = bool(self.is_operation.any())
 
         first_pieces = snapshot.first_piece[passages]
         counts = snapshot.first_piece[passages + 1] - first_pieces
@@ -47,17 +48,19 @@ class Scores:
         matcher, snapshot = self._matcher, self._snapshot
         starts, ends = snapshot.first_body_term[self._passages], snapshot.first_body_term[self._passages + 1]
         spans = map(slice, starts.tolist(), ends.tolist())
-        in_pieces = matcher.count(
+        found = matcher.find(
             np.concatenate([snapshot.body_terms[span] for span in spans]), self._piece_lengths
         )
-        in_pieces *= np.where(
-            self.is_operation[self.piece_entry] & (self.piece_place > 0), weights.DETAIL_FIELD, 1
-        )[:, None]
+        if self.has_operations:
+            is_detail = self.is_operation[self.piece_entry] & (self.piece_place > 0)
+            found.counts[is_detail[found.rows]] *= weights.DETAIL_FIELD
         in_names, in_context = self._head_counts()
-        norms = length_norm(ends - starts, snapshot.mean_passage_terms)
-        in_passages = np.add.reduceat(in_pieces, self.passage_starts) / norms[:, None]
-        in_passages += (weights.NAME_FIELD * np.minimum(in_names, 1) + in_context)[self._passage_entry]
-        in_entries = np.maximum.reduceat(in_passages, self._first_passage)
+        in_passages = matcher.table(found._replace(rows=self.piece_passage[found.rows]), len(starts))
+        in_passages /= length_norm(ends - starts, snapshot.mean_passage_terms)
+        in_passages += (weights.NAME_FIELD * np.minimum(in_names, 1) + in_context).take(
+            self._passage_entry, 1
+        )
+        in_entries = np.maximum.reduceat(in_passages, self._first_passage, 1)
 
         heading = (
             matcher.coverage(in_names) / length_norm(self.entry_rows["name_terms"], _MEAN_NAME_TERMS) ** 0.75
@@ -70,33 +73,32 @@ class Scores:
             + weights.SECTION * matcher.bm25(in_entries)
             + weights.PAGE_TITLE * page_title
         )
-        if self.is_operation.any():
-            file_starts, file_of = runs(self.entry_rows["translation"])
-            same_api = matcher.bm25(np.maximum.reduceat(in_entries, file_starts))[file_of]
-            # This tells one API from another, so guides and errors get what the best one gets.
-            is_schema = (self.entry_rows["is_named"] > 0) & (self.entry_rows["kind"] == RESOURCE)
-            entry += weights.SAME_API * np.where(
-                self.is_operation, same_api, same_api[self.is_operation].max() * ~is_schema
-            )
+        if self.has_operations:
+            entry += weights.SAME_API * self._api_scores(in_entries)
         passage = matcher.bm25(in_passages) + entry[self._passage_entry]
 
-        sentence = (
-            matcher.coverage(in_pieces) / length_norm(self._piece_lengths, _MEAN_SENTENCE_TERMS) ** 0.25
-        )
-        opening = heading[self.piece_entry] * self._nearness_to_opening()
-        pieces = (
-            passage[self.piece_passage]
-            + weights.SENTENCE * self._spread(sentence)
-            + weights.OPENING * opening
-        )
-        return pieces, matcher.focus(in_passages[passage.argmax()])
+        sentence = matcher.coverage(matcher.table(found, len(self.pieces)))
+        sentence /= np.sqrt(np.sqrt(length_norm(self._piece_lengths, _MEAN_SENTENCE_TERMS)))
+        opening = (weights.OPENING * heading)[self.piece_entry] * self._nearness_to_opening()
+        pieces = passage[self.piece_passage] + weights.SENTENCE * self._spread(sentence) + opening
+        return pieces, matcher.focus(in_passages[:, passage.argmax()].tolist())
+
+    def _api_scores(self, in_entries: Floats) -> Floats:
+        """How well each operation's whole file matches. That tells one API from another, so guides and
+        errors get what the best one gets."""
+        file_starts, file_of = runs(self.entry_rows["translation"])
+        scores = self._matcher.bm25(np.maximum.reduceat(in_entries, file_starts, 1))[file_of]
+        is_schema = (self.entry_rows["is_named"] > 0) & (self.entry_rows["kind"] == RESOURCE)
+        return np.where(self.is_operation, scores, scores[self.is_operation].max() * ~is_schema)
 
     def _head_counts(self) -> tuple[Floats, Floats]:
         lengths = np.empty(2 * len(self.entries), np.int64)
         lengths[::2], lengths[1::2] = self.entry_rows["name_terms"], self.entry_rows["context_terms"]
         places = ranges(self._snapshot.first_head_term[self.entries], lengths[::2] + lengths[1::2])
-        counts = self._matcher.count(self._snapshot.head_terms[places], lengths)
-        return counts[::2], counts[1::2]
+        counts = self._matcher.table(
+            self._matcher.find(self._snapshot.head_terms[places], lengths), len(lengths)
+        )
+        return counts[:, ::2], counts[:, 1::2]
 
     def _nearness_to_opening(self) -> Floats:
         before = self.piece_costs.cumsum() - self.piece_costs

@@ -1,6 +1,5 @@
-"""`query` and `eval`."""
+"""`eval`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,41 +8,7 @@ import typer
 from search.cli.options import Index
 from search.console import Json, note, print_json
 from search.index.layout import DEFAULT_INDEX
-from search.query.request import DEFAULT_BUDGET, Request, checked_budget
-
-
-def query(
-    text: Annotated[str, typer.Argument(help="A question, keywords, an error code or METHOD /path.")],
-    index: Index = str(DEFAULT_INDEX),
-    budget: Annotated[str, typer.Option(metavar="N", help="Tokens, from 100 to 4800.")] = str(DEFAULT_BUDGET),
-    kind: Annotated[str | None, typer.Option(help="operation, error or resource.")] = None,
-    language: Annotated[str | None, typer.Option(help="Only pages in this language, such as fr.")] = None,
-    version: Annotated[str | None, typer.Option(help="This version instead of the default one.")] = None,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show terms, scores and costs on stderr.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
-    """Search, and print at most the budget.
-
-    Example: python -m search query "roll back a deployment" --budget 300
-    """
-    limit, request = checked_budget(budget), Request.checked(text, kind, language, version)
-
-    from search.docsearch import Engine
-    from search.index.location import Location
-    from search.pack.formats import FORMATS
-
-    engine = Engine(Location(index).open())
-    answer, interpretation = engine.answer(request, limit, FORMATS["json" if as_json else "markdown"])
-    # The last line end counts too.
-    has_room = engine.snapshot.counter.count(answer.text + "\n") <= limit
-    sys.stdout.write(answer.text + "\n" * has_room)
-    if explain:
-        from search.cli.explanation import explanation
-
-        sys.stdout.flush()
-        note(explanation(answer, interpretation, engine.snapshot, limit))
+from search.query.request import DEFAULT_BUDGET, checked_budget
 
 
 def evaluate(

@@ -1,0 +1,1 @@
+"""Benchmarks. They need the `bench` extra, and are not part of the package."""

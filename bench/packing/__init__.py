@@ -1,0 +1,1 @@
+"""The budget-packing suite: how often the answer is inside the budget."""

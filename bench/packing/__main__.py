@@ -1,0 +1,120 @@
+"""python -m bench.packing [FOLDER...] [--chart FILE]"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+from statistics import fmean
+
+from bench import chunks
+from bench.packing.knapsack import knapsack_answer
+from bench.packing.measures import Measures, mean_of, measure
+from bench.sets import LabelledSet, find_sets
+from search.docsearch import DocSearch, Engine
+from search.index.snapshot import Snapshot
+
+BUDGETS = (100, 300, 600, 1200, 2400, 4800)
+OURS, BASELINE, CHARACTERS, KNAPSACK = SYSTEMS = (
+    "docbudget",
+    "LangChain + bm25s",
+    "top-k cut at characters ÷ 4",
+    "exact knapsack",
+)
+_CHUNK_SIZES = (300, 600, 1000, 2000)
+_USUAL_CHUNK_SIZE = 1000
+_ENOUGH_HITS = 200
+
+Results = dict[tuple[str, int], Measures]
+
+
+def run_set(labelled: LabelledSet, greedy_shares: dict[int, list[float]]) -> Results:
+    with tempfile.TemporaryDirectory() as scratch:
+        snapshot = Snapshot.open(labelled.build(Path(scratch)))
+    engine, counter, questions = Engine(snapshot), snapshot.counter, labelled.questions()
+    sections, hits = chunks.langchain_sections(labelled, snapshot), {}
+    for size in _CHUNK_SIZES:
+        rival = chunks.Bm25s(chunks.split(sections, size), labelled.language)
+        hits[size] = [rival.search(question.query, _ENOUGH_HITS) for question in questions]
+    results: Results = {}
+    for budget in BUDGETS:
+        exact = [knapsack_answer(engine, question.query, budget) for question in questions]
+        greedy_shares[budget].append(fmean([share for _, share in exact if share is not None] or [1]))
+        answers = {
+            OURS: [[DocSearch(engine).search(question.query, budget).text for question in questions]],
+            BASELINE: [
+                [chunks.packed(each, budget, counter) for each in hits[size]] for size in _CHUNK_SIZES
+            ],
+            CHARACTERS: [[chunks.cut_by_characters(each, budget) for each in hits[_USUAL_CHUNK_SIZE]]],
+            KNAPSACK: [[text for text, _ in exact]],
+        }
+        for system, runs in answers.items():
+            # The baseline gets its best chunk size for each set and budget.
+            results[system, budget] = max(measure(questions, each, budget, counter) for each in runs)
+    return results
+
+
+def print_table(title: str, rows: dict[str, list[str]]) -> None:
+    print(
+        f"\n| {title} | {' | '.join(f'{budget:,}' for budget in BUDGETS)} |\n{'|---' * (len(BUDGETS) + 1)}|"
+    )
+    for name, cells in rows.items():
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def draw(means: Results, sets: int, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    for system, style in ((OURS, "o-"), (BASELINE, "s--"), (CHARACTERS, "^:")):
+        axes.plot(BUDGETS, [means[system, budget].recall for budget in BUDGETS], style, label=system)
+    axes.set(
+        xscale="log", xlabel="token budget", ylabel=f"evidence recall, mean of {sets} sets", ylim=(0.2, 1)
+    )
+    axes.set_xticks(BUDGETS, [f"{budget:,}" for budget in BUDGETS])
+    axes.minorticks_off()
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right")
+    figure.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Recall against budget, beside baselines.")
+    parser.add_argument("folders", nargs="*", type=Path, help="sets, or folders of sets; else corpus/")
+    parser.add_argument("--chart", type=Path, help="draw recall against budget into this file")
+    arguments = parser.parse_args()
+    shares: dict[int, list[float]] = {budget: [] for budget in BUDGETS}
+    by_set = {}
+    for labelled in find_sets(arguments.folders):
+        print(f"Running {labelled.name}", file=sys.stderr)
+        by_set[labelled.name] = run_set(labelled, shares)
+    means = {
+        (system, budget): mean_of([each[system, budget] for each in by_set.values()])
+        for system in SYSTEMS
+        for budget in BUDGETS
+    }
+    for name in Measures._fields:
+        style = ".3f" if name == "recall" else ".1%"
+        rows = {
+            system: [format(getattr(means[system, each], name), style) for each in BUDGETS]
+            for system in SYSTEMS
+        }
+        print_table(name.replace("_", " "), rows)
+    print_table(
+        "value reached", {"greedy ÷ exact knapsack": [f"{fmean(each):.1%}" for each in shares.values()]}
+    )
+    print_table(
+        "recall: ours (baseline)",
+        {
+            name: [
+                f"{results[OURS, each].recall:.3f} ({results[BASELINE, each].recall:.3f})" for each in BUDGETS
+            ]
+            for name, results in by_set.items()
+        },
+    )
+    if arguments.chart:
+        draw(means, len(by_set), arguments.chart)
+
+
+if __name__ == "__main__":
+    main()

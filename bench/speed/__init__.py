@@ -1,0 +1,1 @@
+"""The speed suite: ratios to the bare libraries, from one run."""
