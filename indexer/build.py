@@ -68,7 +68,7 @@ def build(
     if not written:
         raise InputError(
             "\n".join([*warnings, f"Nothing to index in {', '.join(str(each.path) for each in sources)}."]),
-            f"{len(passed_over)} files were passed over. Point to Markdown, HTML, text, OpenAPI or catalogues.",
+            f"{len(passed_over)} files were passed over. Name Markdown, HTML, text, OpenAPI or catalogues.",
         )
     synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
     with (

@@ -63,16 +63,18 @@ def _broken_links(entries: list[Entry]) -> Iterator[Finding]:
         ids = {unquote(entry.url.partition("#")[2]), *entry.anchors, ""}
         for key in (_page_key(entry.page_url), _page_key("file:/" + entry.file)):
             anchors[key] |= ids
+    # A generator gives ids of its own to the fields on an operation's page.
+    generated = {_page_key(entry.page_url) for entry in entries if entry.operation}
     for entry in entries:
         for link in entry.links:
             path, _, anchor = link.partition("#")
             path = path.partition("?")[0]
             if PurePosixPath(path).suffix.lower() not in ("", *_PAGE_SUFFIXES):
                 continue  # an image or a download
-            pages = [anchors[key] for key in _readings(entry, path) if key in anchors]
+            pages = [key for key in _readings(entry, path) if key in anchors]
             if not pages:
                 yield Finding("broken_link", entry.file, f"{link} leads to no page in the index.")
-            elif not any(unquote(anchor) in ids for ids in pages):
+            elif not any(key in generated or unquote(anchor) in anchors[key] for key in pages):
                 yield Finding("broken_link", entry.file, f"{link} leads to no such anchor.")
 
 

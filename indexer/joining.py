@@ -7,6 +7,7 @@ from pathlib import Path
 
 from indexer.outcome import Outcome
 from indexer.pieces import NO_DESCRIPTION, prose
+from indexer.readers.error_pages import is_about_errors
 from indexer.source_file import SourceFile
 from search.index.analysis import name_key, split_identifier
 from search.index.model import Entry, Form, Piece
@@ -18,6 +19,7 @@ def join_entries(read: Sequence[Read]) -> None:
     """Changes the outcomes' entries in place."""
     _pair_tools(read)
     _drop_copied_specs(read)
+    _demote_retold_errors([entry for _, outcome in read for entry in outcome.entries])
     _merge_catalogued_errors(read)
     _list_raising_operations([entry for _, outcome in read for entry in outcome.entries])
 
@@ -98,6 +100,18 @@ def _lines(pieces: list[Piece]) -> list[list[Piece]]:
         else:
             lines.append([piece])
     return lines
+
+
+def _demote_retold_errors(entries: Sequence[Entry]) -> None:
+    """A guide's word on a code is only a section when the code has a page of reference."""
+    errors = [entry for entry in entries if entry.kind == "error" and not entry.links_to_data_file]
+    in_guides = {
+        id(each) for each in errors if each.page_title and not is_about_errors(each.file, each.page_title)
+    }
+    defined = {(each.name, each.language, each.version) for each in errors if id(each) not in in_guides}
+    for entry in errors:
+        if id(entry) in in_guides and (entry.name, entry.language, entry.version) in defined:
+            entry.kind, entry.aliases = "resource", []
 
 
 def _merge_catalogued_errors(read: Sequence[Read]) -> None:

@@ -52,6 +52,8 @@ def _load_json(text: str, path: Path) -> Any:
         # orjson is the stricter judge, but only the standard parser shows repeated keys.
         level = [orjson.loads(text)]
     except orjson.JSONDecodeError as error:
+        if "depth" in error.msg:
+            raise _too_deep(path, error.lineno) from error
         raise InputError(
             f"{path}:{error.lineno}: not valid JSON: {error.msg}.", "Correct that line."
         ) from error
@@ -81,6 +83,8 @@ def load_yaml(text: str, path: Path) -> Any:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
         line = mark.line + 1 if mark else 1
+        if "depth" in str(problem):
+            raise _too_deep(path, line) from error
         raise InputError(f"{path}:{line}: not valid YAML: {problem}.", "Correct that line.") from error
     documents = [each for each in documents if each is not None]
     return documents[0] if len(documents) == 1 else documents or None

@@ -9,37 +9,8 @@ from search.index.model import Form, Piece
 
 DEPRECATED_WEIGHT = 0.7
 _VERBS = frozenset(
-    [
-        "add",
-        "api",
-        "cancel",
-        "check",
-        "create",
-        "delete",
-        "describe",
-        "fetch",
-        "find",
-        "get",
-        "list",
-        "patch",
-        "post",
-        "put",
-        "query",
-        "read",
-        "remove",
-        "retrieve",
-        "run",
-        "search",
-        "set",
-        "start",
-        "stop",
-        "update",
-        "write",
-        "a",
-        "all",
-        "an",
-        "the",
-    ]
+    """add api cancel check create delete describe fetch find get list patch post put query read
+    remove retrieve run search set start stop update write a all an the""".split()  # noqa: SIM905
 )
 
 

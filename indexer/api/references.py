@@ -82,8 +82,8 @@ class Resolver:
         self._steps += 1
         if self._steps > MAX_STEPS_AN_ENTRY:
             raise InputError(
-                f"{self._file.path}: one operation or schema expands past the limit of {MAX_STEPS_AN_ENTRY:,} "
-                "values through its $refs.",
+                f"{self._file.path}: one operation or schema expands past the limit of "
+                f"{MAX_STEPS_AN_ENTRY:,} values through its $refs.",
                 "Simplify its schemas.",
             )
 

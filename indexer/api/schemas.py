@@ -160,4 +160,6 @@ class Schemas:
 def _literal(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_literal, value[:10]))}]"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
     return str(value).lower() if isinstance(value, bool) else as_text(value)[:100] or '""'

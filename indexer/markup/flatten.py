@@ -25,37 +25,46 @@ _INCLUDES = (
     r"""--8<--[ \t]+["'](?P<snippet>[^"'\n]+)["']""",
     r"<<<[ \t]+(?P<code_snippet>[^\s{\[]+).*",
     r"\{\*[ \t]+(?P<code_file>\S+).*\*\}",
+    r':::code[ \t][^\n]{0,200}?source="(?P<code_source>[^"\n]+)".*',
     r"\{!>?[ \t]*(?P<bang>[^\s!]+)[^\n}]*!\}",
     r"<!--[ \t]*@include:[ \t]*(?P<vitepress>[^\s{]+?)(?:\{[\d,]*\})?[ \t]*-->",
-    r"""\{\{?[%<]-?[ \t]*(?:include(?:-markdown|_relative)?|readfile)[ \t]+(?:file=)?["']?(?P<template>[^\s"']+).*[%>]\}\}?""",
+    r"""\{\{?[%<]-?[ \t]*(?:include(?:-markdown|_relative)?|readfile)[ \t]+(?:file=)?"""
+    r"""["']?(?P<template>[^\s"']+).*[%>]\}\}?""",
     r"(?:>[ \t]*)?\[!(?i:include)[ \t]*\[[^\]\n]*\]\((?P<docfx>[^)\n]+)\)\]",
+    r"\[[\w, ]*\]\(docblock://(?P<docblock>[^)?\n]+)[^)\n]*\)",
 )
 _MARKUP = re.compile(
     r"\n(?P<indent>[ \t]*+)(?:"
     r"(?:(?:>|[-*+]|\d+[.)])[ \t]*+){0,8}+(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,})"
     r"|(?P<heading>#{1,6}[ \t].*)"
+    r"|(?P<no_break>(?:#{1,6}(?=\xa0).*|(?:[-*+]|\d{1,9}[.)])\xa0))"
     rf"|(?P<include>{'|'.join(_INCLUDES)})"
     r"|(?P<container>(?::{3,}+|/{3,}+(?=[ \t]|$)|(?:!!!|\?\?\?\+?|===[+!]?)(?=[ \t]+[\w\"])).*)"
     r"""|(?P<module>import[ \t](?:[\w\s{},*]{1,600}?\sfrom[ \t]*)?["'][^"'\n]+["'];?[ \t]*$"""
     r"|export[ \t]+(?:const|let|function|default|\{))"
-    r"|(?P<marker>(?:\[\[?(?i:toc)\]\]?|:(?:docstring|members):.*|\{:[^{}\n]*\}|\{[ \t]*[.#][^{}\n]*\})[ \t]*$)"
+    r"|(?P<marker>(?:\[\[?(?i:toc)\]\]?|:(?:docstring|members):.*"
+    r"|\{:[^{}\n]*\}|\{[ \t]*[.#][^{}\n]*\})[ \t]*$)"
     r")"
     rf"|{CODE_SPAN}"
-    r"|<(?<!\\<)(?:(?P<comment>!--)"
-    rf"|(?P<tag>(?P<closes>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<attributes>{_ATTRIBUTES})\s*+(?P<empty>/?)>)|(?P<fragment>/?>))"
+    r"|<(?<!\\<)(?:(?P<comment>!--)|(?P<instruction>\?[\w-]+\s[^<>\n]{0,400}\?>(?=[ \t]*$))"
+    rf"|(?P<tag>(?P<closes>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<attributes>{_ATTRIBUTES})\s*+(?P<empty>/?)>)"
+    r"|(?P<fragment>/?>))"
     r"|\{(?<!\\\{)(?:(?P<jsx_comment>/\*)|(?P<shortcode>\{[<%]-?\s*+(?P<call>[^{}]{1,2000}?)[%>]\}\})"
-    r"""|(?P<literal>(?:"[^"\n{}]*"|'[^'\n{}]*')\})|(?P<liquid>%[^{}\n]*%\})"""
+    r"""|(?P<literal>(?:"[^"\n]{0,400}+"|'[^'\n]{0,400}+')\})|(?P<liquid>%[^{}\n]*%\})"""
+    r"|(?P<expression>\{[^{}\n]{1,400}\}\})"
     r"|(?P<attribute_list>(?<=[)\]`]\{):? ?(?:[.#]|\w+=)[^{}\n]*\}))",
     re.MULTILINE,
 )
 _INDENTED_CODE = re.compile(
-    r"\n(?![ \t<!?=:{/]|[-*+] |\d+[.)] )\S.*+\n(?:[ \t]*\n)++((?: {4}|\t).*+\n(?:(?: {4}|\t).*+\n|[ \t]*\n)*+)"
+    r"\n(?![ \t<!?=:{/]|[-*+] |\d+[.)] )\S.*+\n(?:[ \t]*\n)++"
+    r"((?: {4}|\t).*+\n(?:(?: {4}|\t).*+\n|[ \t]*\n)*+)"
 )
 _IMPORT = re.compile(r"""import\s+(\w+)\s.*["'](.+\.mdx?)["']""", re.DOTALL)
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w.-]*)")
 _LABEL = re.compile(
     r"""(?:^|\s)(?:title|label|header|summary|caption|name|path|query|body|text)\s*=\s*\{?(?:"([^"]*)"|'([^']*)')"""
 )
+_INLINE_TAG = re.compile(r"</?(?:code|b|i|em|strong|kbd|sup|sub)>")
 _ATTRIBUTE = r"""(?:^|\s)(?:{})\s*=\s*["']?([^"'\s>]+)"""
 
 _WORDLESS = frozenset(
@@ -82,6 +91,8 @@ class _Flattener:
         self._never_closed: set[str] = set()
         self._counted_lines = (0, 0)
         self._position = 0
+        # After a template tag or a script, `{{ name }}` is filled in by the generator and never shown.
+        self._is_template = False
 
     def run(self) -> str:
         text, parts = self._text, []
@@ -100,11 +111,13 @@ class _Flattener:
         fence = match["fence"]
         if self._text.startswith("mdx-code-block", match.end()):
             # Docusaurus unwraps these: they hide MDX from editors.
-            start, end = self._skip_to(r"\n[ \t]*```+[ \t]*(?=\n)") or (match.end(), match.end())
+            start, _ = self._skip_to(r"\n[ \t]*```+[ \t]*(?=\n)") or (match.end(), match.end())
             return flatten(self._text[match.end() + len("mdx-code-block") : start], is_mdx=True)
-        if not self._skip_to(rf"\n[ \t>]*{fence}{fence[0]}*[ \t]*(?=\n)"):
+        if not self._skip_to(rf"\n[ \t>]*{fence}{fence[0]}*[ \t]*(?=\n|<a (?:id|name)=)"):
             self._position = len(self._text)
-        return self._text[match.start() : self._position]
+        # Converters from HTML glue the next paragraph's anchor to the closing fence.
+        line_break = "\n" if self._text.startswith("<", self._position) else ""
+        return self._text[match.start() : self._position] + line_break
 
     def _on_include(self, match: re.Match[str]) -> str:
         form, target = next(
@@ -149,10 +162,20 @@ class _Flattener:
     def _on_marker(self, _match: re.Match[str]) -> str:
         return "\n"
 
+    def _on_no_break(self, match: re.Match[str]) -> str:
+        return match[0].replace("\xa0", " ", 1)
+
     def _on_liquid(self, _match: re.Match[str]) -> str:
+        self._is_template = True
         return ""
 
-    _on_attribute_list = _on_liquid
+    def _on_expression(self, match: re.Match[str]) -> str:
+        return "" if self._is_template else match[0]
+
+    def _on_attribute_list(self, _match: re.Match[str]) -> str:
+        return ""
+
+    _on_instruction = _on_attribute_list
 
     def _on_shortcode(self, match: re.Match[str]) -> str:
         name, _, arguments = " ".join(match["call"].split()).partition(" ")
@@ -175,6 +198,7 @@ class _Flattener:
             partial := self._imports.get(name) or (name == "Snippet" and _value("file", attributes))
         ):
             return self._included(partial, False, match, self._indent_if_first(match) or "")
+        self._is_template |= name == "script"
         is_whole_element = name in _WORDLESS or name in ("table", "pre")
         if opens and is_whole_element and not match["empty"] and self._skip_to(rf"</{name}\s*>"):
             return self._element(name, self._text[match.start() : self._position], match)
@@ -199,6 +223,8 @@ class _Flattener:
         label = _label(match["attributes"]) if is_component else ""
         if opens and name.lower() in _CALLOUTS:
             label = label or name.capitalize()
+        if match["empty"] and label and first is not None:
+            return f"\n\n{indent}{label}{mark}\n\n{indent}"  # no content follows, so no colon
         ends_line = self._text.startswith("\n", self._position)
         if name in BLOCK_TAGS or (first is not None and (ends_line or (is_component and label))):
             return self._opening(indent, label, mark) + ("" if ends_line else f"\n{indent}")
@@ -238,7 +264,7 @@ class _Flattener:
         return f"\n\n{indent}{label}{mark}\n{indent}{_OPENED}"
 
     def _skip_to(self, pattern: str) -> tuple[int, int] | None:
-        """Move past the next match of `pattern`. A failed search is remembered, which keeps the scan linear."""
+        """Move past the next match of `pattern`. Remembering a failed search keeps the scan linear."""
         match = (
             None if pattern in self._never_closed else re.compile(pattern).search(self._text, self._position)
         )
@@ -273,7 +299,7 @@ _INCLUDE_FORMS = frozenset(re.findall(r"\(\?P<(\w+)>", "".join(_INCLUDES)))
 
 def _label(attributes: str) -> str:
     match = _LABEL.search(attributes)
-    label = " ".join((match[1] or match[2] or "").split()) if match else ""
+    label = " ".join(_INLINE_TAG.sub("", match[1] or match[2] or "").split()) if match else ""
     kind = _value("type", attributes)
     # A documented field, as in <ParamField name="limit" type="integer">.
     return f"{label} ({kind})" if label and kind and "name=" in attributes else label

@@ -1,6 +1,7 @@
 """HTML elements as sections of pieces."""
 
 import re
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -11,33 +12,19 @@ from indexer.markup.sections import Section, TooDeepError
 MAX_ELEMENT_DEPTH = 200
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "figcaption",
-        "figure",
-        "footer",
-        "header",
-        "hr",
-        "main",
-        "ol",
-        "p",
-        "section",
-        "summary",
-        "ul",
-    ]
+    """address article aside blockquote body caption center dd details div dl dt figcaption figure
+    footer header hr main ol p section summary ul""".split()  # noqa: SIM905
 )
+_CONTAINER_TAG = re.compile(r"<(/?)(?:article|blockquote|div|dl|ol|section|span|ul)[\s>]", re.IGNORECASE)
 _LANGUAGE_CLASS = re.compile(r"(?:language|lang)-([\w+#-]+)")
+
+
+def parse_html(html: str) -> LexborHTMLParser:
+    """The parser takes quadratic time on deep nesting, so the plainly too deep is refused before it."""
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER_TAG.findall(html))
+    if max(depths, default=0) > 10 * MAX_ELEMENT_DEPTH:
+        raise TooDeepError(MAX_ELEMENT_DEPTH)
+    return LexborHTMLParser(html)
 
 
 def element_sections(root: LexborNode) -> list[Section]:
@@ -49,12 +36,12 @@ def element_sections(root: LexborNode) -> list[Section]:
 
 def table_cells(html: str) -> list[list[str]]:
     """The rows of an HTML table inside Markdown; a caption is a row of its own."""
-    table = LexborHTMLParser(html).css_first("table")
+    table = parse_html(html).css_first("table")
     return _rows(table, 0) if table else []
 
 
 def preformatted_text(html: str) -> str:
-    node = LexborHTMLParser(html).css_first("pre")
+    node = parse_html(html).css_first("pre")
     return _code_text(node) if node else ""
 
 

@@ -1,6 +1,7 @@
 """Reads partials and included files into the page that uses them."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from indexer.markup.flatten import flatten
@@ -26,6 +27,8 @@ class _Includer:
     def __init__(self, file: SourceFile) -> None:
         self._file = file
         self._count = self._characters = 0
+        # A page often includes one file many times.
+        self._locate, self._read = cache(self._find), cache(file.include)
 
     def flatten(self, body: str, first_line: int, chain: tuple[Path, ...]) -> str:
         def include(target: str, is_code: bool, line: int) -> str:
@@ -35,14 +38,14 @@ class _Includer:
 
     def _include(self, target: str, is_code: bool, line: int, chain: tuple[Path, ...]) -> str:
         file = self._file
-        path = self._find(re.split("[#:]", target)[0], chain[-1])
+        path = self._locate(re.split("[#:]", target)[0], chain[-1])
         if path is None:
             file.warn(f"the included file {target} is not inside the source; left out.", line, chain[-1])
             return ""
         if path.resolve() in map(Path.resolve, chain):
             file.warn(f"{target} includes itself; left out.", line, chain[-1])
             return ""
-        text = file.include(path)
+        text = self._read(path)
         self._count += 1
         self._characters += len(text)
         if (

@@ -7,7 +7,11 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-CODE_SPAN = r"`(?<![\\`]`)(?P<ticks>`*+)(?:[^`\n]|\n(?![ \t]*(?:\n|```|~~~))|(?<!`)(?!`(?P=ticks)(?!`))`++){1,2000}+`(?P=ticks)(?!`)"
+CODE_SPAN = (
+    r"`(?<![\\`]`)(?P<ticks>`*+)"
+    r"(?:[^`\n]|\n(?![ \t]*(?:\n|```|~~~))|(?<!`)(?!`(?P=ticks)(?!`))`++){1,2000}+"
+    r"`(?P=ticks)(?!`)"
+)
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION}|(?=\n))")
@@ -23,7 +27,7 @@ for _parser in (_KEEPING_EMPHASIS, _PLAIN):
 
 def clean(source: str, env: MutableMapping[str, Any], links: list[str]) -> str:
     """`env` holds the page's link definitions. The targets that are met are added to `links`."""
-    if not _NEEDS_PARSER.search(source):
+    if not (_NEEDS_PARSER.search(source) and any(closer in source for closer in "];>")):
         if "\\" not in source:
             return source
         if "`" not in source:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -15,6 +16,7 @@ from search.index.model import Piece
 
 MAX_NESTING = 40
 _ALERT = re.compile(r"\[!([A-Za-z]+)\]")
+_RULE = re.compile("[-:]+")
 _ANCHOR_MARK = re.compile("\ue000([^\ue001]*)\ue001")
 
 
@@ -131,7 +133,12 @@ class _Splitter:
                 rows.append([])
             elif token.type == "inline":
                 rows[-1].append(self._text(token.content).strip())
-        self._sections[-1].add_table(rows[0], rows[1:])
+        # Tables with no blank line between them are parsed as one, with rules among its rows.
+        rules = [
+            at for at, row in enumerate(rows) if at > 1 and _RULE.fullmatch("".join(row)) and "---" in row[0]
+        ]
+        for start, end in pairwise([1, *rules, len(rows) + 1]):
+            self._sections[-1].add_table(rows[start - 1], rows[start + (start > 1) : end - 1])
 
     def _text(self, source: str) -> str:
         section = self._sections[-1]

@@ -1,8 +1,6 @@
 """Built HTML pages: the main content, under the page's own heading ids."""
 
-from selectolax.lexbor import LexborHTMLParser
-
-from indexer.markup.html import element_sections
+from indexer.markup.html import element_sections, parse_html
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, web_address
 from indexer.source_file import PassedOver, SourceFile
@@ -10,14 +8,14 @@ from search.index.languages import language_code
 from search.index.model import Entry
 
 _MAIN_CONTENT = ("main article", "[role=main]", "main", "article", "#content", "body")
-_FURNITURE = """script, style, noscript, template, nav, footer, body > header, body > aside, form, svg, iframe,
-    button:not([role=tab]), [role=navigation], [role=banner], [role=contentinfo], [aria-hidden=true],
+_FURNITURE = """script, style, noscript, template, nav, footer, body > header, body > aside, form, svg,
+    iframe, button:not([role=tab]), [role=navigation], [role=banner], [role=contentinfo], [aria-hidden=true],
     .headerlink, .hash-link, .header-anchor, .linenos, .sr-only, .sidebar, .toc, .breadcrumbs,
     .theme-doc-toc-mobile, .theme-doc-version-badge, .md-content__button, .md-source-file"""
 
 
 def read_html(file: SourceFile) -> list[Entry]:
-    document = LexborHTMLParser(file.text)
+    document = parse_html(file.text)
 
     def attribute(selector: str, name: str) -> str:
         node = document.css_first(selector)
@@ -29,6 +27,8 @@ def read_html(file: SourceFile) -> list[Entry]:
     for node in reversed({node.mem_id: node for node in document.css(_FURNITURE)}.values()):
         node.decompose()
     main = next((found[0] for found in map(document.css, _MAIN_CONTENT) if len(found) == 1), None)
+    if file.text.lstrip().startswith(("{%", "{{", "{#")):
+        raise PassedOver("a theme's template, not a page")
     if main is None:
         raise PassedOver("holds no text")
     sections = element_sections(main)

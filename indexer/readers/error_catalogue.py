@@ -3,17 +3,24 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from indexer.api.data import as_map
 from indexer.pieces import NO_DESCRIPTION, labelled, one_line, prose
 from indexer.sites.links import page_link, templated_link, web_address, with_anchor
 from indexer.source_file import PassedOver, SourceFile
 from search.errors import InputError
+from search.files import MAX_FILE_BYTES
 from search.index.analysis import fold, split_identifier
 from search.index.model import Entry, Piece
 
 ABOUT_ERRORS = re.compile(r"err(?:or|eur)|fehler|exception|\bfaults?\b", re.IGNORECASE)
+# Not `error_rates` or `error-response`: only a file so named is sure enough to fail a build.
+CATALOGUE_NAME = re.compile(
+    r"(?:\b|_)(?:errors|erreurs?|errori|fehler|error[-_ ]?(?:codes|catalog(?:ue)?))(?:\.|$)", re.IGNORECASE
+)
 
 # A row's values under their roles. Those with no role are kept as `label: value` under "other".
 Fields = dict[str, list[str]]
@@ -34,6 +41,8 @@ _FIELD_NAMES = {
 }
 _ROLES = {name: role for role, names in _FIELD_NAMES.items() for name in names.split()}
 _HTTP_STATUSES = re.compile(r"[1-5]\d\d\b")
+# A spreadsheet may write 401 as 401.0.
+_POINT_ZERO = re.compile(r"(?<=^\d{3})\.0+$|(?<=\d{4})\.0+$")
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 20
 
@@ -65,7 +74,9 @@ def row_fields(roles: Sequence[str], values: Iterable[Any]) -> Fields:
 
 def error_entry(file: SourceFile, fields: Fields, page_url: str = "") -> Entry | None:
     """None for a row that has no code."""
-    names = [name.strip("`* ") for name in (*fields.get("code", ()), *fields.get("name", ()))]
+    names = [
+        _POINT_ZERO.sub("", name.strip("`* ")) for name in (*fields.get("code", ()), *fields.get("name", ()))
+    ]
     names = [name[:300] for name in dict.fromkeys(names) if name]
     if not names:
         return None
@@ -75,7 +86,7 @@ def error_entry(file: SourceFile, fields: Fields, page_url: str = "") -> Entry |
     for text in dict.fromkeys([*fields.get("cause", ()), *fields.get("message", ())]):
         pieces += prose(text)
     if statuses := fields.get("status"):
-        status = f"Status {', '.join(re.split(r'(?<=[0-9])[ ,;/]+(?=[0-9])', statuses[0][:100]))}."
+        status = f"Status {_statuses(statuses[0][:100])}."
         pieces[:1] = [Piece(f"{status} {pieces[0].text}" if pieces else status)]
     for text in fields.get("next", ()):
         pieces += labelled("Next", prose(text))
@@ -94,6 +105,8 @@ def error_entry(file: SourceFile, fields: Fields, page_url: str = "") -> Entry |
 def read_error_data(file: SourceFile, data: Any) -> list[Entry]:
     """A list of errors, or a map keyed by name or number, perhaps under a key such as `errors`."""
     is_announced = _is_announced(file)
+    if any("type" in as_map(each) for each in as_map(as_map(data).get("properties")).values()):
+        raise PassedOver("a schema, not a catalogue")
     if isinstance(data, dict):
         for key, value in data.items():
             is_wrapper = _bare(key) in ("errors", "errorcodes", "codes", "erreurs", "errori", "fehler")
@@ -107,7 +120,7 @@ def read_error_data(file: SourceFile, data: Any) -> list[Entry]:
 def read_csv(file: SourceFile) -> list[Entry]:
     """The header is the first row, under any delimiter, that names a code and something else."""
     is_announced = _is_announced(file)
-    csv.field_size_limit(len(file.text) + 1)
+    csv.field_size_limit(MAX_FILE_BYTES)
     for delimiter in _DELIMITERS:
         reader = csv.reader(io.StringIO(file.text), delimiter=delimiter, skipinitialspace=True)
         for header in filter(any, reader):
@@ -120,7 +133,7 @@ def read_csv(file: SourceFile) -> list[Entry]:
             if reader.line_num > _HEADER_WITHIN_ROWS:
                 break
     if is_announced:
-        file.required = True
+        file.required |= bool(CATALOGUE_NAME.search(file.relative.stem) or file.source.error_fields)
         raise InputError(
             f"{file.path}:1: no header row names a code column and a status, cause or message column.",
             "Add the header, or map your column names with error_fields in docbudget.toml.",
@@ -187,6 +200,8 @@ def _entries(file: SourceFile, rows: Sequence[tuple[int | None, Fields]], is_ann
         return bool(has_status and row.keys() & {"message", "cause"}) or {"cause", "next"} <= row.keys()
 
     if sum(is_error_like(row) for _, row in rows) * 2 <= len(rows):
+        if is_announced and not rows:
+            raise PassedOver("lists no error")
         raise PassedOver("not an API description, a tool catalogue or an error catalogue")
     entries = []
     for position, (line, row) in enumerate(rows, start=1):
@@ -195,6 +210,14 @@ def _entries(file: SourceFile, rows: Sequence[tuple[int | None, Fields]], is_ann
         else:
             file.warn(f"error number {position} has no code; left out.", line)
     return entries
+
+
+def _statuses(cell: str) -> str:
+    """`400, 406` for `400 406`, however the digits were typed or formatted."""
+    cell = unicodedata.normalize("NFKC", cell)
+    if re.fullmatch(r"\d{3}\.0+|\d\.\d+[eE]\+?0?2", cell):
+        return str(round(float(cell)))
+    return ", ".join(re.split(r"(?<=\d)[ ,;/]+(?=\d)", cell))
 
 
 def _bare(name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from indexer.markup.sections import Section
 from indexer.pieces import NO_DESCRIPTION, prose
@@ -15,6 +16,7 @@ _HEADING = re.compile(
     r"(?:(?:error|erreur|errore|fehler) (?=\S*\d))?([\w.-]+)(?:\s*[:(–—]\s*|\s+-\s+|\s+|$)(.*?)\)?", re.I
 )
 _FEWEST_CODES = 2
+_MANUAL_HEADINGS = ("synopsis", "syntax")
 
 
 @dataclass
@@ -34,18 +36,26 @@ class CodeHeading:
         )
 
 
-def code_headings(sections: list[Section], page_names: str) -> dict[int, CodeHeading]:
-    """The positions of the sections that are errors: siblings that are mostly codes, on the subject of errors."""
+def is_about_errors(path: str, page_title: str) -> bool:
+    page = PurePosixPath(path)
+    return bool(ABOUT_ERRORS.search(f"{page.stem} {page.parent.name} {page_title}"))
+
+
+def code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[int, CodeHeading]:
+    """The sections that are errors, by position: siblings that are mostly codes, on that subject."""
     siblings: dict[tuple[int, bool], list[tuple[int, str]]] = defaultdict(list)
     trail: list[tuple[int, str]] = []
-    page_is_about_errors = bool(ABOUT_ERRORS.search(page_names))
+    # The manual of a command that handles errors lists its syntax and parameters, not codes.
+    is_manual = any(each.heading and each.heading.title.lower() in _MANUAL_HEADINGS for each in sections)
+    page_is_about_errors &= not is_manual
     for position, section in enumerate(sections):
         if heading := section.heading:
             trail = [each for each in trail if each[0] < heading.level]
-            on_subject = page_is_about_errors or any(ABOUT_ERRORS.search(title) for _, title in trail)
+            on_subject = page_is_about_errors or any(_introduces(title, heading.title) for _, title in trail)
             siblings[heading.level, on_subject].append((position, heading.title))
-            trail.append((heading.level, heading.title))
-    found = {}
+            if not is_manual or heading.level > 1:
+                trail.append((heading.level, heading.title))
+    found: dict[int, CodeHeading] = {}
     for (_, on_subject), headings in siblings.items():
         parsed = {
             at: CodeHeading(*match.groups()) for at, title in headings if (match := _HEADING.fullmatch(title))
@@ -61,12 +71,18 @@ def code_headings(sections: list[Section], page_names: str) -> dict[int, CodeHea
     return found
 
 
+def _introduces(parent: str, title: str) -> bool:
+    # A rule has exceptions too; those that a program raises have capitals in their names.
+    return bool(ABOUT_ERRORS.search(re.sub("(?i)exception", "", parent) if title.islower() else parent))
+
+
 def _is_code_heading(heading: CodeHeading) -> bool:
     # `2. Retry` and `HTTP errors` are ordinary headings, and `onError` is a function.
     code = heading.code
-    if re.fullmatch(r"[\d.]{1,2}\.?|\d+\.\d[\d.]*|[a-z]+[A-Z]\w*|[A-Z][a-z]+(-[a-z]+)+", code):
+    if re.fullmatch(r"-\D.*|[\d.]{1,2}\.?|\d+\.\d[\d.]*|[a-z]+[A-Z]\w*|[A-Z][a-z]+(-[a-z]+)+", code):
         return False
-    return is_code(code) and not (heading.rest and code.isalpha() and code.isupper())
+    # Chinese and Japanese have no spaces, so a whole phrase would pass for one name.
+    return code.isascii() and is_code(code) and not (heading.rest and code.isalpha() and code.isupper())
 
 
 def table_errors(file: SourceFile, section: Section, entry: Entry) -> list[Entry]:

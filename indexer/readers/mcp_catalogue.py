@@ -55,7 +55,7 @@ def read_catalogue(file: SourceFile, catalogue: dict[str, Any]) -> list[Entry]:
 def _tool(file: SourceFile, tool: dict[str, Any], resolver: Resolver) -> Entry:
     def schema(*keys: str) -> Node:
         # References in a tool's schema are relative to that schema.
-        value = next((tool[key] for key in keys if isinstance(tool.get(key), dict)), {})
+        value: dict[str, Any] = next((tool[key] for key in keys if isinstance(tool.get(key), dict)), {})
         return resolver.resolved(Node(value, Document(file.path, value)))
 
     schemas = Schemas(resolver, names_are_entries=False)

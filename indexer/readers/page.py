@@ -1,12 +1,12 @@
 """Turns the sections of a page, whatever its format, into entries."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from indexer.markup.sections import Section
 from indexer.pieces import NO_DESCRIPTION, labelled, one_line
-from indexer.readers.error_pages import code_headings, table_errors
+from indexer.readers.error_pages import code_headings, is_about_errors, table_errors
 from indexer.sites.links import with_anchor
 from indexer.source_file import SourceFile
 from search.index.model import Entry
@@ -33,7 +33,7 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     first_h1 = (each.heading.title for each in page.sections if each.heading and each.heading.level == 1)
     page_title = one_line(page.title) or top_title or next(first_h1, "") or _title_from_name(file)
     page_title = page_title[:_LONGEST_TITLE]
-    errors = code_headings(page.sections, f"{file.relative.stem} {file.relative.parent.name} {page_title}")
+    errors = code_headings(page.sections, is_about_errors(str(file.relative), page_title))
     description = one_line(page.description)[:_LONGEST_TITLE]
     entries: list[Entry] = []
     trail: list[tuple[int, str]] = []
@@ -52,7 +52,7 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
             language=page.language,
             heading_level=level,
             anchors=[*(anchors if is_top else anchors[1:]), *section.other_anchors],
-            links=[link for link in dict.fromkeys(section.links) if link and not _EXTERNAL.match(link)],
+            links=_internal_links(section.links, file.site.redirects),
         )
         trail = [each for each in trail if each[0] < level]
         entry.context = " ".join(title for _, title in trail if title != page_title)
@@ -71,6 +71,11 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
             entries.append(entry)
         entries += listed
     return entries
+
+
+def _internal_links(links: list[str], redirects: Mapping[str, str]) -> list[str]:
+    followed = (redirects.get(link.partition("#")[0], link) for link in links)
+    return [link for link in dict.fromkeys(followed) if link and not _EXTERNAL.match(link)]
 
 
 def _top_section(sections: list[Section]) -> Section:

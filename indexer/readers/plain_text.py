@@ -12,7 +12,7 @@ from indexer.source_file import PassedOver, SourceFile
 from search.index.model import Entry
 
 _NOT_DOCUMENTATION = re.compile(r"licen[cs]e|notice|copying|robots|requirements|constraints|cmakelists", re.I)
-_ITEM = re.compile(r" *(?:[-*•·–]|(\d+)[.)])\s+")
+_ITEM = re.compile(r" *(?:[-*•·–]|(\d{1,9})[.)])\s+")
 _BEFORE_ITEM = re.compile(r"\n(?= *(?:[-*•·–]|\d+[.)])\s)")
 _UNDERLINE = re.compile(r"\n[=~-]{3,}$")
 _TITLE = re.compile(r"(?:\d+(?:\.\d+)*[.)]? +)?[^\W\d_][^\n={}|/\\]{0,78}(?<![.,;:!。，：])")
@@ -30,7 +30,8 @@ def read_text(file: SourceFile) -> list[Entry]:
     blocks = [block.strip() for block in re.split(r"\n\s*\n", file.text) if block.strip()]
     sections = [Section()]
     for position, block in enumerate(blocks, start=1):
-        if position < len(blocks) and _is_title(block, blocks[position]):
+        is_next_step = position > 1 and _follows(block, blocks[position - 2]) and bool(sections[-1].pieces)
+        if position < len(blocks) and not is_next_step and _is_title(block, blocks[position]):
             title = pieces.one_line(_UNDERLINE.sub("", block))
             sections.append(Section(Heading(1 if position == 1 else 2, title, title, title)))
             continue
@@ -39,6 +40,11 @@ def read_text(file: SourceFile) -> list[Entry]:
             marker = item and (f"{item[1]}. " if item[1] else "- ")
             sections[-1].pieces += pieces.prose(paragraph[item.end() if item else 0 :], marker)
     return page_entries(file, Page(page_link(file), sections, [""] * len(sections)))
+
+
+def _follows(block: str, previous: str) -> bool:
+    this, last = _ITEM.match(block), _ITEM.match(previous)
+    return bool(this and last and this[1] and last[1] and int(this[1]) == int(last[1]) + 1)
 
 
 def _is_title(block: str, following: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from indexer.api.data import load_data
-from indexer.readers.error_catalogue import ABOUT_ERRORS, read_error_data
+from indexer.readers.error_catalogue import ABOUT_ERRORS, CATALOGUE_NAME, read_error_data
 from indexer.readers.mcp_catalogue import find_catalogue, read_catalogue
 from indexer.readers.openapi import is_spec, read_spec
 from indexer.source_file import PassedOver, SourceFile
@@ -20,9 +20,12 @@ def read_structured(file: SourceFile) -> list[Entry]:
     stem, was_named = file.relative.stem, file.required
     try:
         data = load_data(file.text, file.path)
+        if data is None and (_TELLING_NAME.search(stem) or CATALOGUE_NAME.search(stem)):
+            raise InputError(f"{file.path}:1: the file is empty.", "Export it again, or exclude it.")
     except InputError:
-        if file.required or _TELLING_NAME.search(stem) or ABOUT_ERRORS.search(stem) or _is_telling(file):
+        if file.required or _TELLING_NAME.search(stem) or CATALOGUE_NAME.search(stem) or _is_telling(file):
             file.required = True
+        if file.required or ABOUT_ERRORS.search(stem):
             raise
         # Config files with comments or templates are common, and none of our business.
         raise PassedOver("neither valid data nor recognisably a spec or a catalogue") from None

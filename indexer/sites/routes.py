@@ -45,9 +45,10 @@ def _vitepress(file: SourceFile, path: PurePosixPath, _front: FrontMatter) -> st
 
 def _mkdocs(file: SourceFile, path: PurePosixPath, _front: FrontMatter) -> str:
     language, neutral = path_language(path)
-    if language and path.parts[1:2] == ("docs",):
-        # One project for each language: `fr/docs/page.md`.
-        path = _under_language(file, path.parts[0], PurePosixPath(*path.parts[2:]))
+    # One project for each language: `fr/docs/page.md`.
+    project = language and re.search(rf"(?:^|/)({language}(?:[-_]\w+)?)/docs/(.+)", str(path))
+    if project:
+        path = _under_language(file, project[1], PurePosixPath(project[2]))
     elif language and neutral.name != path.name:
         path = _under_language(file, path.suffixes[-2][1:], neutral)
     is_index = path.stem in ("index", "README")

@@ -1,12 +1,13 @@
 """Which generator builds a source, and those of its settings that change links."""
 
+import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from indexer.api.data import load_data
+from indexer.api.data import as_list, as_map, as_text, load_data
 from search.files import read_text
 
 _CONFIG_FILES = {
@@ -34,6 +35,8 @@ class Site:
     html_suffix: bool = False
     # For each spec in Mintlify's navigation, the folder of its generated pages.
     api_folders: tuple[tuple[str, str], ...] = ()
+    # Where Mintlify sends the addresses of pages that have moved.
+    redirects: dict[str, str] = field(default_factory=dict)
 
 
 def detect_site(root: Path, generator: str) -> Site:
@@ -65,8 +68,9 @@ def detect_site(root: Path, generator: str) -> Site:
             style = f"hugo-{setting('auto(?:Heading)?IDType', 'github')}"
             return Site(generator, style, folder("content"), "", setting("defaultContentLanguage", "en"))
         case "mintlify" if config and is_project:
-            specs = _navigation_specs(load_data(text, config), root, {config.resolve()})
-            return Site(generator, generator, api_folders=tuple(specs))
+            settings = list(_settings(load_data(text, config), root, {config.resolve()}))
+            specs = tuple(spec for each in settings for spec in _navigation_specs(each))
+            return Site(generator, generator, api_folders=specs, redirects=_redirects(settings))
     return Site(generator, generator)
 
 
@@ -82,21 +86,35 @@ def _find_config(root: Path, wanted: str) -> tuple[Path | None, bool, str]:
     return None, False, wanted or "github"
 
 
-def _navigation_specs(node: Any, root: Path, seen: set[Path]) -> Iterator[tuple[str, str]]:
-    if isinstance(node, list):
-        for child in node:
-            yield from _navigation_specs(child, root, seen)
-    elif isinstance(node, dict):
-        if isinstance(node.get("$ref"), str):
-            path = (root / node["$ref"]).resolve()
+def _settings(node: Any, root: Path, seen: set[Path]) -> Iterator[dict[str, Any]]:
+    """Every map in a Mintlify config, and in the files that it refers to."""
+    if isinstance(node, dict):
+        yield node
+        if reference := as_text(node.get("$ref")):
+            path = Path(os.path.realpath(root / reference))
             if path not in seen and path.is_relative_to(root.resolve()) and path.is_file():
                 seen.add(path)
-                yield from _navigation_specs(load_data(read_text(path), path), root, seen)
-        specs = node.get("openapi") or []
-        for spec in specs if isinstance(specs, list) else [specs]:
-            stated = spec if isinstance(spec, dict) else {"source": spec}
-            yield (
-                str(stated.get("source")).lstrip("./"),
-                str(stated.get("directory", "api-reference")).strip("/"),
-            )
-        yield from _navigation_specs([value for key, value in node.items() if key != "openapi"], root, seen)
+                yield from _settings(load_data(read_text(path), path), root, seen)
+    for child in as_map(node).values() or as_list(node):
+        yield from _settings(child, root, seen)
+
+
+def _navigation_specs(setting: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    specs = setting.get("openapi") or []
+    for spec in as_list(specs) or filter(None, [specs]):
+        stated = as_map(spec) or {"source": spec}
+        folder = as_text(stated.get("directory", "api-reference"))
+        yield as_text(stated.get("source")).lstrip("./"), folder.strip("/")
+
+
+def _redirects(settings: list[dict[str, Any]]) -> dict[str, str]:
+    moved = {
+        as_text(each.get("source")): as_text(each["destination"])
+        for each in settings
+        if "destination" in each
+    }
+    moved.pop("", None)
+    # Pages move more than once. Each pass doubles the length of the chains that are followed.
+    for _ in range(3):
+        moved = {old: moved.get(new, new) for old, new in moved.items()}
+    return moved

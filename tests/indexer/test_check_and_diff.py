@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from indexer.check import findings
+from search.index.layout import current_release
+from search.index.snapshot import Snapshot
+from tests.support import run
+
+TARGET = '# Target\n\nText.\n\n## Part\n\nMore <a id="inner"></a>text.'
+
+
+def spec(**paths):
+    return json.dumps(
+        {"openapi": "3.1.0", "paths": {f"/{path}": {"get": get} for path, get in paths.items()}}
+    )
+
+
+def found(result):
+    return [(each.check, each.message) for each in findings(Snapshot.open(result.index))]
+
+
+@pytest.mark.parametrize(
+    ("link", "problem"),
+    [
+        ("b.mdx#part", ""),
+        ("/guide/b#inner", ""),
+        ("./b#target", ""),
+        ("#title", ""),
+        ("logo.png", ""),
+        ("https://x.example/absent", ""),
+        ("/oldest", ""),
+        ("/api-reference/list-keys#query-limit", ""),
+        ("/guide/absent", "leads to no page in the index."),
+        ("/guide/b#absent", "leads to no such anchor."),
+    ],
+)
+def test_internal_links(built, link, problem):
+    moves = [{"source": "/oldest", "destination": "/old"}, {"source": "/old", "destination": "/guide/b"}]
+    files = {
+        "docs.json": json.dumps({"navigation": {"openapi": "api.json"}, "redirects": moves}),
+        "api.json": spec(keys={"summary": "List keys"}),
+        "guide/a.mdx": f"# Title\n\nSee [this]({link}).",
+        "guide/b.mdx": TARGET,
+    }
+    result = built(files, base_url="https://docs.example.com/docs/")
+    assert found(result) == ([("broken_link", f"{link} {problem}")] if problem else [])
+
+
+def test_what_would_hurt_search(built):
+    files = {
+        "api.json": spec(a={}, b={"summary": "Read", "x-error-codes": ["key_missing", "key_lost"]}),
+        "errors.json": '{"key_missing": "Send a key."}',
+    }
+    assert found(built(files)) == [
+        ("no_description", "GET /a has no summary or description."),
+        ("unknown_error", "GET /b names the error key_lost, which no catalogue has."),
+    ]
+
+
+def test_the_sample_has_no_finding(sample_index):
+    assert findings(Snapshot.open(sample_index)) == []
+
+
+def test_check_fails_on_a_finding_unless_ignored_and_on_damage(built):
+    index = built({"a.md": TARGET}, base_url=None).index
+
+    def check(*arguments):
+        done = run("indexer", "check", "--index", index, "--json", *arguments)
+        return done.returncode, [each["check"] for each in json.loads(done.stdout)["findings"]]
+
+    assert check() == (1, ["no_public_link"])
+    assert check("--ignore", "no_public_link") == (0, [])
+    (current_release(index) / "sources.json").write_text("{}")
+    assert check() == (1, ["checksums"])
+
+
+def test_diff_lists_changes_and_can_fail_on_removals(built):
+    same = {"same.md": "# Same\n\nUnchanged."}
+    old = built({**same, "api.json": spec(a={}, b={}), "a.md": TARGET})
+    new = built(
+        {
+            **same,
+            "api.json": spec(b={"summary": "Read"}, c={}),
+            "a.md": TARGET + " Again.",
+            "errors.json": '{"key_missing": "Send a key."}',
+        }
+    )
+    done = run("indexer", "diff", old.index, new.index, "--json", "--fail-on-removed")
+    assert done.returncode == 1
+    assert json.loads(done.stdout) == {
+        "operations": {"added": ["GET /c"], "removed": ["GET /a"], "changed": ["GET /b"]},
+        "errors": {"added": ["key_missing"], "removed": [], "changed": []},
+        "pages": {"added": [], "removed": [], "changed": ["https://docs.example.com/a.md"]},
+    }
+    done = run("indexer", "diff", old.index, new.index)
+    assert done.returncode == 0
+    assert "  removed GET /a\n" in done.stdout
