@@ -92,7 +92,7 @@ def _remote_setup(client: Client, name: str, remote: _Remote) -> str:
         return shlex.join(["claude", "mcp", "add", "--transport", "http", name, url]) + header
     server: dict[str, Any] = {"type": "http", "url": url} if client == Client.VSCODE else {"url": url}
     if client == Client.CLAUDE_DESKTOP:
-        # Its config file starts only local commands, so a bridge makes the connection and expands the variable.
+        # Its config file starts only local commands, so a bridge connects and expands the variable.
         header_arguments = ["--header", f"Authorization: Bearer ${{{variable}}}"] if variable else []
         server = {"command": "npx", "args": ["-y", "mcp-remote", url, *header_arguments]}
     elif variable and client == Client.CODEX:

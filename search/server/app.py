@@ -30,7 +30,7 @@ def create_app(
     config: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> FastAPI:
-    """An app to run or to mount; it needs no lifespan. `settings` are those of the config's `[server]` table."""
+    """An app to run or to mount; it needs no lifespan. `settings` are those of the `[server]` table."""
     return build_app(load_settings(config, index=index, **settings))
 
 

@@ -33,7 +33,7 @@ def list_tools(service: Service, tools: Sequence[Tool]) -> list[types.Tool]:
 
 
 async def call_tool(service: Service, tool: Tool, arguments: dict[str, Any] | None) -> types.CallToolResult:
-    """One text block: clients differ in whether they show a model the text, the structured content or both."""
+    """One text block: a client may show its model the text, the structured content or both."""
     prefix = service.settings.meta_prefix
     try:
         reply = await service.call(tool, arguments or {})

@@ -26,7 +26,7 @@ class Service:
         self._query_log = QueryLog(settings.query_log) if settings.query_log else None
 
     async def call(self, tool: Tool, arguments: Mapping[str, Any], format: str = "markdown") -> Reply:
-        # An ordinary search is over sooner than a thread would start it. Anything longer must not hold up the loop.
+        # An ordinary search ends sooner than a thread would start it. A longer one must not hold the loop.
         query, budget = arguments.get("query"), str(arguments.get("tokenBudget", DEFAULT_BUDGET))
         is_small = len(budget) < 5 and budget.isdecimal() and int(budget) <= DEFAULT_BUDGET
         if tool is SEARCH and is_small and isinstance(query, str) and len(query) <= _SHORT_QUERY:

@@ -29,7 +29,8 @@ SEARCH = Tool(
     "documentation_search",
     "Search the documentation",
     "/v1/search",
-    "Search {platform} documentation ({contents}). Returns linked excerpts, never more than tokenBudget tokens in all.",
+    "Search {platform} documentation ({contents}). "
+    "Returns linked excerpts, never more than tokenBudget tokens in all.",
     documentation.search_documentation,
     {
         "query": _text('A question, keywords, "a phrase", an error, a tool name or METHOD /path.'),
@@ -82,7 +83,8 @@ _DISCOVERY = (
         "toolset_read",
         "Read a domain's tools",
         "/v1/toolset_read",
-        "For each tool of a domain: its input schema, an example call and its output keys. With no domain, lists the domains.",
+        "For each tool of a domain: its input schema, an example call and its output keys. "
+        "With no domain, lists the domains.",
         toolsets.read_toolset,
         {"domain": _text(), "cursor": _CURSOR},
         default_budget=2400,
@@ -91,7 +93,8 @@ _DISCOVERY = (
         "read_skill",
         "Read a guide",
         "/v1/read_skill",
-        "With no name, lists the step-by-step guides. With a name, reads that guide, or one of its reference files.",
+        "With no name, lists the step-by-step guides. "
+        "With a name, reads that guide, or one of its reference files.",
         skills.read_skill,
         {"name": _text(), "file": _text("A reference file that the guide lists."), "cursor": _CURSOR},
         default_budget=2400,
@@ -102,7 +105,8 @@ _RESEARCH = (
         "search",
         "Search the documentation",
         "/v1/research/search",
-        "Search {platform} documentation ({contents}). Returns the best results that fit tokenBudget; fetch reads one.",
+        "Search {platform} documentation ({contents}). "
+        "Returns the best results that fit tokenBudget; fetch reads one.",
         research.search,
         {"query": _text("A question or keywords.")},
         ("query",),

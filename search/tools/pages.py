@@ -1,7 +1,7 @@
 """Stored entries as documents to read, found from their links."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
@@ -86,10 +86,9 @@ def entries_at(snapshot: Snapshot, url: str, search_tool: str = "documentation_s
             f"That page has no anchor {echo(anchor)}.",
             f"Call again without it.{near(anchor, filter(None, anchors.values()))}",
         )
-    found = in_default_version(snapshot, found)
-    if page[found[0]].kind != "resource":
-        return found
-    return reading_from(snapshot, found[0])
+    # Several entries can share a link: a table of error codes, or two sources with no base URL.
+    readings = (reading_from(snapshot, each) for each in in_default_version(snapshot, found))
+    return list(dict.fromkeys(chain.from_iterable(readings)))
 
 
 def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:
@@ -99,8 +98,9 @@ def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:
 def _page(snapshot: Snapshot, address: str) -> dict[int, Entry]:
     if page := snapshot.on_page(address):
         return page
-    wanted = _plain(address)
-    found = [url for url in snapshot.page_urls if _plain(url) == wanted]
+    # Clients and people escape letters, add a query, and add or drop a last slash.
+    wanted = _plain(address.partition("?")[0])
+    found = [url for url in snapshot.page_urls if _plain(url) in (_plain(address), wanted)]
     if not found and wanted.startswith("/"):
         # A page's own links start at the root of its site, which may lie below that of its host.
         found = [url for url in snapshot.page_urls if f"/{_plain(url)}".endswith(wanted)]
@@ -109,13 +109,14 @@ def _page(snapshot: Snapshot, address: str) -> dict[int, Entry]:
 
 
 def _plain(address: str) -> str:
-    """Clients and people escape letters, add a query, and add or drop a last slash."""
-    return unquote(address.partition("?")[0]).rstrip("/")
+    return unquote(address).rstrip("/")
 
 
 def _near_pages(snapshot: Snapshot, address: str) -> str:
     """Compares only what tells the pages apart: by their host, all are near."""
-    shared = commonprefix(snapshot.page_urls).rpartition("/")[0]
+    shared, last = min(snapshot.page_urls).rpartition("/")[0], max(snapshot.page_urls)
+    while not last.startswith(shared):
+        shared = shared.rpartition("/")[0]
     pages = {url.removeprefix(shared): url for url in snapshot.page_urls}
     return offered([pages[each] for each in closest(address.removeprefix(shared), pages)])
 

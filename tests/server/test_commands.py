@@ -6,8 +6,8 @@ import tomllib
 import pytest
 from typer.testing import CliRunner
 
-from search.cli import app
 from search.cli.clients import Client
+from search.cli.commands import app
 from search.errors import DocBudgetError
 from search.tools.catalogue import TOOLS
 from tests.server.support import app_client, rpc

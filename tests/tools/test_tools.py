@@ -82,6 +82,18 @@ def test_every_link_leads_to_its_text(engine):
         assert all(piece.text.strip() in text for piece in entry.pieces), entry.url
 
 
+def test_links_that_are_shared_or_differ_only_in_their_query(index_of):
+    config = '[[source]]\npath = "a"\n[[source]]\npath = "b"\n[[source]]\npath = "errors.yaml"\n'
+    files = {
+        "docbudget.toml": config + 'link = "https://example.com/errors?code={name}"',
+        "errors.yaml": "errors:\n- {code: too_big, cause: Too big.}\n- {code: too_old, cause: Too old.}\n",
+        **{f"{name}/page.md": f"# Page\n\n## Setup\n\nText of {name}.\n" for name in "ab"},
+    }
+    engine = engine_of(index_of(files))
+    test_every_link_leads_to_its_text(engine)
+    assert refused(engine, "documentation_read", url="https://example.com/errors?code=x").code == "not_found"
+
+
 def test_search_api_gives_one_line_each_and_no_schema(engine):
     lines = call(engine, "search_api", query="deployment", limit=3).text.splitlines()
     assert len(lines) == 3
