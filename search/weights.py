@@ -24,7 +24,9 @@ SAME_API = 0.5
 # Factors for an entry whose name the query spells in ordinary words, and for one in the query's language.
 NAME_BOOST = 1.5
 LANGUAGE_BOOST = 1.15
-# The same, when choosing among one page's translations.
+# An error's name is full of the words of how-to questions, which it does not answer.
+UNASKED_ERROR = 0.75
+# The language's factor when choosing among one page's translations.
 TRANSLATION_BOOST = 2.0
 
 # Added to a passage's score to give each of its pieces one.

@@ -45,13 +45,15 @@ def compare_builds(labelled: LabelledSet, scratch: Path) -> None:
         runs.append((bare, *full, seconds_of(build_command(docs, out, labelled.language))))
     bare, seconds, megabytes, rebuild = map(median, zip(*runs, strict=True))
     print(
-        f"full build: {seconds:.1f} s and {megabytes:.0f} MB, against {bare:.1f} s bare: {seconds / bare:.1f}×; index {_size(out):.0f} MB"
+        f"full build: {seconds:.1f} s and {megabytes:.0f} MB, against {bare:.1f} s bare: "
+        f"{seconds / bare:.1f}×; index {_size(out):.0f} MB"
     )
     full_build(docs, scratch / "fresh", labelled.language)
     rebuilt, fresh = DocSearch.open(out), DocSearch.open(scratch / "fresh")
     same = all(rebuilt.search(each.query) == fresh.search(each.query) for each in labelled.questions())
     print(
-        f"rebuild after one change: {rebuild:.1f} s, {rebuild / seconds:.2f} of a full build; same answers: {same}"
+        f"rebuild after one change: {rebuild:.1f} s, {rebuild / seconds:.2f} of a full build; "
+        f"same answers: {same}"
     )
 
 
@@ -71,7 +73,8 @@ def compare_scale(labelled: LabelledSet, scratch: Path) -> None:
     )
     fast, slow = (our_median(out, queries) for out in outs)
     print(
-        f"ten times the corpus ({_size(large):.0f} MB): build {big.seconds:.0f} s ({big.seconds / small.seconds:.1f}×) and {big.megabytes:.0f} MB"
+        f"ten times the corpus ({_size(large):.0f} MB): build {big.seconds:.0f} s "
+        f"({big.seconds / small.seconds:.1f}×) and {big.megabytes:.0f} MB"
     )
     print(f"ten times the corpus: median search {slow:.2f} ms ({slow / fast:.1f}×)")
 
@@ -79,7 +82,8 @@ def compare_scale(labelled: LabelledSet, scratch: Path) -> None:
 def report_build(source: Path, scratch: Path) -> None:
     cost = full_build(source, scratch / "other")
     print(
-        f"build {source.name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB of memory, index {_size(scratch / 'other'):.1f} MB"
+        f"build {source.name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB of memory, "
+        f"index {_size(scratch / 'other'):.1f} MB"
     )
 
 

@@ -83,12 +83,12 @@ def compare_searches(labelled: LabelledSet, index: Path, scratch: Path) -> None:
         recall = f", recall {recalls[name]:.3f}" if name in recalls else ""
         ratio = median(each) / median(times["bare tantivy"])
         print(
-            f"search, {name}: median {median(each):.2f} ms ({ratio:.1f}× bare), p99 {quantiles(each, n=100)[98]:.2f} ms{recall}"
+            f"search, {name}: median {median(each):.2f} ms ({ratio:.1f}× bare), "
+            f"p99 {quantiles(each, n=100)[98]:.2f} ms{recall}"
         )
     longest = [section.text[:4000] for section in sections if len(section.text) >= 4000][:30] or queries
-    print(
-        f"search, 4,000 characters at budget 4,800: slowest {max(milliseconds(lambda each: docs.search(each, 4800), longest)):.0f} ms"
-    )
+    slowest = max(milliseconds(lambda each: docs.search(each, 4800), longest))
+    print(f"search, 4,000 characters at budget 4,800: slowest {slowest:.0f} ms")
 
 
 def compare_processes(index: Path, query: str, scratch: Path) -> None:
@@ -98,7 +98,8 @@ def compare_processes(index: Path, query: str, scratch: Path) -> None:
     runs = [(seconds_of(bare), seconds_of(ours)) for _ in range(_PROCESS_RUNS)]
     theirs, mine = map(median, zip(*runs, strict=True))
     print(
-        f"query process: {mine:.2f} s, against {theirs:.2f} s for the imports and the encoding: {mine / theirs:.2f}×"
+        f"query process: {mine:.2f} s, against {theirs:.2f} s for the imports and the encoding: "
+        f"{mine / theirs:.2f}×"
     )
 
 

@@ -13,7 +13,7 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="python -m search query",
         usage="%(prog)s TEXT [options]",
-        description="Search, and print at most the budget. TEXT is a question, keywords, a code or METHOD /path.",
+        description="Search for a question, keywords, a code or METHOD /path, and print at most the budget.",
         epilog='Example: %(prog)s "roll back a deployment" --budget 300',
         allow_abbrev=False,
         add_help=False,

@@ -2,35 +2,20 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field
-from typing import Any
 
-from search.index.model import Entry, Form, Piece
 from search.index.snapshot import Snapshot
-from search.pack.cutting import cut_to_fit, first_match
-from search.pack.excerpt import Excerpt, join_pieces
+from search.pack.draft import Draft
+from search.pack.excerpt import Excerpt
 from search.pack.formats import Format
 from search.pack.greedy import Greedy, Step
 from search.pack.headers import SHORTEST_TITLE, Header
+from search.pack.squeezing import FEWEST_TEXT_TOKENS, Squeezer
 from search.rank.ranking import Ranking
 
 READ_ON = "… marks text left out; documentation_read(url) reads on."
 LINK_TOO_LONG = "A match was left out: its link alone is over the budget. Raise tokenBudget."
 # Below this, the hint would displace too much of the answer.
 _BUDGET_FOR_A_HINT = 600
-# A header leaves room for at least this much text.
-_FEWEST_TEXT_TOKENS = 8
-
-
-@dataclass
-class Draft:
-    """An excerpt in the making."""
-
-    entry: Entry
-    row: Any
-    whole: range
-    header: Header
-    relevance: float
-    pieces: dict[int, Piece] = field(default_factory=dict)
 
 
 @dataclass
@@ -80,7 +65,7 @@ class Packer:
 
     def _leave_out_long_links(self) -> None:
         ranking, form = self._ranking, self._format
-        beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + _FEWEST_TEXT_TOKENS
+        beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
         too_long = ranking.rows["page_url_cost"] > self._budget - beside_the_link
         if too_long.any() and ranking.relevance[too_long].any():
             if too_long[ranking.relevance.argmax()]:
@@ -134,68 +119,16 @@ class Packer:
         return answer if answer.tokens <= self._budget else self._answer()
 
     def _fit_only_step(self, step: Step) -> bool:
-        """Give up the least useful thing, again and again, until the best match fits."""
-        draft, is_pinned = self._drafts[step.entry], step.entry in self._ranking.pinned
-        name_cost = int(draft.row["name_cost"])
-        shortest = name_cost if draft.entry.kind != "resource" else min(name_cost, SHORTEST_TITLE)
         self._notices = [each for each in self._notices if each != READ_ON]
-        wanted = next(
-            each for each in step.pieces if each >= step.wanted and draft.pieces[each].form != Form.FENCE
-        )
-        draft.header.title_cost = shortest
-        if self._fits():
-            return True
-        draft.pieces = {number: piece for number, piece in draft.pieces.items() if number <= wanted}
-        for has_anchor in dict.fromkeys((draft.header.has_anchor, is_pinned and draft.header.has_anchor)):
-            planned, draft.header = draft.header, Header(shortest, has_anchor)
-            if self._fits():
-                return True
-            draft.header = planned
-        fences = {number: piece for number, piece in draft.pieces.items() if piece.form == Form.FENCE}
-        alone = {**fences, wanted: draft.pieces[wanted]}
-        if draft.entry.kind != "resource" and draft.whole.start in draft.pieces:
-            # An operation or an error is known by its first line.
-            wanted, alone = draft.whole.start, {draft.whole.start: draft.pieces[draft.whole.start]}
-        headers = [
-            draft.header,
-            Header(shortest, False),
-            Header(min(shortest, SHORTEST_TITLE), False),
-            Header(1, False),
-        ]
-        contexts = [draft.pieces, alone] if draft.pieces[wanted].form == Form.ROW else [alone]
-        return any(self._cut(draft, header, context, wanted) for header in headers for context in contexts)
-
-    def _cut(self, draft: Draft, header: Header, pieces: dict[int, Piece], wanted: int) -> bool:
-        def fits(piece: Piece) -> bool:
-            draft.header, draft.pieces = header, {**pieces, wanted: piece}
-            return self._fits()
-
-        piece = pieces[wanted]
-        focus = (
-            first_match(piece.text, draft.entry.language, self._terms)
-            if draft.entry.kind == "resource"
-            else 0
-        )
-        cut = cut_to_fit(piece, fits, focus)
-        is_useful = cut and (
-            cut == piece or self._count(cut.text) >= _FEWEST_TEXT_TOKENS or header.title_cost == 1
-        )
-        return bool(cut and is_useful and fits(cut))
+        squeezer = Squeezer(self._drafts[step.entry], self._fits, self._snapshot.counter, self._terms)
+        return squeezer.squeeze(step.wanted, keep_anchor=step.entry in self._ranking.pinned)
 
     def _fits(self) -> bool:
         return self._answer().tokens <= self._budget
 
     def _answer(self) -> Answer:
         drafts = sorted(self._drafts.values(), key=lambda draft: -draft.relevance)
-        counter = self._snapshot.counter
-        excerpts = [
-            Excerpt(
-                each.entry.kind,
-                *each.header.texts(each.entry, each.row, counter),
-                join_pieces(each.pieces, each.whole),
-            )
-            for each in drafts
-        ]
+        excerpts = [draft.excerpt(self._snapshot.counter) for draft in drafts]
         notice = " ".join(self._notices)
         text = self._format.render(excerpts, notice)
         return Answer(text, self._count(text), excerpts, notice, [draft.relevance for draft in drafts])

@@ -16,13 +16,12 @@ _LONGEST_WORD = 40
 def cut_to_fit(piece: Piece, fits: Callable[[Piece], bool], focus: int = 0) -> Piece | None:
     """The longest start of the piece that fits or, if that ends before `focus`, the text around there."""
     found = _longest(piece, 0, fits)
-    if found and focus >= len(found.text) - 2:
-        starts = [match.end() for match in _BREAK.finditer(piece.text, 0, focus)][-_WORDS_BEFORE_A_MATCH:]
-        return (
-            _longest(piece, next((each for each in starts if focus - each < 2 * _LONGEST_WORD), focus), fits)
-            or found
-        )
-    return found
+    if found is None or focus < len(found.text) - 2:
+        return found
+    breaks = [match.end() for match in _BREAK.finditer(piece.text, 0, focus)][-_WORDS_BEFORE_A_MATCH:]
+    line_start = [piece.text.rfind("\n", 0, focus) + 1] if piece.form == Form.CODE else []
+    start = next((each for each in (*line_start, *breaks) if focus - each < 2 * _LONGEST_WORD), focus)
+    return _longest(piece, start, fits) or found
 
 
 def first_match(text: str, language: str, terms: Container[int]) -> int:
@@ -41,7 +40,8 @@ def _longest(piece: Piece, start: int, fits: Callable[[Piece], bool]) -> Piece |
     def cut(end: int) -> Piece:
         kept = text[start:end]
         mark = "" if end == len(text) else f"\n{GAP}" if is_code and text[end] == "\n" else GAP
-        return Piece(f"{GAP if start else ''}{kept}{mark}", piece.form)
+        opening = "" if not start else f"{GAP}\n" if text[start - 1] == "\n" else GAP
+        return Piece(opening + kept + mark, piece.form)
 
     line_ends = [match.start() for match in re.finditer("\n", text)] if is_code else []
     word_ends = [match.start() for match in _BREAK.finditer(text)]

@@ -87,7 +87,7 @@ class ConceptFinder:
                 if may_correct and self._is_unknown(concept, is_short):
                     derived += self._rescued(concept, result, is_short)
             result.found += typed + derived
-        result.found += self._joined_words(tokens) + self._synonym_phrases(query)
+        result.found += self._joined_words(tokens, result.language) + self._synonym_phrases(query)
         result.found = self._rarest([concept for concept in result.found if concept.variants])
         return result
 
@@ -97,10 +97,12 @@ class ConceptFinder:
         chosen, fewest = self._languages[0], len(words) + 1
         for language in self._languages:
             is_stop_word, unknown = analyzer(language).is_stop_word, 0
+            # A question in another language than the index's still uses the index's technical words.
+            written_in = language if language in self._index_languages else self._languages[0]
             for word in words:
                 unknown += not (
                     is_stop_word(word)
-                    or any(each.language == language for each in self._spelled(word))
+                    or any(each.language == written_in for each in self._spelled(word))
                     or self._lexicon.knows(word, language)
                 )
                 if unknown >= fewest:
@@ -177,15 +179,21 @@ class ConceptFinder:
                 return [start[0], end[0]]
         return []
 
-    def _joined_words(self, tokens: list[str]) -> list[Concept]:
+    def _joined_words(self, tokens: list[str], language: str) -> list[Concept]:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
-        joined = []
-        for first, second in pairwise(tokens):
-            if min(len(first), len(second)) > 1 and (
-                words := self._snapshot.vocabulary.spelled(fold(first + second))
-            ):
-                joined.append(Concept(first + second, {}, weights.CORRECTION))
-                self._add(joined[-1].variants, [word.term for word in words], 1.0)
+        joined, size = [], self._snapshot.postings.size
+        for pair in pairwise(tokens):
+            if min(map(len, pair)) > 1 and (words := self._spelled("".join(pair))):
+                concept = Concept("".join(pair), {})
+                self._add(concept.variants, [word.term for word in words], 1.0)
+                halves = [self._concept(word, language) for word in pair]
+                # A rare identifier made of two common words says no more than they do.
+                rarest = min(half.frequency if half.variants else 0 for half in halves)
+                if concept.variants:
+                    concept.weight = weights.CORRECTION * min(
+                        1, idf(rarest, size) / idf(concept.frequency, size)
+                    )
+                    joined.append(concept)
         return joined
 
     def _synonym_phrases(self, query: str) -> list[Concept]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from search.index.snapshot import Snapshot
 from search.query.concepts import ConceptFinder, Concepts
-from search.query.mentions import Mentions, find_mentions
+from search.query.mentions import Mentions, find_mentions, is_about_a_failure
 from search.query.request import Request
 from search.query.scope import Scope
 
@@ -19,6 +19,7 @@ class Interpretation:
     mentions: Mentions
     phrases: list[str]
     scope: Scope
+    is_about_a_failure: bool
 
 
 def interpret(request: Request, snapshot: Snapshot, finder: ConceptFinder) -> Interpretation:
@@ -30,4 +31,4 @@ def interpret(request: Request, snapshot: Snapshot, finder: ConceptFinder) -> In
     phrases = [] if '":' in request.query else _QUOTED.findall(request.query)[:_MOST_PHRASES]
     # Beside a quotation or an entry named outright, an unknown word is a value, not a slip.
     concepts = finder.find(mentions.rest, may_correct=not mentions.pinned and not phrases)
-    return Interpretation(concepts, mentions, phrases, scope)
+    return Interpretation(concepts, mentions, phrases, scope, is_about_a_failure(request.query))

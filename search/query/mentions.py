@@ -14,9 +14,12 @@ _ADDRESS = re.compile(
 _CURL_METHOD = re.compile(rf"""(?:-X|--request)[\s=]*["']?({_METHOD})""", re.IGNORECASE)
 _CURL_BODY = re.compile(r"\s(?:-d|-F|--data[\w-]*|--json|--form)\b")
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
+_CODE_WORDS = r"err(?:or|eur)|fehler|exception|fail|\bcod(?:e|ice)|statu[st]|http"
 _ABOUT_A_FAILURE = re.compile(
-    r"err(?:or|eur)|fehler|exception|fail|\bcod(?:e|ice)|statu[st]|http", re.IGNORECASE
+    rf"{_CODE_WORDS}|[eé]ch[eo]|invalid|denied|refus|missing|not\b|n['’]t\b|impossib|\b[45]\d\d\b",
+    re.IGNORECASE,
 )
+_BESIDE_A_CODE = re.compile(_CODE_WORDS, re.IGNORECASE)
 _CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?(\w+)""", re.IGNORECASE)
 _MOST_PINS = 12
 
@@ -30,6 +33,10 @@ class Mentions:
     # The query without the addresses that were recognised, whose hosts and ids are only noise.
     rest: str = ""
     is_only_names: bool = False
+
+
+def is_about_a_failure(query: str) -> bool:
+    return _ABOUT_A_FAILURE.search(query) is not None
 
 
 def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
@@ -97,7 +104,7 @@ def _names(query: str, snapshot: Snapshot) -> list[int]:
     # A name says more than a status number that many errors share.
     for word in sorted(words, key=str.isdigit):
         if word.isdigit():
-            found += named(word, "error") if len(word) > 2 and _ABOUT_A_FAILURE.search(query) else []
+            found += named(word, "error") if len(word) > 2 and _BESIDE_A_CODE.search(query) else []
         elif is_list_of_names or _is_distinctive(word):
             found += named(word, "operation", "error")
         elif word.isupper() or word in codes:

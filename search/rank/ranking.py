@@ -17,6 +17,7 @@ from search.rank.scoring import Scores
 
 # Above the value of any piece that is only ranked.
 _PINNED = 2
+_ERROR_TOKENS = 100
 
 
 @dataclass
@@ -76,10 +77,7 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
     densities *= (relevance > 0)[scores.piece_entry]
     for order, entry in enumerate(pinned):
         relevance[entry] = _PINNED + len(pinned) - 1 - order
-        own = scores.piece_entry == entry
-        # In order, unless the rest of the query points to some of its lines.
-        lead = 0 if is_a_name or scores.entry_rows["kind"][entry] == ERROR else densities[own]
-        densities[own] = _PINNED + lead + 1 / (1 + scores.piece_place[own])
+        _pin(densities, scores, entry, in_order=bool(is_a_name))
     return Ranking(
         scores.entries,
         scores.entry_rows,
@@ -97,9 +95,20 @@ def _entry_factors(scores: Scores, query: Interpretation, is_multilingual: bool)
     factors = scores.entry_rows["weight"].astype(np.float64)
     if query.mentions.boosted:
         factors[scores.entries.searchsorted(query.mentions.boosted)] *= weights.NAME_BOOST
+    if not query.is_about_a_failure:
+        factors[scores.entry_rows["kind"] == ERROR] *= weights.UNASKED_ERROR
     if is_multilingual:
         factors[scores.entry_rows["language"] == term_id(query.concepts.language)] *= weights.LANGUAGE_BOOST
     return factors
+
+
+def _pin(densities: Floats, scores: Scores, entry: int, *, in_order: bool) -> None:
+    """Its lines come before all others: in order, unless the rest of the query points to some of them."""
+    own = (scores.piece_entry == entry).nonzero()[0]
+    if scores.entry_rows["kind"][entry] == ERROR:
+        # Past its cause and next call comes the list of all that raise it.
+        own, in_order = own[: scores.piece_costs[own].cumsum().searchsorted(_ERROR_TOKENS) + 1], True
+    densities[own] = _PINNED + (0 if in_order else densities[own]) + 1 / (1 + scores.piece_place[own])
 
 
 def _put_first(piece_scores: Floats, scores: Scores, pieces: list[int]) -> None:

@@ -45,7 +45,8 @@ def test_exit_codes(sample_index, arguments, status, said):
 def test_eval_gates_a_pipeline_and_lists_the_misses(sample_index, tmp_path):
     questions = tmp_path / "questions.jsonl"
     questions.write_text(
-        '{"query": "wildcard", "url": "domains/#certificates"}\n\n{"query": "wildcard", "name": "token.list"}\n'
+        '{"query": "wildcard", "url": "domains/#certificates"}\n\n'
+        '{"query": "wildcard", "name": "token.list"}\n'
     )
     done = run(
         "search",

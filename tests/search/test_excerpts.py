@@ -18,7 +18,8 @@ def filler(topic, sentences):
 
 
 def test_the_form_of_an_answer(index_of):
-    page = f"# Tokens\n\n## Revoke a token\n\n{filler('account', 20)} Revoking a client spares zebras. {filler('plan', 20)}"
+    body = f"{filler('account', 20)} Revoking a client spares zebras. {filler('plan', 20)}"
+    page = f"# Tokens\n\n## Revoke a token\n\n{body}"
     result = DocSearch.open(index_of({"tokens.md": page})).search("zebras", 100)
     title, url, *lines = result.text.split("\n")
     assert (title, url) == ("## Tokens › Revoke a token", "https://docs.example.com/tokens.md#revoke-a-token")
@@ -45,6 +46,14 @@ def test_steps_keep_their_order_and_their_lead_in(index_of):
     numbers = [int(each) for each in re.findall(r"^(\d+)\. ", text, re.MULTILINE)]
     assert "To repair it:" in text
     assert numbers == sorted(numbers) and {5, 30} <= set(numbers)
+
+
+def test_a_lead_in_brings_the_first_lines_of_a_block_that_cannot_fit(index_of):
+    code = "".join(f"step({n}, {n + 1})\n" for n in range(30))
+    docs = DocSearch.open(index_of({"a.md": f"# Jobs\n\nRun the importer:\n\n```py\n{code}```"}))
+    text = docs.search("importer", 100).excerpts[0].text
+    assert text.startswith("Run the importer:\n```py\nstep(0, 1)\nstep(1, 2)\n")
+    assert text.endswith(")\n…\n```")
 
 
 def test_a_gap_in_code_closes_the_fence_and_opens_it_again():

@@ -31,7 +31,7 @@ PAGES = {
     "ja/guide2.md": "# ガイド\n\nプロジェクトを作成します。トークンはいつでも無効にできます。",
     "ko/guide3.md": "# 안내\n\n프로젝트를 만듭니다. 백업은 매일 밤 실행됩니다.",
     "phrase.md": "# Notes\n\nMany things are noted here at length. The cache is warmed on start by the agent.",
-    "cache.md": "# Cache start\n\nStart the cache. A warmed cache starts fast. The cache is warmed at start.",
+    "cache.md": "# Cache start\n\nA warmed cache starts fast. The cache is warmed at start.",
 }
 
 
@@ -143,6 +143,19 @@ def test_a_pasted_error_gives_its_cause_and_next_call(sample, query):
     assert excerpt.url == "https://docs.quayside.example/errors#domain_not_verified"
     assert "DNS record was not found" in excerpt.text
     assert "call domain.verify" in excerpt.text
+
+
+def test_a_how_to_question_is_not_answered_with_an_error(sample):
+    assert first(sample, "verify a domain").kind != "error"
+    assert first(sample, "the domain is not verified").title == "domain_not_verified"
+
+
+def test_a_foreign_article_is_not_searched_in_an_english_index(index_of):
+    files = {
+        "a.md": "# Delete an index\n\nIt is gone.",
+        "b.md": "# Un-index\n\nTo un-index or un-rank, edit it.",
+    }
+    assert first(DocSearch.open(index_of(files)), "supprimer un index").title == "Delete an index"
 
 
 def test_three_tool_names_give_all_three(sample):

@@ -1,0 +1,98 @@
+"""What programs are written against. Things may be added here, but never changed or removed."""
+
+import inspect
+import re
+from dataclasses import fields
+
+import pytest
+from typer.main import get_command
+
+import indexer.cli
+import search
+from search.cli import commands
+from search.tools.catalogue import PROFILES, TOOLS
+from tests.support import run
+
+COMMANDS = {
+    "indexer build": "--config --out --base-url --site --language --encoding --strict --verbose --json",
+    "indexer check": "--index --ignore --json",
+    "indexer diff": "--fail-on-removed --json",
+    "indexer publish": "--index --release --list --json",
+    "search query": "--index --budget --kind --language --version --explain --json",
+    "search eval": "--index --budget --fail-under --json",
+    "search serve": "--index --host --port --config --workers --public --headroom",
+    "search stdio": "--index --profile --config --headroom",
+    "search catalogue": "--index --profile --config --out",
+    "search misses": "--limit --json",
+    "search connect": "--url --index --profile --name --token-env",
+    "search token new": "--days --file --config --json",
+    "search token list": "--file --config --json",
+    "search token revoke": "--file --config",
+}
+
+
+def leaves(name, command):
+    if not hasattr(command, "commands"):
+        yield (
+            name,
+            " ".join(option for each in command.params for option in each.opts if option.startswith("--")),
+        )
+    for word, child in getattr(command, "commands", {}).items():
+        yield from leaves(f"{name} {word}", child)
+
+
+def test_commands_and_flags():
+    found = dict(
+        [*leaves("indexer", get_command(indexer.cli.app)), *leaves("search", get_command(commands.app))]
+    )
+    usage = run("search", "query", "--help").stdout
+    found["search query"] = " ".join(re.findall(r"^  (--(?!help)\w+)", usage, re.MULTILINE))
+    assert found == COMMANDS
+
+
+@pytest.mark.parametrize("package", ["indexer", "search"])
+def test_version(package):
+    assert re.fullmatch(r"docbudget \d+\.\d+\.\d+\n", run(package, "--version").stdout)
+
+
+def test_library():
+    def parameters(function):
+        return " ".join(inspect.signature(function).parameters)
+
+    assert " ".join(search.__all__) == (
+        "DocBudgetError DocSearch Excerpt IndexUnavailableError RequestError SearchResult add_tools create_app"
+    )
+    assert [name for name in vars(search.DocSearch) if not name.startswith("_")] == ["open", "search"]
+    assert parameters(search.DocSearch.open) == "index headroom"
+    assert parameters(search.DocSearch.search) == "self query token_budget kind language version format"
+    assert parameters(search.create_app) == "index config settings"
+    assert parameters(search.add_tools) == "server index profile headroom meta_prefix"
+    assert [each.name for each in fields(search.SearchResult)] == ["text", "tokens", "excerpts", "notice"]
+    assert [each.name for each in fields(search.Excerpt)] == ["kind", "title", "url", "text"]
+
+
+def test_tools():
+    assert {name: " ".join(tool.input_schema["properties"]) for name, tool in TOOLS.items()} == {
+        "documentation_search": "query kind language version tokenBudget",
+        "documentation_read": "url cursor tokenBudget",
+        "search_api": "query limit cursor tokenBudget",
+        "describe_api": "method path name cursor tokenBudget",
+        "toolset_read": "domain cursor tokenBudget",
+        "read_skill": "name file cursor tokenBudget",
+        "search": "query tokenBudget",
+        "fetch": "id tokenBudget",
+    }
+    assert {name: len(tools) for name, tools in PROFILES.items()} == {
+        "essential": 2,
+        "full": 6,
+        "research": 2,
+    }
+
+
+def test_routes(sample_index):
+    app = search.create_app(sample_index)
+    assert " ".join(app.openapi()["paths"]) == (
+        "/v1/search /v1/documentation_read /v1/search_api /v1/describe_api /v1/toolset_read /v1/read_skill "
+        "/v1/research/search /v1/research/fetch /healthz /readyz /metrics"
+    )
+    assert {"/", "/mcp", "/docs", "/openapi.json"} <= {route.path for route in app.routes}
