@@ -27,6 +27,8 @@ from search.index.manifest import FILE_NAME, MANIFEST, REBUILD, Manifest, checks
 POINTER = "current.json"
 _ARTIFACT = re.compile(r"releases/[0-9a-f]+-[0-9a-f]+\.tar\.gz")
 _RECORD = re.compile(r"releases/[0-9a-f]{16}\.json")
+# Large, because after each chunk a busy server makes the reloading thread wait for the GIL.
+_CHUNK_BYTES = 1 << 20
 _PUBLISH = "Run `python -m indexer publish` again."
 
 
@@ -166,7 +168,7 @@ def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 def _unpack(archive: Path, folder: Path) -> None:
     """Only plain files with plain names are written; an archive's modes and owners are ignored."""
-    with tarfile.open(archive) as tar:
+    with tarfile.open(archive, "r|gz", bufsize=_CHUNK_BYTES) as tar:
         for member in tar:
             is_plain = member.isfile() and FILE_NAME.fullmatch(member.name)
             if not is_plain or (content := tar.extractfile(member)) is None:
@@ -174,7 +176,7 @@ def _unpack(archive: Path, folder: Path) -> None:
             target = folder / member.name
             target.parent.mkdir(parents=True, exist_ok=True)
             with target.open("wb") as file:
-                shutil.copyfileobj(content, file)
+                shutil.copyfileobj(content, file, _CHUNK_BYTES)
 
 
 class _Folder:
@@ -224,7 +226,7 @@ class _Bucket:
     def get(self, name: str, target: Path) -> None:
         with _as_os_errors(), target.open("wb") as file:
             body = self._client.get_object(Bucket=self._bucket, Key=self._prefix + name)["Body"]
-            shutil.copyfileobj(body, file)
+            shutil.copyfileobj(body, file, _CHUNK_BYTES)
 
     def names(self, folder: str) -> list[str]:
         with _as_os_errors():
