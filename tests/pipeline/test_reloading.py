@@ -15,22 +15,22 @@ from tests.pipeline.helpers import (
 )
 
 
-def follow_releases(index, old, new, log, calls, workers):
-    """A new release, a damaged one, then a sound one, all under calls."""
+def follow_releases(index, old, new, log, calls, reloads):
+    """A new release, a damaged one, then a sound one, all under calls. `reloads` counts them by result."""
     with under_load(*calls) as answers:
         wait_for_a_run_of(old.answer, answers)
         new.build_into(index)
-        wait_until(lambda: len(events(log, "reloaded")) == workers)
+        wait_until(lambda: reloads("ok") == 1)
         wait_for_a_run_of(new.answer, answers)
 
         start = len(answers)
         switch_to_damaged(index, old)
-        wait_until(lambda: len(events(log, "reload_failed")) == workers)
+        wait_until(lambda: reloads("failed") == 1)
         wait_for_a_run_of(new.answer, answers)
         assert set(answers[start:]) == {new.answer}
 
         old.build_into(index)
-        wait_until(lambda: len(events(log, "reloaded")) == 2 * workers)
+        wait_until(lambda: reloads("ok") == 2)
         wait_for_a_run_of(old.answer, answers)
     assert set(answers) == {old.answer, new.answer}
     failure = events(log, "reload_failed")[0]
@@ -41,11 +41,14 @@ def follow_releases(index, old, new, log, calls, workers):
 def test_every_http_worker_follows_sound_releases_only(old, new, tmp_path):
     index = old.build_into(tmp_path / "index")
     with serving(index, tmp_path, workers=2) as server:
-        follow_releases(index, old, new, server.log, [server.search, server.call_tool], workers=2)
-        assert server.metric('docbudget_reloads_total{result="ok"}') == 4
-        assert server.metric('docbudget_reloads_total{result="failed"}') == 2
+
+        def reloads(result):
+            return server.metric(f'docbudget_reloads_total{{result="{result}"}}') / 2
+
+        follow_releases(index, old, new, server.log, [server.search, server.call_tool], reloads)
         server.process.terminate()
         assert server.process.wait(60) == 0
+    assert len(events(server.log, "reloaded")) == 4, "the supervisor follows the index too"
 
 
 def test_stdio_follows_sound_releases_only(old, new, tmp_path):
@@ -57,11 +60,14 @@ def test_stdio_follows_sound_releases_only(old, new, tmp_path):
             print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())["result"] if "id" in message else None
 
+        def reloads(result):
+            return len(events(log, "reloaded" if result == "ok" else "reload_failed"))
+
         client = {"name": "test", "version": "1"}
         hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
         send(id=0, method="initialize", params=hello)
         send(method="notifications/initialized")
-        follow_releases(index, old, new, log, [lambda: send(**MCP_CALL)["content"][0]["text"]], workers=1)
+        follow_releases(index, old, new, log, [lambda: send(**MCP_CALL)["content"][0]["text"]], reloads)
         process.stdin.close()
         assert process.wait(60) == 0
 
