@@ -60,7 +60,8 @@ def test_library():
         return " ".join(inspect.signature(function).parameters)
 
     assert " ".join(search.__all__) == (
-        "DocBudgetError DocSearch Excerpt IndexUnavailableError RequestError SearchResult add_tools create_app"
+        "DocBudgetError DocSearch Excerpt IndexUnavailableError RequestError SearchResult "
+        "add_tools create_app"
     )
     assert [name for name in vars(search.DocSearch) if not name.startswith("_")] == ["open", "search"]
     assert parameters(search.DocSearch.open) == "index headroom"

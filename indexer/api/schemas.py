@@ -74,6 +74,17 @@ class Schemas:
         details = f"{description_line(keywords.get('description'))} {self.choices(schema)}".strip()
         return prose(f"{text}: {details}" if details else text, "  " * level + "- ")
 
+    def outline(self, schema: Node, level: int = 0) -> dict[str, Any]:
+        """A small JSON Schema for one argument: its type, its choices and its items."""
+        keywords = self.shape_keywords(schema)
+        stated = as_text((as_list(keywords.get("type")) or [keywords.get("type")])[0])
+        outline: dict[str, Any] = {"type": stated} if stated else {}
+        if stated == "string" and 0 < len(values := self.enum(schema)) <= _ENUM_VALUES:
+            outline["enum"] = values
+        for items in self._array_items(schema) if level < _NESTED_LEVELS else ():
+            outline["items"] = self.outline(items, level + 1)
+        return outline
+
     def shape_keywords(self, schema: Node) -> dict[str, Any]:
         is_combined = schema.fields.keys() & {"allOf", "oneOf", "anyOf"}
         return self.shape(schema, through_arrays=False).keywords if is_combined else schema.fields

@@ -20,6 +20,8 @@ from search.index.model import Entry, Operation, Piece
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _RISKS = {"GET": "read", "HEAD": "read", "OPTIONS": "read", "QUERY": "read", "DELETE": "destructive"}
+# Bulk deletions take a body, so they are often a POST.
+_DESTROYS = re.compile(r"(?:Deprecated\. )?(?:delete|remove|purge|destroy|supprim|elimin)", re.IGNORECASE)
 # A schema repeats the fields of the operations that use it, and answers fewer questions.
 _SCHEMA_WEIGHT = 0.7
 # A longer enum is the platform's whole list of codes, not this response's.
@@ -90,7 +92,7 @@ class _Spec:
             id=operation_id,
             summary=pieces[0].text,
             domain=_domain(operation_id, tags, path),
-            risk=_RISKS.get(method, "write"),
+            risk=_RISKS.get(method) or ("destructive" if _DESTROYS.match(pieces[0].text) else "write"),
             input_schema={"type": "object", "properties": {}, "required": []},
         )
         if is_webhook:
@@ -152,9 +154,7 @@ class _Spec:
         return pieces
 
     def _note_input(self, operation: Operation, name: str, schema: Node, required: bool) -> None:
-        keywords = self._schemas.shape_keywords(schema)
-        stated = as_text((as_list(keywords.get("type")) or [keywords.get("type")])[0])
-        operation.input_schema["properties"][name] = {"type": stated} if stated else {}
+        operation.input_schema["properties"][name] = self._schemas.outline(schema)
         if required:
             operation.input_schema["required"].append(name)
 

@@ -165,3 +165,12 @@ def test_a_tool_joins_its_operation_only_when_paired(built):
 def test_an_error_lists_the_operations_that_raise_it(built):
     result = built({"api.yaml": SPEC, "errors.json": '{"order_locked": "It is being paid."}'})
     assert result.lines("order_locked") == ["It is being paid.", "Raised by: PUT /orders/{id}"]
+
+
+def test_an_operation_has_a_risk_and_an_outline_of_its_input(built):
+    states = {"type": "array", "items": {"type": "string", "enum": ["open", "paid"]}}
+    purge = {"summary": "Delete orders", "parameters": [{"name": "states", "in": "query", "schema": states}]}
+    paths = {"/orders/batch": {"post": purge}, "/orders": {"post": {"summary": "Create an order"}}}
+    result = built({"openapi.json": json.dumps({"openapi": "3.1.0", "paths": paths})})
+    assert [entry.operation.risk for entry in result.entries] == ["destructive", "write"]
+    assert result["POST /orders/batch"].operation.input_schema["properties"] == {"states": states}
