@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
-from search.console import Json, new_app, note, print_json, run
+from search.console import Json, new_app
 from search.errors import IndexUnavailableError
 from search.index.layout import DEFAULT_INDEX, current_release
+from search.terminal import note, print_json, run
 
 app = new_app("Build, check, compare and publish docbudget indexes.")
 

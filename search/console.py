@@ -4,10 +4,6 @@ from typing import Annotated
 
 import typer
 
-from search.terminal import note as note
-from search.terminal import print_json as print_json
-from search.terminal import run as run
-
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

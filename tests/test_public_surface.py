@@ -10,6 +10,7 @@ from typer.main import get_command
 import indexer.cli
 import search
 from search.cli import commands
+from search.server.settings import Settings
 from search.tools.catalogue import PROFILES, TOOLS
 from tests.support import run
 
@@ -88,6 +89,15 @@ def test_tools():
         "full": 6,
         "research": 2,
     }
+
+
+def test_settings():
+    assert " ".join(each.name for each in fields(Settings)) == (
+        "index host port workers profile headroom meta_prefix resource_scheme public public_url "
+        "allowed_hosts allowed_origins trusted_proxies max_body_bytes tokens_file oauth_issuer "
+        "oauth_audience oauth_jwks_url oauth_scope calls_per_minute calls_per_hour freeze_seconds "
+        "redis_url query_log"
+    )
 
 
 def test_routes(sample_index):

@@ -12,9 +12,9 @@ from typing import Annotated, Any
 import typer
 
 from search.cli.options import Index, Profile
-from search.console import note
 from search.errors import InputError
 from search.index.layout import DEFAULT_INDEX
+from search.terminal import note
 
 
 class Client(StrEnum):

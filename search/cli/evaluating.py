@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from search.cli.options import Index
-from search.console import Json, note, print_json
+from search.console import Json
 from search.index.layout import DEFAULT_INDEX
 from search.query.request import DEFAULT_BUDGET, checked_budget
+from search.terminal import note, print_json
 
 
 def evaluate(

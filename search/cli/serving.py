@@ -8,8 +8,9 @@ import orjson
 import typer
 
 from search.cli.options import Config, Headroom, Profile, ServedIndex, settings
-from search.console import Json, note, print_json
+from search.console import Json
 from search.errors import InputError
+from search.terminal import note, print_json
 
 
 def serve(

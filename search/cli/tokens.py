@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from search.cli.options import Config, settings
-from search.console import Json, note, print_json
+from search.console import Json
 from search.errors import InputError
+from search.terminal import note, print_json
 
 if TYPE_CHECKING:
     from search.server.personal_tokens import TokenFile, TokenRecord

@@ -98,7 +98,10 @@ class Postings:
 def is_readable(folder: Path) -> bool:
     """Whether the installed tantivy reads the file format that these postings were written in."""
     with _mirror(folder) as scratch:
-        return Index.is_compatible(scratch)
+        try:
+            return Index.is_compatible(scratch)
+        except ValueError:
+            return False
 
 
 @contextmanager

@@ -13,8 +13,11 @@ from fastapi import FastAPI
 from search.errors import InputError
 from search.files import load_table
 from search.server.app import build_app
+from search.server.authentication import Authenticator
 from search.server.logs import event, log_json_to_stderr
 from search.server.metrics import SHARED_FOLDER_VARIABLE
+from search.server.rate_limits import RateLimiter
+from search.server.service import Service
 from search.server.settings import Settings, is_loopback
 
 _WORKER_SETTINGS_VARIABLE = "_DOCBUDGET_WORKER_SETTINGS"
@@ -29,21 +32,16 @@ def serve(settings: Settings) -> None:
             f"Serving on {settings.host} would let anyone read the index, and no authentication is set up.",
             "Run `python -m search token new NAME`, set oauth_issuer, or pass --public.",
         )
-    # Built even for several workers, so that a bad index or setting is one message and not a restart loop.
-    app: FastAPI | str = build_app(settings)
     _check_address(settings)
+    if settings.workers > 1:
+        _check_start(settings)
+    app = f"{__name__}:worker_app" if settings.workers > 1 else build_app(settings)
     log_json_to_stderr()
-    access = (
-        "token required"
-        if settings.needs_credentials
-        else "public"
-        if settings.public
-        else "open on loopback"
-    )
+    access = "public" if settings.public else "open on loopback"
+    access = "token required" if settings.needs_credentials else access
     event("starting", index=settings.index, access=access, workers=settings.workers)
     with ExitStack() as stack:
         if settings.workers > 1:
-            app = f"{__name__}:worker_app"
             os.environ[_WORKER_SETTINGS_VARIABLE] = orjson.dumps(settings).decode()
             os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(
                 tempfile.TemporaryDirectory(prefix="docbudget-")
@@ -71,6 +69,13 @@ def worker_app() -> FastAPI:
     return build_app(
         load_table(Settings, orjson.loads(os.environ[_WORKER_SETTINGS_VARIABLE]), "Server settings")
     )
+
+
+def _check_start(settings: Settings) -> None:
+    """Makes and drops what each worker will make, so that a bad setting is one message, not a restart loop."""
+    Service(settings)
+    Authenticator(settings)
+    RateLimiter(settings)
 
 
 def _check_address(settings: Settings) -> None:
