@@ -17,10 +17,14 @@ from bench.speed.processes import free_port, listening
 Search = Callable[[str], list[Chunk]]
 
 
+def _keywords(query: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", query.lower()) if word not in STOPWORDS_EN_PLUS]
+
+
 @contextmanager
 def fts5(sections: list[Chunk]) -> Iterator[Search]:
     def search(query: str) -> list[Chunk]:
-        terms = [f'"{word}"' for word in re.findall(r"\w+", query.lower()) if word not in STOPWORDS_EN_PLUS]
+        terms = [f'"{word}"' for word in _keywords(query)]
         sql = "SELECT title, url, text FROM docs WHERE docs MATCH ? ORDER BY rank LIMIT ?"
         return [Chunk(*row) for row in database.execute(sql, (" OR ".join(terms) or '""', TOP_K))]
 
@@ -37,10 +41,13 @@ def meilisearch(program: str, sections: list[Chunk], scratch: Path) -> Iterator[
 
     def call(method: str, path: str, body: object = None) -> dict:
         connection.request(method, path, body and orjson.dumps(body), {"Content-Type": "application/json"})
-        return orjson.loads(connection.getresponse().read())
+        response = connection.getresponse()
+        if response.status >= 400:
+            raise SystemExit(f"Meilisearch refused {path}: {response.read().decode()}")
+        return orjson.loads(response.read())
 
     def search(query: str) -> list[Chunk]:
-        body = {"q": query, "limit": TOP_K, "matchingStrategy": "frequency"}
+        body = {"q": " ".join(_keywords(query)), "limit": TOP_K}
         return [
             Chunk(hit["title"], hit["url"], hit["text"])
             for hit in call("POST", "/indexes/docs/search", body)["hits"]

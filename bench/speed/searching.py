@@ -72,6 +72,7 @@ def compare_searches(labelled: LabelledSet, index: Path, scratch: Path) -> None:
             name: fmean(each.recall(answer(each.query)) for each in questions)
             for name, answer in answerers.items()
         }
+        answerers["docbudget, words looked up before"] = answerers["docbudget"]
         times: dict[str, list[float]] = {name: [] for name in ("bare tantivy", *answerers)}
         # Interleaved, so that a busy moment on the machine falls on all alike.
         for _ in range(_ROUNDS):

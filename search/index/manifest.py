@@ -57,8 +57,7 @@ class Manifest:
                     f"this one reads up to format {FORMAT_VERSION}.",
                     "Upgrade docbudget, or build the index again.",
                 )
-            expected = _seal(record)
-            is_sealed = record.pop("seal", expected) == expected
+            is_sealed = _seal(record) == record.pop("seal")
             manifest = cls(**{**record, "profile": Profile(**record["profile"])})
             intact = is_sealed and manifest.id == content_id(manifest.profile, manifest.files)
         except OSError as error:

@@ -8,7 +8,7 @@ from search.pack.draft import Draft
 from search.pack.excerpt import Excerpt
 from search.pack.formats import Format
 from search.pack.greedy import Greedy, Step
-from search.pack.headers import SHORTEST_TITLE, Header
+from search.pack.headers import SHORTEST_TITLE, Costs, Header
 from search.pack.squeezing import FEWEST_TEXT_TOKENS, Squeezer
 from search.rank.ranking import Ranking
 
@@ -16,6 +16,7 @@ READ_ON = "… marks text left out; documentation_read(url) reads on."
 LINK_TOO_LONG = "A match was left out: its link alone is over the budget. Raise tokenBudget."
 # Below this, the hint would displace too much of the answer.
 _BUDGET_FOR_A_HINT = 600
+_HINT_TOKENS = 13
 
 
 @dataclass
@@ -43,7 +44,8 @@ class Packer:
         self._notices = [notice] if notice else []
         self._leave_out_long_links()
         hint = [READ_ON] if self._budget >= _BUDGET_FOR_A_HINT else []
-        reserved = self._format.answer_cost + sum(self._count(each) + 1 for each in (*self._notices, *hint))
+        reserved = self._format.answer_cost + sum(self._count(each) + 1 for each in self._notices)
+        reserved += _HINT_TOKENS * len(hint)
         greedy = chooser(self._snapshot, self._ranking, self._budget - reserved, self._budget, self._format)
         steps = greedy.run()
         self._draft(steps, greedy)
@@ -56,11 +58,8 @@ class Packer:
             for draft, header in planned:
                 draft.header = header
             answer = self._shrunk(steps, greedy.missed)
-        answer.missed = list(
-            {
-                step.wanted: (self._ranking.entries.item(step.entry), step.cost) for step in greedy.missed
-            }.values()
-        )
+        missed = {step.wanted: step for step in greedy.missed}.values()
+        answer.missed = [(self._ranking.entries.item(step.entry), step.cost) for step in missed]
         return answer
 
     def _leave_out_long_links(self) -> None:
@@ -78,11 +77,12 @@ class Packer:
         for step in steps:
             chosen.setdefault(step.entry, []).extend(step.pieces)
         snapshot, ranking = self._snapshot, self._ranking
+        costs = [ranking.rows[name] for name in Costs._fields]
         for at, pieces in chosen.items():
             entry = ranking.entries.item(at)
             self._drafts[at] = Draft(
                 snapshot.head(entry),
-                ranking.rows[at],
+                Costs(*[column.item(at) for column in costs]),
                 range(greedy.firsts[at], greedy.stops[at]),
                 Header(greedy.title_costs.item(at), greedy.has_anchor.item(at)),
                 ranking.relevance.item(at),
@@ -92,12 +92,10 @@ class Packer:
     def _restore_headers(self, spare: int) -> list[tuple[Draft, Header]]:
         """Spend what is left on anchors, then on titles. Returns the headers as they were."""
         before = [(draft, draft.header) for draft in self._drafts.values()]
-        for column in ("", "name_cost", "title_cost"):
-            for draft in self._drafts.values() if spare > 0 else ():
-                header = draft.header
-                wider = Header(max(header.title_cost, int(draft.row[column]) if column else 0), True)
-                if wider != header and (extra := wider.cost(draft.row) - header.cost(draft.row)) <= spare:
-                    draft.header, spare = wider, spare - extra
+        for draft in self._drafts.values():
+            spare = _widen(draft, 0, spare)
+        for draft in self._drafts.values():
+            spare = _widen(draft, draft.costs.title_cost, _widen(draft, draft.costs.name_cost, spare))
         return before
 
     def _shrunk(self, steps: list[Step], missed: list[Step]) -> Answer:
@@ -132,3 +130,16 @@ class Packer:
         notice = " ".join(self._notices)
         text = self._format.render(excerpts, notice)
         return Answer(text, self._count(text), excerpts, notice, [draft.relevance for draft in drafts])
+
+
+def _widen(draft: Draft, title_cost: int, spare: int) -> int:
+    """Give the draft its anchor and such a title if `spare` tokens pay for them. Returns what is left."""
+    header = draft.header
+    if header.has_anchor and header.title_cost >= title_cost:
+        return spare
+    wider = Header(max(header.title_cost, title_cost), True)
+    extra = wider.cost(draft.costs) - header.cost(draft.costs)
+    if extra > spare:
+        return spare
+    draft.header = wider
+    return spare - extra

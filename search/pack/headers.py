@@ -1,7 +1,6 @@
 """How much of its title and link each excerpt can afford. The title shrinks first, then the anchor goes."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,22 +20,30 @@ _ROOM_FOR_A_NAMED_ENTRY = 50
 _ROOM_FOR_THE_BEST = 250
 
 
-@dataclass
-class Header:
+class Costs(NamedTuple):
+    """The stored costs of an entry's possible header lines."""
+
+    title_cost: int
+    name_cost: int
+    page_url_cost: int
+    url_cost: int
+
+
+class Header(NamedTuple):
     title_cost: int
     has_anchor: bool
 
-    def texts(self, entry: Entry, row: Any, counter: TokenCounter) -> tuple[str, str]:
-        if self.title_cost >= row["title_cost"]:
+    def texts(self, entry: Entry, costs: Costs, counter: TokenCounter) -> tuple[str, str]:
+        if self.title_cost >= costs.title_cost:
             title = entry.title
-        elif self.title_cost >= row["name_cost"]:
+        elif self.title_cost >= costs.name_cost:
             title = entry.name
         else:
             title = counter.clip(entry.name, max(1, self.title_cost - _TITLE_MARKS))
         return title, entry.url if self.has_anchor else entry.page_url
 
-    def cost(self, row: Any) -> int:
-        return self.title_cost + int(row["url_cost" if self.has_anchor else "page_url_cost"])
+    def cost(self, costs: Costs) -> int:
+        return self.title_cost + (costs.url_cost if self.has_anchor else costs.page_url_cost)
 
 
 def planned_headers(ranking: Ranking, budget: int) -> tuple[Integers, NDArray[np.bool_], Integers]:

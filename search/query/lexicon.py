@@ -78,7 +78,10 @@ class Lexicon:
 
     def terms(self, words: list[str], languages: Iterable[str]) -> list[int]:
         """The index terms of whatever means the same as `words`."""
-        groups = [group for each in languages for group in self._groups.get((each, _key(words, each)), ())]
+        keys = [
+            (each, _key(words, each) if words[1:] else analyzer(each).stem(words[0])) for each in languages
+        ]
+        groups = [group for key in keys for group in self._groups.get(key, ())]
         return [
             term
             for group in groups

@@ -45,43 +45,48 @@ class Scores:
         self.piece_scores, self.focus = self._score() if matcher.boosts else (np.ones(len(self.pieces)), 1.0)
 
     def _score(self) -> tuple[Floats, float]:
-        matcher, snapshot = self._matcher, self._snapshot
-        starts, ends = snapshot.first_body_term[self._passages], snapshot.first_body_term[self._passages + 1]
-        spans = map(slice, starts.tolist(), ends.tolist())
-        found = matcher.find(
-            np.concatenate([snapshot.body_terms[span] for span in spans]), self._piece_lengths
-        )
-        if self.has_operations:
-            is_detail = self.is_operation[self.piece_entry] & (self.piece_place > 0)
-            found.counts[is_detail[found.rows]] *= weights.DETAIL_FIELD
-        in_names, in_context = self._head_counts()
-        in_passages = matcher.table(found._replace(rows=self.piece_passage[found.rows]), len(starts))
-        in_passages /= length_norm(ends - starts, snapshot.mean_passage_terms)
-        in_passages += (weights.NAME_FIELD * np.minimum(in_names, 1) + in_context).take(
-            self._passage_entry, 1
-        )
+        matcher = self._matcher
+        in_pieces, in_passages, in_heads = self._counts()
         in_entries = np.maximum.reduceat(in_passages, self._first_passage, 1)
 
-        heading = (
-            matcher.coverage(in_names) / length_norm(self.entry_rows["name_terms"], _MEAN_NAME_TERMS) ** 0.75
-        )
-        page_title = matcher.coverage(in_context) / (
-            1 + snapshot.place_on_page[self.entries] / _OPENING_SECTIONS
-        )
-        entry = (
-            weights.HEADING * heading
-            + weights.SECTION * matcher.bm25(in_entries)
-            + weights.PAGE_TITLE * page_title
-        )
+        head = matcher.coverage(in_heads)
+        heading = head[::2] / length_norm(self.entry_rows["name_terms"], _MEAN_NAME_TERMS) ** 0.75
+        page_title = head[1::2] / (1 + self._snapshot.place_on_page[self.entries] / _OPENING_SECTIONS)
+        entry = weights.HEADING * heading + weights.PAGE_TITLE * page_title
+        entry += weights.SECTION * matcher.bm25(in_entries)
         if self.has_operations:
             entry += weights.SAME_API * self._api_scores(in_entries)
         passage = matcher.bm25(in_passages) + entry[self._passage_entry]
 
-        sentence = matcher.coverage(matcher.table(found, len(self.pieces)))
+        sentence = matcher.coverage(in_pieces)
         sentence /= np.sqrt(np.sqrt(length_norm(self._piece_lengths, _MEAN_SENTENCE_TERMS)))
         opening = (weights.OPENING * heading)[self.piece_entry] * self._nearness_to_opening()
         pieces = passage[self.piece_passage] + weights.SENTENCE * self._spread(sentence) + opening
         return pieces, matcher.focus(in_passages[:, passage.argmax()].tolist())
+
+    def _counts(self) -> tuple[Floats, Floats, Floats]:
+        """In each piece; in each passage with its head, as BM25F weighs them; in each name and context."""
+        matcher, snapshot, pieces = self._matcher, self._snapshot, len(self.pieces)
+        starts, ends = snapshot.first_body_term[self._passages], snapshot.first_body_term[self._passages + 1]
+        heads = np.empty(2 * len(self.entries), np.int64)
+        heads[::2], heads[1::2] = self.entry_rows["name_terms"], self.entry_rows["context_terms"]
+        body = snapshot.body_terms
+        terms = [body[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        terms.append(
+            snapshot.head_terms[ranges(snapshot.first_head_term[self.entries], heads[::2] + heads[1::2])]
+        )
+        # One pass over bodies and heads: at this size numpy's time goes by calls, not by items.
+        found = matcher.find(np.concatenate(terms), np.concatenate((self._piece_lengths, heads)))
+        if self.has_operations:
+            is_detail = np.zeros(pieces + len(heads), bool)
+            is_detail[:pieces] = self.is_operation[self.piece_entry] & (self.piece_place > 0)
+            found.counts[is_detail[found.rows]] *= weights.DETAIL_FIELD
+        table = matcher.table(found, pieces + len(heads))
+        in_pieces, in_heads = table[:, :pieces], table[:, pieces:]
+        in_passages = np.add.reduceat(in_pieces, self.passage_starts, 1)
+        in_passages /= length_norm(ends - starts, snapshot.mean_passage_terms)
+        fields = weights.NAME_FIELD * np.minimum(in_heads[:, ::2], 1) + in_heads[:, 1::2]
+        return in_pieces, in_passages + fields.take(self._passage_entry, 1), in_heads
 
     def _api_scores(self, in_entries: Floats) -> Floats:
         """How well each operation's whole file matches. That tells one API from another, so guides and
@@ -90,15 +95,6 @@ class Scores:
         scores = self._matcher.bm25(np.maximum.reduceat(in_entries, file_starts, 1))[file_of]
         is_schema = (self.entry_rows["is_named"] > 0) & (self.entry_rows["kind"] == RESOURCE)
         return np.where(self.is_operation, scores, scores[self.is_operation].max() * ~is_schema)
-
-    def _head_counts(self) -> tuple[Floats, Floats]:
-        lengths = np.empty(2 * len(self.entries), np.int64)
-        lengths[::2], lengths[1::2] = self.entry_rows["name_terms"], self.entry_rows["context_terms"]
-        places = ranges(self._snapshot.first_head_term[self.entries], lengths[::2] + lengths[1::2])
-        counts = self._matcher.table(
-            self._matcher.find(self._snapshot.head_terms[places], lengths), len(lengths)
-        )
-        return counts[:, ::2], counts[:, 1::2]
 
     def _nearness_to_opening(self) -> Floats:
         before = self.piece_costs.cumsum() - self.piece_costs

@@ -72,7 +72,7 @@ def worker_app() -> FastAPI:
 
 
 def _check_start(settings: Settings) -> None:
-    """Makes and drops what each worker will make, so that a bad setting is one message, not a restart loop."""
+    """Makes and drops what a worker makes, so that a bad setting is one message, not a restart loop."""
     Service(settings)
     Authenticator(settings)
     RateLimiter(settings)
