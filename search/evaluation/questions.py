@@ -43,7 +43,9 @@ def _question(record: Any, number: int, where: str) -> Question:
 
 
 def _simple(record: dict[str, Any]) -> dict[str, Any]:
-    stated: dict[str, Any] = {key: record[key] for key in ("url", "name", "passage") if key in record}
+    stated: dict[str, Any] = {
+        key: record[key] for key in ("url", "name", "passage") if record.get(key) is not None
+    }
     if isinstance(expected := record.get("expected"), str):
         is_link = " " not in expected and any(mark in expected for mark in "/#")
         stated["url" if is_link else "name"] = expected

@@ -31,11 +31,11 @@ class Evidence:
         return [f" {' '.join(wanted[at : at + length])} " for at in range(len(wanted) - length + 1)]
 
     def is_in(self, text: str, spaced_words: str, urls: Sequence[str]) -> bool:
-        name = rf"(?<![\w/]){re.escape(self.name)}(?![\w/-])"
+        name = rf"(?<![\w/]){re.escape(self.name.strip())}(?![\w/-])"
         return (
             (not self.passage or any(run in spaced_words for run in self._runs))
             and (not self.name or re.search(name, text.replace("`", "")) is not None)
-            and (not self.url or any(_is_link_to(self.url, url) for url in urls))
+            and (not self.url or any(_is_link_to(self.url.strip(), url) for url in urls))
         )
 
 

@@ -17,6 +17,7 @@ from search.evaluation.recall import Evidence, Question
         (Evidence("回 滚"), "可以回滚部署", True),
         (Evidence("list", name="GET /a"), "`GET /a` list", True),
         (Evidence("list", name="GET /a"), "GET /a/b list", False),
+        (Evidence(name=" get "), "call get.", True),
         (Evidence(name="get"), "get-all forget", False),
     ],
 )
