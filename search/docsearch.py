@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+from search import weights
 from search.errors import RequestError
 from search.index.layout import DEFAULT_INDEX
 from search.index.location import Location
@@ -75,12 +76,13 @@ class Engine:
         self, request: Request, budget: int, form: Format = FORMATS["markdown"]
     ) -> tuple[Answer, Interpretation]:
         snapshot, query = self.snapshot, self.interpret(request)
+        if query.is_doubtful:
+            budget = min(budget, weights.DOUBTFUL_BUDGET)
         ranking = None if query.scope.obstacle else rank(snapshot, query, budget)
         if ranking is None:
             return notices.no_match(request, query, snapshot, budget, form), query
-        return Packer(snapshot, ranking, budget, form, query.concepts.terms).pack(
-            notices.corrections(query, snapshot)
-        ), query
+        packer = Packer(snapshot, ranking, budget, form, query.concepts.terms)
+        return packer.pack(notices.caveats(request, query, snapshot, ranking.has_quotation)), query
 
     def best_entries(self, request: Request) -> tuple[list[int], Interpretation]:
         query = self.interpret(request)

@@ -1,6 +1,7 @@
 """The output and exit codes that the two command lines share."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 
@@ -18,6 +19,9 @@ def run(command: Callable[[], object]) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         command()
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would try to flush to it again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except DocBudgetError as error:
         note(f"error: {error}")
         sys.exit(2 if error.code in _USAGE_CODES else 1)

@@ -24,6 +24,8 @@ SAME_API = 0.5
 # Factors for an entry whose name the query spells in ordinary words, and for one in the query's language.
 NAME_BOOST = 1.5
 LANGUAGE_BOOST = 1.15
+# At or under this weight are changelogs, schemas and deprecated operations.
+DEMOTED = 0.71
 # An error's name is full of the words of how-to questions, which it does not answer.
 UNASKED_ERROR = 0.75
 # The language's factor when choosing among one page's translations.
@@ -48,6 +50,8 @@ BROAD = 0.7
 # An entry under this share of the best score, times focus², is noise however much room is left.
 NOISE_FLOOR = 0.25
 NOISE_FLOOR_BESIDE_A_NAME = 0.6
+# The most that is spent when what a short query is mostly about is not in the index.
+DOUBTFUL_BUDGET = 400
 
 # A piece next to one already taken reads better than a lone one.
 CONTIGUITY = 1.3

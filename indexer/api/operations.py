@@ -7,7 +7,7 @@ from indexer.pieces import NO_DESCRIPTION, prose
 from search.index.analysis import split_identifier
 from search.index.model import Form, Piece
 
-DEPRECATED_WEIGHT = 0.7
+DEPRECATED_WEIGHT = 0.55
 _VERBS = frozenset(
     """add api cancel check create delete describe fetch find get list patch post put query read
     remove retrieve run search set start stop update write a all an the""".split()  # noqa: SIM905

@@ -14,6 +14,7 @@ from search.rank.ranking import Ranking
 
 READ_ON = "… marks text left out; documentation_read(url) reads on."
 LINK_TOO_LONG = "A match was left out: its link alone is over the budget. Raise tokenBudget."
+NAME_LEFT_OUT = "Not all names fit; raise tokenBudget."
 # Below this, the hint would displace too much of the answer.
 _BUDGET_FOR_A_HINT = 600
 _HINT_TOKENS = 13
@@ -51,6 +52,8 @@ class Packer:
         self._draft(steps, greedy)
         if greedy.missed or any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):
             self._notices += hint
+        if not self._drafts.keys() >= set(self._ranking.pinned):
+            self._notices.append(NAME_LEFT_OUT)
         estimate = reserved + sum(step.cost for step in steps)
         planned = self._restore_headers(self._budget - estimate - 1)
         answer = self._answer()

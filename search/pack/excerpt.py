@@ -27,7 +27,7 @@ def join_pieces(pieces: Mapping[int, Piece], whole: range | None = None) -> str:
         if is_open and (form != Form.CODE or number != expected):
             _close(parts, fence)
             is_open = False
-        if number != expected:
+        if number != expected and not (parts and parts[-1].lstrip("\n") == GAP):
             _new_line(parts, GAP)
         if form == Form.FENCE:
             fence = text

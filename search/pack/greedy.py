@@ -15,6 +15,7 @@ from search.rank.ranking import Ranking
 _GAP_COST = 1
 # A short line such as "Example:" may repeat; a longer one is only worth reading once.
 _SHORTEST_REPEAT = 8
+_LEADING = 0.95
 _SMALLEST_USEFUL_ROOM = 6
 _MOST_MISSES = 12
 _LONGEST_LEAD_IN = 3
@@ -83,9 +84,7 @@ class Greedy:
     def _consider(self, entry: int, piece: int) -> None:
         digest, needs, cost, _, form, leads_in = self._row(piece)
         densities, taken = self._opened.get(entry), self._taken
-        is_repeat = digest in self._digests and cost >= _SHORTEST_REPEAT
-        # Two operations with the same summary are still two operations.
-        if form == _FENCE or (is_repeat and (densities or not self._ranking.rows["is_named"][entry])):
+        if form == _FENCE or (digest in self._digests and not self._may_repeat(entry, form, cost)):
             return
         pieces, digests = [piece], [digest]
         if leads_in or (needs and piece - needs not in taken):
@@ -105,8 +104,17 @@ class Greedy:
         self._digests.update(digests)
         densities = densities or self._open(entry)
         for neighbour in (piece - 1, pieces[-1] + 1):
-            if neighbour in densities and neighbour not in taken:
+            if densities.get(neighbour) and neighbour not in taken:
                 heappush(self._offers, (-densities[neighbour] * weights.CONTIGUITY, neighbour, entry))
+
+    def _may_repeat(self, entry: int, form: int, cost: int) -> bool:
+        if cost < _SHORTEST_REPEAT:
+            return True
+        if entry not in self._opened:
+            # Two operations with the same summary are still two operations.
+            return bool(self._ranking.rows["is_named"][entry])
+        # Without a step or a parameter that it shares with another, a leading entry would mislead.
+        return form == Form.ITEM and self._ranking.relevance.item(entry) >= _LEADING
 
     def _bundle(self, piece: int) -> tuple[list[int], list[int], int]:
         """A piece with what it announces and what it cannot be read without; their digests; their cost."""
@@ -131,5 +139,6 @@ class Greedy:
         pieces, densities = self._ranking.pieces[own].tolist(), self._ranking.densities[own].tolist()
         self._opened[entry] = opened = dict(zip(pieces, densities, strict=True))
         for piece, density in opened.items():
-            heappush(self._offers, (-density, piece, entry))
+            if density:
+                heappush(self._offers, (-density, piece, entry))
         return opened

@@ -38,6 +38,8 @@ class Concepts:
     language: str = ""
     # How many words were typed, stop words aside.
     typed: int = 0
+    # In a short query, the words and identifiers that the index does not hold.
+    unknown: list[str] = field(default_factory=list)
 
     @property
     def terms(self) -> set[int]:
@@ -61,17 +63,27 @@ class ConceptFinder:
         result = Concepts(language=language)
         split = [analyzer(language).words(token) for token in tokens]
         is_short = sum(len(each.whole) for each in split) <= _FEW_WORDS
+        unknown: list[Concept] = []
         for token, (whole, parts) in zip(tokens, split, strict=True):
             wholes = [Concept(word, variants(word, language, with_relatives=not parts)) for word in whole]
             # When the index lacks an identifier, its parts stand for it.
             is_found_whole = not parts or any(concept.variants for concept in wholes)
             weight = _part_weight(token, len(parts), len(tokens)) if parts and is_found_whole else 1.0
             derived = [Concept(word, variants(word, language), weight) for word in parts]
-            for concept in wholes if is_found_whole else list(derived):
+            for concept in wholes if is_found_whole else derived:
                 concept.position = result.typed = result.typed + 1
-                if may_correct and self._is_unknown(concept, is_short):
-                    derived += self._rescued(concept, result, is_short)
+                unknown += [concept] if self._is_unknown(concept, is_short) else []
+            # Hyphens also join ordinary words, which the index may well hold apart.
+            if is_short and not is_found_whole and whole and not is_cjk(token) and "-" not in token:
+                result.unknown.append(token)
             result.found += wholes + derived
+        for concept in unknown:
+            # A short word is one letter away from many others, so it needs known words around it.
+            shortest_typo = 4 if is_short and len(unknown) < max(2, result.typed) else 6
+            if not (may_correct and self._is_rescued(concept, result, shortest_typo, is_short)) and is_short:
+                result.unknown += (
+                    [] if concept.variants or len(tokens) == len(result.unknown) else [concept.word]
+                )
         result.found += self._joined_words(tokens, language) + self._synonym_phrases(in_order[:_MOST_TOKENS])
         found = _without_shared_terms([concept for concept in result.found if concept.variants])
         if len(found) > _MOST_CONCEPTS:
@@ -80,32 +92,37 @@ class ConceptFinder:
         return result
 
     def _is_unknown(self, concept: Concept, is_short: bool) -> bool:
-        if not concept.word.isalpha() or is_cjk(concept.word):
+        if is_cjk(concept.word):
             return False
         if not concept.variants or not is_short:
             return not concept.variants
         # Among few words, a relative is too little to go on, unless the word is only cut short.
         has_only_relatives = max(concept.variants.values())[0] == weights.RELATIVE
-        return has_only_relatives and not self._dictionary.begins_a_word(concept.word)
+        return has_only_relatives and not self._dictionary.is_part_of_a_word(concept.word)
 
-    def _rescued(self, concept: Concept, result: Concepts, is_short: bool) -> list[Concept]:
-        """Put the word that was meant in an unknown one's place, or else give the two that it is made of."""
-        word, dictionary = concept.word, self._dictionary
-        # In capitals it is a code, and among many words a short unknown one is more often a name than a slip.
-        may_be_typo = not word.isupper() and len(word) >= (4 if is_short else 6)
-        edits = 2 if is_short and len(word) > 7 else 1
-        if (
-            may_be_typo
-            and len(result.corrections) < _MOST_CORRECTIONS
-            and (meant := dictionary.correction(word, edits))
-        ):
-            concept.word = result.corrections[word] = meant
-            concept.variants, concept.weight = dictionary.variants(meant, result.language), weights.CORRECTION
-            return []
+    def _is_rescued(self, concept: Concept, result: Concepts, shortest_typo: int, is_short: bool) -> bool:
+        """Put the word that was meant in an unknown one's place, or else add the two that it is made of."""
+        word, dictionary, language = concept.word, self._dictionary, result.language
+        if not word.isalpha():
+            return False
+        # In capitals it is a code.
+        if not word.isupper() and len(word) >= shortest_typo and len(result.corrections) < _MOST_CORRECTIONS:
+            meant = dictionary.correction(word, 2 if is_short and len(word) > 7 else 1)
+            if meant:
+                concept.word = result.corrections[word] = meant
+                concept.variants, concept.weight = dictionary.variants(meant, language), weights.CORRECTION
+                return True
+        if not dictionary.is_part_of_a_word(word, but_for=3):
+            concept.variants = {}  # `configure` is no `confirm`
         halves = dictionary.halves(word)
-        return [
-            Concept(half, dictionary.variants(half, result.language), weights.CORRECTION) for half in halves
+        result.found += [
+            Concept(each, dictionary.variants(each, language), weights.CORRECTION) for each in halves
         ]
+        return bool(halves)
+
+    def in_english(self, concepts: Concepts) -> list[list[str]]:
+        typed = (concept.word for concept in concepts.found if concept.position > 0)
+        return [self._dictionary.lexicon.in_english(word, concepts.language) for word in typed]
 
     def _joined_words(self, tokens: list[str], language: str) -> list[Concept]:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
@@ -121,7 +138,7 @@ class ConceptFinder:
         return joined
 
     def _synonym_phrases(self, tokens: list[str]) -> list[Concept]:
-        lengths = range(2, LONGEST_PHRASE + 1) if self._dictionary.has_phrases else ()
+        lengths = range(2, LONGEST_PHRASE + 1) if self._dictionary.lexicon.has_phrases else ()
         phrases = (tokens[at : at + length] for length in lengths for at in range(len(tokens) - length + 1))
         return [Concept(" ".join(words), self._dictionary.phrase_synonyms(words)) for words in phrases]
 

@@ -23,8 +23,8 @@ class Dictionary:
         self._snapshot = snapshot
         self._languages = snapshot.manifest.languages
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
-        self._lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._languages)
-        self.has_phrases = self._lexicon.has_phrases
+        self.lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._languages)
+        self._has_compounds = not COMPOUNDING.isdisjoint(self._languages)
         self._variants: dict[tuple[str, str, bool], Variants] = {}
 
     def language_of(self, tokens: list[str]) -> str:
@@ -55,10 +55,14 @@ class Dictionary:
         return self._held([each.term for each in self._spelled(word)], 1.0)
 
     def phrase_synonyms(self, words: list[str]) -> Variants:
-        return self._held(self._lexicon.terms(words, self._languages), weights.SYNONYM)
+        return self._held(self.lexicon.terms(words, self._languages), weights.SYNONYM)
 
-    def begins_a_word(self, start: str) -> bool:
-        return bool(self._snapshot.vocabulary.starting_with(fold(start), 1))
+    def is_part_of_a_word(self, word: str, *, but_for: int = 0) -> bool:
+        """Whether it begins one, `but_for` its last letters, or ends a compound."""
+        vocabulary, spelling = self._snapshot.vocabulary, fold(word)
+        start = spelling[: max(_SHORTEST_STEM + 1, len(spelling) - but_for)]
+        ends_one = self._has_compounds and any(vocabulary.ending_with(spelling, 1))
+        return bool(vocabulary.starting_with(start, 1)) or ends_one
 
     def correction(self, word: str, edits: int) -> str:
         meant = self._snapshot.vocabulary.closest(fold(word), edits)
@@ -78,8 +82,8 @@ class Dictionary:
             return True
         # A question in another language than the index's still uses the index's technical words.
         written_in = language if language in self._languages else self._languages[0]
-        is_indexed = any(each.language == written_in for each in self._spelled(word))
-        return is_indexed or self._lexicon.knows(word, language)
+        indexed_in = {each.language for each in self._spelled(word)}
+        return written_in in indexed_in or (not indexed_in and self.lexicon.knows(word, language))
 
     def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
         if is_cjk(word):
@@ -87,18 +91,18 @@ class Dictionary:
         # Its stem in each language, and the stems of the accented words that fold to it.
         stems = [term_id(analyzer(each).stem(word)) for each in self._languages]
         exact = self._held(stems + [each.term for each in self._spelled(word)], 1.0)
-        synonyms = self._lexicon.terms([word], dict.fromkeys([language, *self._languages]))
+        synonyms = self.lexicon.terms([word], dict.fromkeys([language, *self._languages]))
         found = self._held(synonyms, weights.SYNONYM) | exact
         if with_relatives and len(word) >= _SHORTEST_STEM and word.isalpha():
-            found |= self._held(self._relatives(fold(word), language, found), weights.RELATIVE)
+            found |= self._held(self._relatives(fold(word), found), weights.RELATIVE)
         return found
 
-    def _relatives(self, spelling: str, language: str, known: Variants) -> list[int]:
+    def _relatives(self, spelling: str, known: Variants) -> list[int]:
         """Words that a stemmer keeps apart from this one: `auth` and `authentication`."""
         vocabulary = self._snapshot.vocabulary
         words = vocabulary.starting_with(spelling[: max(_SHORTEST_STEM + 1, len(spelling) - _LONGEST_ENDING)])
-        if language in COMPOUNDING:
-            words += vocabulary.ending_with(spelling)
+        if self._has_compounds:
+            words += (each for each in vocabulary.ending_with(spelling) if each.language in COMPOUNDING)
         words.sort(key=lambda word: -word.files)
         return [*dict.fromkeys(word.term for word in words if word.term not in known)][:_MOST_RELATIVES]
 

@@ -41,6 +41,7 @@ file | fichier | file | datei
 key | clé | chiave | schlüssel
 token | jeton | token | token
 domain | domaine | dominio | domain
+authentication auth | authentification | autenticazione | authentifizierung
 error | erreur | errore | fehler
 """
 
@@ -75,6 +76,11 @@ class Lexicon:
 
     def knows(self, word: str, language: str) -> bool:
         return (language, analyzer(language).stem(word)) in self._groups
+
+    def in_english(self, word: str, language: str) -> list[str]:
+        """Names in APIs are English, whatever the language of the question."""
+        groups = self._groups.get((language, analyzer(language).stem(word)), ())
+        return [word, *(text for group in groups for text, known in group if known in ("", "en"))]
 
     def terms(self, words: list[str], languages: Iterable[str]) -> list[int]:
         """The index terms of whatever means the same as `words`."""

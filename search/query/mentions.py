@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 
 from search.index.analysis import split_identifier
 from search.index.model import KINDS
@@ -14,13 +15,18 @@ _ADDRESS = re.compile(
 _CURL_METHOD = re.compile(rf"""(?:-X|--request)[\s=]*["']?({_METHOD})""", re.IGNORECASE)
 _CURL_BODY = re.compile(r"\s(?:-d|-F|--data[\w-]*|--json|--form)\b")
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
-_CODE_WORDS = r"err(?:or|eur)|fehler|exception|fail|\bcod(?:e|ice)|statu[st]|http"
 _ABOUT_A_FAILURE = re.compile(
-    rf"{_CODE_WORDS}|[eé]ch[eo]|invalid|denied|refus|missing|not\b|n['’]t\b|impossib|\b[45]\d\d\b",
+    r"err(?:or|eur)|fehler|exception|fail|[eé]ch[eo]|invalid|denied|refus|missing|not\b|n['’]t\b|impossib"
+    r"|\bcod(?:e|ice)|statu[st]|http|\b[45]\d\d\b",
     re.IGNORECASE,
 )
-_BESIDE_A_CODE = re.compile(_CODE_WORDS, re.IGNORECASE)
-_CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?(\w+)""", re.IGNORECASE)
+_CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?([^\W\d]\w*)""", re.IGNORECASE)
+# Elsewhere a number is a duration or an id, and one from 100 to 599 is more likely an HTTP status.
+_CODE_NUMBER = re.compile(
+    r"""(?:(?<!status[ _])(?<!status)cod(?:e|ice)|(?:err(?:ore?|eur|no)|fehler)(?![^\w]{1,5}[1-5]\d\d\b))"""
+    r"""[\s"':=#(-]{1,5}(\d{3,})\b""",
+    re.IGNORECASE,
+)
 _MOST_PINS = 12
 
 
@@ -33,6 +39,10 @@ class Mentions:
     # The query without the addresses that were recognised, whose hosts and ids are only noise.
     rest: str = ""
     is_only_names: bool = False
+    # Whether the pinned entries are the question itself, as with an address or a pasted error.
+    is_look_up: bool = False
+    # A `METHOD /path` that no operation has.
+    unknown_route: str = ""
 
 
 def is_about_a_failure(query: str) -> bool:
@@ -45,7 +55,7 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
         return Mentions(rest=query)
     bare = query.strip("\"'`?() ")
     if exact := names.with_route(bare):
-        return Mentions(exact, rest=query, is_only_names=True)
+        return Mentions(exact, rest=query, is_only_names=True, is_look_up=True)
     mentions = Mentions(rest=query)
     whole = names.named(bare)
     is_one_word = len(bare.split()) == 1
@@ -55,14 +65,15 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
         ]
         # A schema often shares its name with an operation, and says less.
         mentions.pinned.sort(key=lambda each: _kind(snapshot, each) == "resource")
-        mentions.is_only_names = bool(mentions.pinned)
+        mentions.is_only_names = mentions.is_look_up = bool(mentions.pinned)
     mentions.boosted = [each for each in whole if is_one_word or _kind(snapshot, each) != "resource"]
     if not mentions.pinned:
         routed = _routes(query, snapshot, mentions)
-        named = _names(mentions.rest, snapshot)
+        named, is_a_list = _names(mentions.rest, snapshot)
         # In a pasted failure, the error is the question and the route only its setting.
         errors = [each for each in named if _kind(snapshot, each) == "error"]
         mentions.pinned = list(dict.fromkeys([*errors, *routed, *named]))
+        mentions.is_look_up = bool(errors or routed or is_a_list)
     del mentions.pinned[_MOST_PINS:]
     return mentions
 
@@ -73,7 +84,8 @@ def _routes(query: str, snapshot: Snapshot, mentions: Mentions) -> list[int]:
     implied = ""
     if re.search(r"\bcurl\b", query):
         stated = _CURL_METHOD.search(query)
-        implied = stated[1] if stated else "POST" if _CURL_BODY.search(query) else "GET"
+        has_body = _CURL_BODY.search(query) and not re.search(r"\s(?:-G|--get)\b", query)
+        implied = stated[1] if stated else "POST" if has_body else "GET"
     found = []
     addresses = (match for match in _ADDRESS.finditer(query) if match[1] or _is_address(match, implied))
     for match, _ in zip(addresses, range(_MOST_PINS), strict=False):
@@ -82,34 +94,42 @@ def _routes(query: str, snapshot: Snapshot, mentions: Mentions) -> list[int]:
             found += routed
             words = " ".join(each for each in re.split("[/?&=]", match[3]) if each.isalpha())
             mentions.rest = mentions.rest.replace(match[2] + match[3], words)
+        elif match[1] and match[1].isupper():
+            mentions.unknown_route = f"{match[1]} {path}"
     return found
 
 
 def _is_address(match: re.Match[str], curl_method: str) -> bool:
     """`and/or` is not."""
     host = match[2]
-    return len(match[3]) > 1 and (not host or "//" in host or bool(curl_method))
+    return len(match[3]) > 1 and bool(not host or curl_method or ":" in host or "." in host)
 
 
-def _names(query: str, snapshot: Snapshot) -> list[int]:
+def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
+    """The entries named in a longer query, and whether it is nothing but a list of names."""
+
     def named(word: str, *kinds: str) -> list[int]:
         return [each for each in snapshot.names.named(word) if _kind(snapshot, each) in kinds]
 
-    words = list(dict.fromkeys(_NAME.findall(query)))
-    is_list_of_names = all(named(word, "operation", "error") for word in words) and any(
-        map(_is_distinctive, words)
-    )
+    words = [word for word in dict.fromkeys(_NAME.findall(query)) if not word.isdigit()]
+    is_a_list = any(map(_is_distinctive, words)) and all(named(word, "operation", "error") for word in words)
     codes = _CODE_VALUE.findall(query) if ":" in query or "=" in query else []
     found = []
-    # A name says more than a status number that many errors share.
-    for word in sorted(words, key=str.isdigit):
-        if word.isdigit():
-            found += named(word, "error") if len(word) > 2 and _BESIDE_A_CODE.search(query) else []
-        elif is_list_of_names or _is_distinctive(word):
+    for word in words:
+        if is_a_list or _is_distinctive(word):
             found += named(word, "operation", "error")
         elif word.isupper() or word in codes:
             found += named(word, "error")
-    return found
+    return found + [
+        each for number in _CODE_NUMBER.findall(query) for each in named(number, "error")
+    ], is_a_list
+
+
+def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[int]:
+    """`deleteProject` and `project.delete`, given what each word of `remove a project` stands for."""
+    names = [f"{first}{second}" for pair in product(*choices) for first, second in (pair, pair[::-1])]
+    found = (each for name in names for ending in ("", "s") for each in snapshot.names.named(name + ending))
+    return [each for each in found if _kind(snapshot, each) == "operation"]
 
 
 def _is_distinctive(name: str) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from search import weights
 from search.index.analysis import term_id
+from search.index.model import Form
 from search.index.snapshot import Integers, Snapshot
 from search.query.interpretation import Interpretation
 from search.rank.arrays import Floats
@@ -18,6 +19,7 @@ from search.rank.scoring import Scores
 # Above the value of any piece that is only ranked.
 _PINNED = 2
 _ERROR_TOKENS = 100
+_LONG_LINE_PIECES = 3
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Ranking:
     densities: Floats
     # Positions in `entries`.
     pinned: list[int]
+    has_quotation: bool
 
 
 def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | None:
@@ -57,6 +60,8 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
     piece_scores = scores.piece_scores * _entry_factors(scores, query, is_multilingual)[scores.piece_entry]
     if quotations:
         _put_first(piece_scores, scores, [piece for pieces in quotations.values() for piece in pieces])
+    if query.concepts.typed == 1 and len(query.concepts.found) > 1:
+        _put_demoted_second(piece_scores, scores)
     entry_scores = np.maximum.reduceat(piece_scores, scores.entry_starts)
     pinned: list[int] = scores.entries.searchsorted(query.mentions.pinned).tolist()
     if is_multilingual:
@@ -65,11 +70,9 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
         pinned = [each for each in pinned if is_kept[each]] or pinned[:1]
     best = max(entry_scores.max(), 1e-9)
     relevance = entry_scores / best
-    is_a_name = query.mentions.is_only_names and pinned
-    relevance[
-        relevance
-        < (weights.NOISE_FLOOR_BESIDE_A_NAME if is_a_name else weights.NOISE_FLOOR * scores.focus**2)
-    ] = 0
+    is_look_up = query.mentions.is_look_up and pinned
+    floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * scores.focus**2
+    relevance[relevance < floor] = 0
 
     densities = np.exp(weights.SHARPNESS * np.minimum(piece_scores / best - 1, 0))
     densities *= _satiety(densities, scores)
@@ -77,7 +80,7 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
     densities *= (relevance > 0)[scores.piece_entry]
     for order, entry in enumerate(pinned):
         relevance[entry] = _PINNED + len(pinned) - 1 - order
-        _pin(densities, scores, entry, in_order=bool(is_a_name))
+        _pin(densities, scores, entry, in_order=query.mentions.is_only_names)
     return Ranking(
         scores.entries,
         scores.entry_rows,
@@ -88,13 +91,16 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
         scores.piece_costs,
         densities,
         pinned,
+        bool(quotations),
     )
 
 
 def _entry_factors(scores: Scores, query: Interpretation, is_multilingual: bool) -> Floats:
     factors = scores.entry_rows["weight"].astype(np.float64)
     if query.mentions.boosted:
-        factors[scores.entries.searchsorted(query.mentions.boosted)] *= weights.NAME_BOOST
+        boosted = scores.entries.searchsorted(query.mentions.boosted)
+        # A deprecated operation often keeps the plainer name.
+        factors[boosted[factors[boosted] > weights.DEMOTED]] *= weights.NAME_BOOST
     if not query.is_about_a_failure:
         factors[scores.entry_rows["kind"] == ERROR] *= weights.UNASKED_ERROR
     if is_multilingual:
@@ -106,9 +112,21 @@ def _pin(densities: Floats, scores: Scores, entry: int, *, in_order: bool) -> No
     """Its lines come before all others: in order, unless the rest of the query points to some of them."""
     own = (scores.piece_entry == entry).nonzero()[0]
     if scores.entry_rows["kind"][entry] == ERROR:
-        # Past its cause and next call comes the list of all that raise it.
-        own, in_order = own[: scores.piece_costs[own].cumsum().searchsorted(_ERROR_TOKENS) + 1], True
+        end = scores.piece_costs[own].cumsum().searchsorted(_ERROR_TOKENS) + 1
+        # Past its cause and next call, a line that runs on and on lists all that raise it.
+        rows = scores.piece_rows[own[end:]]
+        densities[own[end:]] *= (rows["form"] != Form.CONTINUATION) | (rows["needs"] < _LONG_LINE_PIECES)
+        own, in_order = own[:end], True
     densities[own] = _PINNED + (0 if in_order else densities[own]) + 1 / (1 + scores.piece_place[own])
+
+
+def _put_demoted_second(piece_scores: Floats, scores: Scores) -> None:
+    """A changelog that has an identifier as a heading still says less than the reference that explains it."""
+    is_demoted = (scores.entry_rows["weight"] <= weights.DEMOTED)[scores.piece_entry]
+    if is_demoted.any() and not is_demoted.all():
+        share = piece_scores[~is_demoted].max() / piece_scores[is_demoted].max()
+        if weights.DEMOTED / 2 < share <= 1:
+            piece_scores[is_demoted] *= 0.9 * share
 
 
 def _put_first(piece_scores: Floats, scores: Scores, pieces: list[int]) -> None:

@@ -32,7 +32,7 @@ class Scores:
         first_pieces = snapshot.first_piece[passages]
         counts = snapshot.first_piece[passages + 1] - first_pieces
         self.pieces = ranges(first_pieces, counts)
-        rows = snapshot.pieces.take(self.pieces)
+        self.piece_rows = rows = snapshot.pieces.take(self.pieces)
         self.piece_costs, self._piece_lengths = rows["cost"].astype(np.int64), rows["terms"].astype(np.int64)
         self.piece_passage = np.arange(len(passages)).repeat(counts)
         self.piece_entry = self._passage_entry[self.piece_passage]

@@ -95,3 +95,8 @@ def test_the_same_sources_give_the_same_bytes_from_any_thread(sample, tmp_path, 
     with ThreadPoolExecutor(4) as pool:
         texts = list(pool.map(lambda query: again.search(query, budget).text, queries))
     assert texts == [sample.search(query, budget).text for query in queries]
+
+
+def test_one_gap_has_one_mark():
+    pieces = {2: Piece("```", Form.FENCE), 5: Piece("c()\n", Form.CODE)}
+    assert join_pieces(pieces, range(6)) == "…\n```\nc()\n```"
