@@ -50,9 +50,11 @@ class SourceFile:
         return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(self.root.resolve())
 
     def has_neighbour(self, path: Path) -> bool:
-        if not self.is_inside(path):
+        name = self._name(path)
+        # Most that are asked about are absent, which is much quicker to tell than where they lead.
+        if (name.startswith("..") or os.path.lexists(path)) and not self.is_inside(path):
             return False
-        self.consulted[self._name(path)] = found = fingerprint(path)
+        self.consulted[name] = found = fingerprint(path)
         return bool(found)
 
     def include(self, path: Path) -> str:

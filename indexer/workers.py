@@ -1,5 +1,6 @@
 """Spreads the reading of files over processes, when there is enough of it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -35,9 +36,7 @@ class Workers(ExitStack):
         self._pool = None
         if self._count > 1:
             # Spawn works on every platform, and is safe beside the progress bar's thread.
-            self._pool = ProcessPoolExecutor(
-                self._count, multiprocessing.get_context("spawn"), _end_with_parent
-            )
+            self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
             self.callback(self._pool.shutdown, cancel_futures=True)
 
     def read(self) -> Iterator[Outcome]:
@@ -69,6 +68,12 @@ def _size(file: SourceFile) -> int:
     with suppress(OSError):
         return file.path.stat().st_size
     return 0
+
+
+def _start_worker() -> None:
+    # Parsing makes millions of short-lived objects, and hardly any cycles.
+    gc.set_threshold(100_000)
+    _end_with_parent()
 
 
 def _end_with_parent() -> None:

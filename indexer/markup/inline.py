@@ -16,7 +16,8 @@ CODE_SPAN = (
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION}|(?=\n))")
 _CODE_OR_ESCAPE = re.compile(rf"{CODE_SPAN}|\\(?P<escaped>{_PUNCTUATION}|(?=\n))")
-_NEEDS_PARSER = re.compile(r"\[(?<!\\\[)|&#?\w+;|<[\w.+-]+[:@]")
+_PLAIN_LINK = re.compile(r"\[(?<![\\!]\[)((?:[^\[\]\\<]|\\[^\[\]\n])*+)\]\(([^\s()<>\\&]++)\)")
+_NEEDS_PARSER = re.compile(r"\[(?<!\\\[)|\\\\\[|&#?\w+;|<[\w.+-]+[:@]")
 
 _KEEPING_EMPHASIS = MarkdownIt("commonmark", {"html": False}).disable("emphasis")
 _PLAIN = MarkdownIt("commonmark")
@@ -27,6 +28,12 @@ for _parser in (_KEEPING_EMPHASIS, _PLAIN):
 
 def clean(source: str, env: MutableMapping[str, Any], links: list[str]) -> str:
     """`env` holds the page's link definitions. The targets that are met are added to `links`."""
+    if "](" in source and "`" not in source:
+        # Most links are plain, and the inline parser is the slowest part of a build.
+        unlinked = _PLAIN_LINK.sub(r"\1", source)
+        if not _NEEDS_PARSER.search(unlinked):
+            links += (target for _, target in _PLAIN_LINK.findall(source))
+            source = unlinked
     if not (_NEEDS_PARSER.search(source) and any(closer in source for closer in "];>")):
         if "\\" not in source:
             return source

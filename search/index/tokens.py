@@ -63,7 +63,11 @@ def token_counter(name: str) -> TokenCounter:
     # tiktoken's own definition supplies the pattern and the hash; only its download is replaced.
     definition = openai_public.ENCODING_CONSTRUCTORS[name]
     offline = FunctionType(definition.__code__, {**definition.__globals__, "load_tiktoken_bpe": load_ranks})
-    return TokenCounter(tiktoken.Encoding(**offline()))
+    arguments = offline()
+    encoding = tiktoken.Encoding(**arguments)
+    # The Rust core has its own copy, and this one takes 30 MB.
+    arguments["mergeable_ranks"].clear()
+    return TokenCounter(encoding)
 
 
 def _vocabulary(name: str, expected_hash: str) -> bytes:

@@ -1,5 +1,7 @@
 """What an index knows about one word: its terms, its language, and what an unknown one may have meant."""
 
+from functools import lru_cache
+
 from search import weights
 from search.index.analysis import analyzer, fold, is_cjk, term_id
 from search.index.languages import COMPOUNDING
@@ -25,6 +27,7 @@ class Dictionary:
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
         self.lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._languages)
         self._has_compounds = not COMPOUNDING.isdisjoint(self._languages)
+        self._by_spelling = lru_cache(_REMEMBERED_WORDS)(snapshot.vocabulary.spelled)
         self._variants: dict[tuple[str, str, bool], Variants] = {}
 
     def language_of(self, tokens: list[str]) -> str:
@@ -107,7 +110,7 @@ class Dictionary:
         return [*dict.fromkeys(word.term for word in words if word.term not in known)][:_MOST_RELATIVES]
 
     def _spelled(self, word: str) -> list[Word]:
-        return self._snapshot.vocabulary.spelled(fold(word))
+        return self._by_spelling(fold(word))
 
     def _held(self, terms: list[int], share: float) -> Variants:
         frequency = self._snapshot.postings.frequency
