@@ -1,8 +1,10 @@
 """Real indexes and real processes, for all the tests."""
 
 import os
+import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from indexer.build import build
@@ -43,3 +45,14 @@ def run(package, *arguments, cwd=None, **variables):
     return subprocess.run(
         command, capture_output=True, encoding="utf-8", cwd=cwd, env=environment(**variables), timeout=120
     )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False

@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -15,7 +14,7 @@ import pytest
 from indexer.config import Config, Source
 from search.server.settings import Settings
 from search.tools.catalogue import TOOLS
-from tests.support import ROOT, environment, run
+from tests.support import ROOT, environment, free_port, is_listening, run
 from tests.test_public_surface import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,8 +53,7 @@ def test_the_commands_run(page, checkout):
 
 
 def test_serve_needs_no_arguments(checkout):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     command = [sys.executable, *SERVE.split()[1:]]
     with subprocess.Popen(
         command, cwd=checkout, env=environment(DOCBUDGET_PORT=port), stderr=subprocess.DEVNULL
@@ -66,11 +64,6 @@ def test_serve_needs_no_arguments(checkout):
             assert server.poll() is None
         finally:
             server.terminate()
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def test_the_readme_shows_the_real_answer(checkout, monkeypatch, capsys):

@@ -56,19 +56,24 @@ class NameTable:
         return fits[max(fits)] if fits else []
 
     def near(self, name: str, limit: int = 3) -> list[str]:
-        from rapidfuzz import fuzz, process, utils
-
         known = [pairs[0][0] for pairs in self.names.values()]
         known += dict.fromkeys(f"{method} {path}" for method, path, _ in self.routes)
-        matches = process.extract(
-            name[:200],
-            known,
-            scorer=fuzz.ratio,
-            processor=utils.default_process,
-            limit=limit,
-            score_cutoff=60,
-        )
-        return [match for match, _, _ in matches]
+        return most_similar(name[:200], known, limit, least_score=60)
+
+
+def most_similar(wrong: str, known: list[str], limit: int, *, least_score: int) -> list[str]:
+    """Scores run from 0 to 100, case and punctuation aside."""
+    from rapidfuzz import fuzz, process, utils
+
+    matches = process.extract(
+        wrong,
+        known,
+        scorer=fuzz.ratio,
+        processor=utils.default_process,
+        limit=limit,
+        score_cutoff=least_score,
+    )
+    return [match for match, _, _ in matches]
 
 
 @lru_cache(maxsize=8192)

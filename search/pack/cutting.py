@@ -34,6 +34,20 @@ def first_match(text: str, language: str, terms: Container[int]) -> int:
     return 0
 
 
+def most(limit: int, fits: Callable[[int], bool]) -> int:
+    """The highest number up to `limit` that fits, or 0."""
+    low, high = 0, limit + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    return low
+
+
+def _last_fitting(ends: list[int], fits: Callable[[int], bool]) -> int:
+    """Its position, or -1."""
+    return most(len(ends), lambda count: fits(ends[count - 1])) - 1
+
+
 def _longest(piece: Piece, start: int, fits: Callable[[Piece], bool]) -> Piece | None:
     text, is_code = piece.text, piece.form == Form.CODE
 
@@ -47,10 +61,7 @@ def _longest(piece: Piece, start: int, fits: Callable[[Piece], bool]) -> Piece |
     word_ends = [match.start() for match in _BREAK.finditer(text)]
     for ends in (line_ends, word_ends, range(len(text))):
         usable = [end for end in (*ends, len(text)) if end > start and text[start:end].strip(" -\n")]
-        low, high = -1, len(usable)
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if fits(cut(usable[middle])) else (low, middle)
+        low = _last_fitting(usable, lambda end: fits(cut(end)))
         # A word too long to be one is cut inside rather than lost.
         if low >= 0 and (
             ends is not word_ends

@@ -49,6 +49,6 @@ def no_match(
     while True:
         notice = f"No match. {counter.clip(advice, room)}"
         text = form.render([], notice)
-        if counter.count(text) <= min(budget, MIN_BUDGET):
-            return Answer(text, counter.count(text), [], notice)
+        if (tokens := counter.count(text)) <= min(budget, MIN_BUDGET):
+            return Answer(text, tokens, [], notice)
         room -= 5

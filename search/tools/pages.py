@@ -39,13 +39,15 @@ class _StoredBlock(Sequence[Piece]):
 def entries_document(snapshot: Snapshot, entries: Sequence[int], *, has_own_head: bool = False) -> Document:
     """The first entry comes under its full title and link; the sections after it need only their headings."""
 
+    first = snapshot.head(entries[0])
+
     def block(at: int) -> Block:
-        entry = snapshot.head(entries[at])
+        entry = snapshot.head(entries[at]) if at else first
         if at == 0:
             head = [] if has_own_head else [heading(entry.title), Piece(Link(entry.url))]
         else:
             head = [heading(entry.name if entry.kind == "resource" else entry.title)]
-            if entry.page_url != snapshot.head(entries[0]).page_url:
+            if entry.page_url != first.page_url:
                 head.append(Piece(Link(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)
 

@@ -10,6 +10,7 @@ from search.errors import RequestError
 from search.index.analysis import term_id
 from search.index.model import Form, Piece
 from search.index.snapshot import Snapshot
+from search.pack.cutting import most
 from search.pack.excerpt import joined
 
 MOST_ITEMS = 100
@@ -81,7 +82,7 @@ class Pager:
         fence = self._open_fence(start, pieces)
         if whole := self._fitting(fence + pieces, following):
             return whole
-        count = _most(len(pieces) - 1, lambda count: bool(self._fitting(fence + pieces[:count], ends[count])))
+        count = most(len(pieces) - 1, lambda count: bool(self._fitting(fence + pieces[:count], ends[count])))
         # A page should not end on what only announces the next piece.
         announced = count
         while count and _announces(pieces[count - 1]):
@@ -102,9 +103,7 @@ class Pager:
         if _is_link(text) and not before:
             # A link is never cut, and the caller has this one already.
             return self.page(self._cursor(after)) if after else Page("", 0)
-        length = (
-            0 if _is_link(text) or form == Form.FENCE else _most(len(text), lambda each: bool(page(each)))
-        )
+        length = 0 if _is_link(text) or form == Form.FENCE else most(len(text), lambda each: bool(page(each)))
         breaks = [text.rfind("\n", 0, length) + 1 if form == Form.CODE else 0, text.rfind(" ", 0, length + 1)]
         for end in (
             *(each for each in breaks if each > 0 and each > length // 2),
@@ -167,15 +166,6 @@ class Pager:
             "Send it unchanged, with the same arguments, or call again without it.",
             code="invalid_cursor",
         )
-
-
-def _most(limit: int, fits: Callable[[int], bool]) -> int:
-    """The highest number up to `limit` that fits, or 0."""
-    low, high = 0, limit + 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
-    return low
 
 
 def _announces(piece: Piece) -> bool:

@@ -2,21 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from search.index.names import most_similar
+
 _LONGEST_NAME = 300
 
 
 def closest(wrong: str, known: Iterable[str]) -> list[str]:
-    from rapidfuzz import fuzz, process, utils
-
-    matches = process.extract(
-        wrong[:_LONGEST_NAME],
-        list(dict.fromkeys(known)),
-        scorer=fuzz.ratio,
-        processor=utils.default_process,
-        limit=3,
-        score_cutoff=50,
-    )
-    return [match for match, _, _ in matches]
+    return most_similar(wrong[:_LONGEST_NAME], list(dict.fromkeys(known)), 3, least_score=50)
 
 
 def offered(matches: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from search.docsearch import Engine
 from search.errors import DocBudgetError, RequestError
 from search.index.tokens import TokenCounter
 from search.query.request import DEFAULT_BUDGET, MAX_BUDGET, MIN_BUDGET, checked_budget, checked_text, echo
-from search.tools.paging import Document, Pager
+from search.tools.paging import MOST_ITEMS, Document, Pager
 from search.tools.suggestions import near
 
 
@@ -31,7 +31,7 @@ class Call:
     def text(self, name: str) -> str:
         return checked_text(name, self.arguments.get(name))
 
-    def page_of(self, document: Document, most_blocks: int = 100) -> Reply:
+    def page_of(self, document: Document, most_blocks: int = MOST_ITEMS) -> Reply:
         page = Pager(self.engine.snapshot, document, self.budget).page(self.text("cursor"), most_blocks)
         return Reply(page.text, page.tokens, page.next_cursor)
 

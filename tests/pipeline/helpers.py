@@ -4,7 +4,6 @@ import json
 import re
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import threading
@@ -17,7 +16,7 @@ import httpx2
 
 from search import DocSearch
 from search.index.layout import current_release
-from tests.support import BASE_URL, build_index, environment
+from tests.support import BASE_URL, build_index, environment, free_port, is_listening
 
 QUERY = "rotate the signing key"
 MCP_HEADERS = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
@@ -72,17 +71,6 @@ def wait_until(holds, seconds=60):
     while not holds():
         assert time.monotonic() < deadline, "the deadline passed"
         time.sleep(0.02)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def is_listening(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
-    return False
 
 
 @contextmanager

@@ -12,17 +12,12 @@ import httpx2
 from starlette.testclient import TestClient
 
 from search import create_app
-from tests.support import count, environment
+from tests.support import count, environment, free_port
 
 TOKENS = Path(__file__).parent / "fixtures" / "tokens-format-1.json"
 ACTIVE_TOKEN = "dbt_fixture-active"
 SEARCH = "/v1/search?query=token&tokenBudget=100"
 MCP_HEADERS = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def wait_until(holds):
