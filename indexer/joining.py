@@ -10,7 +10,7 @@ from indexer.pieces import NO_DESCRIPTION, prose
 from indexer.readers.error_pages import is_about_errors
 from indexer.source_file import SourceFile
 from search.index.analysis import name_key, split_identifier
-from search.index.model import Entry, Form, Piece
+from search.index.model import RAISED_BY, Entry, Form, Piece
 
 Read = tuple[SourceFile, Outcome]
 
@@ -155,6 +155,6 @@ def _list_raising_operations(entries: Sequence[Entry]) -> None:
             # Several short pieces, so that a small budget can take the first few.
             groups = [", ".join(names[at : at + 5]) for at in range(0, len(names), 5)]
             entry.pieces += [
-                Piece(f"Raised by: {groups[0]}"),
+                Piece(RAISED_BY + groups[0]),
                 *(Piece(f", {each}", Form.CONTINUATION) for each in groups[1:]),
             ]

@@ -9,6 +9,8 @@ PART = 0.4  # of an identifier that the index holds whole
 LONE_IDENTIFIER_PARTS = 0.3  # all together, when that identifier is the whole query
 CHARACTER = 0.6  # of a run of Chinese, Japanese or Korean
 PAIR = 0.5  # two query words found side by side
+# A very common term finds no candidates if it is worth less than this share of the query's best term.
+COMMON_TERM = 0.3
 
 # BM25F over a passage and its entry's head (Robertson, Zaragoza and Taylor, 2004).
 K1 = 1.2
@@ -24,8 +26,8 @@ SAME_API = 0.5
 # Factors for an entry whose name the query spells in ordinary words, and for one in the query's language.
 NAME_BOOST = 1.5
 LANGUAGE_BOOST = 1.15
-# At or under this weight are changelogs, schemas and deprecated operations.
-DEMOTED = 0.71
+# For a lone identifier, a secondary entry yields to another that has this share of its score.
+OVERTAKES_SECONDARY = 0.35
 # An error's name is full of the words of how-to questions, which it does not answer.
 UNASKED_ERROR = 0.75
 # The language's factor when choosing among one page's translations.

@@ -38,12 +38,14 @@ def read_entries(file: SourceFile) -> list[Entry]:
         raise PassedOver("holds no text")
     in_path, neutral_path = path_language(file.relative)
     language = file.source.language or entries[0].language or in_path or detected_language(entries)
-    weight = file.source.weight * (_CHANGELOG_WEIGHT if _CHANGELOG.search(str(file.relative)) else 1)
+    is_changelog = _CHANGELOG.search(str(file.relative)) is not None
+    weight = file.source.weight * (_CHANGELOG_WEIGHT if is_changelog else 1)
     translation_key = _translation_key(neutral_path)
     for entry in entries:
         entry.language = language
         entry.version, entry.in_default_version = file.version, file.in_default_version
         entry.weight *= weight
+        entry.is_secondary |= is_changelog
         entry.translation_key = entry.translation_key or translation_key
         entry.file = str(file.relative)
     return entries

@@ -88,6 +88,7 @@ def _tool(file: SourceFile, tool: dict[str, Any], resolver: Resolver) -> Entry:
         pieces,
         context=f"{title} {catalogue_name}".strip(),
         weight=DEPRECATED_WEIGHT if deprecated else 1.0,
+        is_secondary=deprecated,
         links_to_data_file=not url,
         operation=operation,
     )

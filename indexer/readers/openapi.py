@@ -113,6 +113,7 @@ class _Spec:
             aliases=[operation_id] if operation_id else [],
             context=" ".join([*tags, "webhook"] if is_webhook else tags),
             weight=DEPRECATED_WEIGHT if deprecated else 1.0,
+            is_secondary=deprecated,
             links_to_data_file=not url,
             operation=operation,
         )
@@ -229,6 +230,7 @@ class _Spec:
             aliases=[name],
             context="schema",
             weight=_SCHEMA_WEIGHT,
+            is_secondary=True,
             links_to_data_file=True,
         )
 

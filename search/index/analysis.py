@@ -21,10 +21,12 @@ _LETTER = rf"(?:[^\W{_CJK}]|[\u0900-\u0963\u0966-\u0dff\u0e00-\u0e4e])"
 _WORD = r"(?:(?<![\w.)\]-])(?:--|\.))?{0}++(?:[.'’-]{0}++)*+(?:\+\+|#(?!\w))?"
 _ASCII_TOKEN = re.compile(_WORD.format(r"\w"), re.ASCII)
 _TOKEN = re.compile(rf"[{_CJK}]+|" + _WORD.format(_LETTER))
+_FIRST_CJK = _CJK[0]
 _IS_CJK = re.compile(f"[{_CJK}]")
 _SEPARATOR = re.compile(
     r"[_'’-]+|(?<!\d)\.|\.(?!\d)|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )
+_NAME_SEPARATOR = re.compile(r"[\s_.:/-]+")
 _AFFIXES = re.compile(r"(--|\.|)(.*?)(\+\+|#|)", re.DOTALL)
 _APOSTROPHE = re.compile("['’]")
 _VERSION = re.compile(r"v\d+(\.\d+)+")
@@ -57,7 +59,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def is_cjk(token: str) -> bool:
-    return _IS_CJK.match(token) is not None
+    return token >= _FIRST_CJK and _IS_CJK.match(token) is not None
 
 
 def split_identifier(token: str) -> list[str]:
@@ -66,7 +68,7 @@ def split_identifier(token: str) -> list[str]:
 
 def name_key(name: str) -> str:
     """One key for the snake, dotted, camel and kebab spellings of a name."""
-    return re.sub(r"[\s_.:/-]+", "", fold(name))
+    return _NAME_SEPARATOR.sub("", fold(name))
 
 
 def term_id(term: str) -> int:
@@ -103,7 +105,7 @@ class Analyzer:
         """A token's words as they are written, less stop words and elided articles."""
         if is_cjk(token):
             return Token(tuple(token[at : at + 2] for at in range(len(token) - 1)), tuple(token))
-        if token.isalpha() and token[1:].islower():
+        if token.isalpha() and (token[1:].islower() or (token.isascii() and token.isupper())):
             return Token(() if self.is_stop_word(token) else (token,))
         if _APOSTROPHE.search(token):
             halves = [self.words(half) for half in _APOSTROPHE.split(token) if len(half) > 1]

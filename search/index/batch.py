@@ -6,6 +6,7 @@ batches laid end to end, and an unchanged file's batch can be copied from the pr
 
 import hashlib
 import re
+import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,14 +15,14 @@ import numpy as np
 import orjson
 
 from search.index.analysis import analyzer, term_id, tokenize
-from search.index.model import KINDS, Entry, Form, Piece, prerequisites
+from search.index.model import KINDS, RAISED_BY, Entry, Form, Piece, prerequisites
 from search.index.tokens import TokenCounter
 
 # The two streams from which all else can be derived again.
 ENTRIES, PASSAGES = "entries.jsonl", "passages.jsonl"
 ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE = "entries.table", "passages.table", "pieces.table"
-HEAD_TERMS, BODY_TERMS, WORDS = "head.terms", "body.terms", "words.txt"
-STREAMS = (ENTRIES, PASSAGES, ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE, HEAD_TERMS, BODY_TERMS, WORDS)
+HEAD_TERMS, BODY_TERMS, WORDS, LABELS = "head.terms", "body.terms", "words.txt", "labels.jsonl"
+STREAMS = (ENTRIES, PASSAGES, ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE, HEAD_TERMS, BODY_TERMS, WORDS, LABELS)
 
 Batch = dict[str, bytes]
 
@@ -29,25 +30,29 @@ TERM = np.dtype("<u4")
 ENTRY_ROW = np.dtype(
     [
         ("identity", "<u8"),
-        *((name, "<u4") for name in ("bytes", "passages", "name_terms", "context_terms")),
+        *((name, "<u4") for name in ("bytes", "label_bytes", "passages", "name_terms", "context_terms")),
         *((name, "<u4") for name in ("language", "version", "page", "translation")),
         *((name, "<u4") for name in ("title_cost", "name_cost", "page_url_cost", "url_cost")),
         ("weight", "<f4"),
         *((name, "u1") for name in ("kind", "in_default_version", "links_to_data_file", "is_named")),
+        ("is_secondary", "?"),
     ]
 )
 PASSAGE_ROW = np.dtype([(name, "<u4") for name in ("bytes", "pieces", "terms")])
-# `needs` is the distance back to the piece's prerequisite, or 0.
+# `needs` is the distance back to the piece's prerequisite, or 0. numpy copies 16-byte rows fastest.
 PIECE_ROW = np.dtype(
     [
         ("digest", "<u4"),
         ("needs", "<u4"),
         ("cost", "<u2"),
         ("terms", "<u2"),
+        ("lists_raisers", "u1"),
         ("form", "u1"),
-        ("leads_in", "u1"),
+        ("leads_in", "<u2"),
     ]
 )
+# Reads one such row, several times faster than numpy does.
+PIECE_STRUCT = struct.Struct("<IIHHBBH")
 
 # A passage, the unit that tantivy ranks, ends at the first paragraph break past the lower bound.
 _PASSAGE_TOKENS = (160, 400)
@@ -64,7 +69,7 @@ def make_batch(entries: Iterable[Entry], counter: TokenCounter) -> Batch:
 class _BatchBuilder:
     def __init__(self, counter: TokenCounter) -> None:
         self._count = counter.count
-        self._records: dict[str, list[bytes]] = {ENTRIES: [], PASSAGES: []}
+        self._records: dict[str, list[bytes]] = {ENTRIES: [], PASSAGES: [], LABELS: []}
         self._entry_rows: list[tuple[float, ...]] = []
         self._passage_rows: list[tuple[int, ...]] = []
         self._piece_rows: list[tuple[int, ...]] = []
@@ -83,6 +88,7 @@ class _BatchBuilder:
             (
                 _identity(entry),
                 self._add_record(ENTRIES, entry.to_record(passages)),
+                self._add_record(LABELS, tuple(entry.label)),
                 passages,
                 len(name_terms),
                 len(context_terms),
@@ -96,6 +102,7 @@ class _BatchBuilder:
                 entry.in_default_version,
                 entry.links_to_data_file,
                 entry.kind != "resource" or bool(entry.aliases),
+                entry.is_secondary,
             )
         )
 
@@ -134,6 +141,7 @@ class _BatchBuilder:
                         distance,
                         costs[at],
                         len(terms),
+                        form == Form.CONTINUATION and pieces[at - distance].text.startswith(RAISED_BY),
                         form,
                         leads_in and at + 1 < len(pieces),
                     )

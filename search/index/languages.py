@@ -40,6 +40,12 @@ QUESTION_WORDS = {
     "es": """cual cuales cuando cuanto cuantos como donde puedo puede que quien""",
 }
 
+# Japanese and Korean also write Han characters, so their own letters are looked for first.
+_SCRIPTS = (
+    (re.compile("[\u3041-\u30ff]"), ("ja",)),
+    (re.compile("[\uac00-\ud7af]"), ("ko",)),
+    (re.compile("[\u3400-\u9fff]"), ("zh", "ja", "ko")),
+)
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*", re.IGNORECASE)
 _NAMES = {name: code for code, name in STEMMERS.items()} | {"chinese": "zh", "japanese": "ja", "korean": "ko"}
 
@@ -49,3 +55,8 @@ def language_code(tag: str) -> str:
     tag = tag.strip().lower()
     match = _TAG.fullmatch(tag)
     return match[1] if match else _NAMES.get(tag, "")
+
+
+def languages_of_script(text: str) -> tuple[str, ...]:
+    """Those that Chinese, Japanese or Korean writing in it could be, the likeliest first."""
+    return next((languages for script, languages in _SCRIPTS if script.search(text)), ())

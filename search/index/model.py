@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple, get_args
 
 Kind = Literal["operation", "error", "resource"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+# Opens the line of an error that lists its operations.
+RAISED_BY = "Raised by: "
 
 
 class Form(IntEnum):
@@ -26,6 +28,16 @@ class Piece(NamedTuple):
 
     text: str
     form: Form = Form.LINE
+
+
+class Label(NamedTuple):
+    """What an excerpt needs of its entry, which is much quicker to read than the entry."""
+
+    kind: Kind
+    title: str
+    name: str
+    url: str
+    language: str
 
 
 @dataclass
@@ -66,6 +78,8 @@ class Entry:
     version: str = ""
     in_default_version: bool = True
     weight: float = 1.0
+    # A changelog, a schema or a deprecated operation, which names things that others explain.
+    is_secondary: bool = False
     # Equal for a page and its translations.
     translation_key: str = ""
     # Whether the link is only the address of a spec or a catalogue, with the name as its fragment.
@@ -89,6 +103,10 @@ class Entry:
     @property
     def page_url(self) -> str:
         return self.url.partition("#")[0]
+
+    @property
+    def label(self) -> Label:
+        return Label(self.kind, self.title, self.name, self.url, self.language)
 
     def to_record(self, passages: int) -> dict[str, Any]:
         """The fields that differ from their defaults, and the number of passages that hold the pieces."""

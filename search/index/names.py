@@ -37,7 +37,10 @@ class NameTable:
 
     def named(self, name: str) -> list[int]:
         """The entries with this name in any spelling; those that spell it this way come first."""
-        found = sorted(self.names.get(name_key(name), ()), key=lambda pair: pair[0] != name)
+        pairs = self.names.get(name_key(name))
+        if not pairs:
+            return []
+        found = sorted(pairs, key=lambda pair: pair[0] != name)
         return list(dict.fromkeys(number for _, number in found))
 
     def with_route(self, text: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 import mmap
 import tempfile
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -16,9 +17,10 @@ from search.errors import IndexUnavailableError
 from search.index import batch as streams
 from search.index import postings
 from search.index.analysis import term_id
+from search.index.batch import PIECE_STRUCT
 from search.index.layout import current_release
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
-from search.index.model import Entry, Form, Piece
+from search.index.model import Entry, Form, Label, Piece
 from search.index.names import NAMES, NameTable
 from search.index.tokens import token_counter
 from search.index.vocabulary import VOCABULARY, Vocabulary
@@ -37,19 +39,24 @@ class Snapshot:
         self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
         self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
         self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
-        self.head_terms = np.frombuffer(self._files[streams.HEAD_TERMS], streams.TERM)
-        self.body_terms = np.frombuffer(self._files[streams.BODY_TERMS], streams.TERM)
 
         self.first_passage = _starts(self.entries["passages"])
-        self.first_head_term = _starts(self.entries["name_terms"] + self.entries["context_terms"])
         self.first_piece = _starts(self.passages["pieces"])
-        self.first_body_term = _starts(self.passages["terms"])
+        self.first_piece_of_entry = self.first_piece[self.first_passage]
         self.entry_of_passage = np.repeat(np.arange(len(self.entries)), self.entries["passages"])
         self.place_on_page = _places(self.entries["page"]) * (self.entries["is_named"] == 0)
-        self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
+        self.mean_passage_terms = max(1.0, int(self.passages["terms"].sum()) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
-        self._entry_offsets = _starts(self.entries["bytes"])
-        self._passage_offsets = _starts(self.passages["bytes"])
+        head_terms = self.entries["name_terms"] + self.entries["context_terms"]
+        # Python reads single numbers faster through a memoryview than through numpy.
+        self._first_piece = self.first_piece.data
+        self._offsets = {
+            streams.ENTRIES: _starts(self.entries["bytes"]).data,
+            streams.LABELS: _starts(self.entries["label_bytes"]).data,
+            streams.PASSAGES: _starts(self.passages["bytes"]).data,
+            streams.HEAD_TERMS: _starts(head_terms * streams.TERM.itemsize).data,
+            streams.BODY_TERMS: _starts(self.passages["terms"] * streams.TERM.itemsize).data,
+        }
 
     @classmethod
     def open(cls, index: Path) -> "Snapshot":
@@ -82,7 +89,7 @@ class Snapshot:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._files[VOCABULARY][:].decode())
+        return Vocabulary(**orjson.loads(self._files[VOCABULARY][:]))
 
     @cached_property
     def names(self) -> NameTable:
@@ -95,7 +102,10 @@ class Snapshot:
 
     def head(self, entry: int) -> Entry:
         """An entry without its pieces."""
-        return Entry.from_record(self._record(streams.ENTRIES, self._entry_offsets, entry))
+        return Entry.from_record(self._record(streams.ENTRIES, entry))
+
+    def label(self, entry: int) -> Label:
+        return Label._make(self._record(streams.LABELS, entry))
 
     def entry(self, entry: int) -> Entry:
         whole = self.head(entry)
@@ -106,39 +116,51 @@ class Snapshot:
         return map(self.entry, range(len(self.entries)))
 
     def passage(self, passage: int) -> list[Piece]:
-        record = self._record(streams.PASSAGES, self._passage_offsets, passage)
-        return [Piece(text, _FORMS[form]) for text, form in record]
+        return [Piece(text, _FORMS[form]) for text, form in self._record(streams.PASSAGES, passage)]
 
     def passages_of(self, entry: int) -> range:
         return range(self.first_passage.item(entry), self.first_passage.item(entry + 1))
 
     def pieces_of(self, entry: int) -> range:
-        passages = self.passages_of(entry)
-        return range(self.first_piece.item(passages.start), self.first_piece.item(passages.stop))
+        return range(self.first_piece_of_entry.item(entry), self.first_piece_of_entry.item(entry + 1))
 
     def passage_of_piece(self, piece: int) -> int:
-        return int(self.first_piece.searchsorted(piece, "right")) - 1
+        return bisect_right(self._first_piece, piece) - 1
 
-    def read_pieces(self, numbers: Iterable[int]) -> Iterator[tuple[int, Piece]]:
+    def piece_row(self, piece: int) -> tuple[int, ...]:
+        return PIECE_STRUCT.unpack_from(self._files[streams.PIECE_TABLE], piece * PIECE_STRUCT.size)
+
+    def read_pieces(self, numbers: Iterable[int]) -> dict[int, Piece]:
         """The pieces with these ascending numbers, reading only the passages that hold them."""
+        pieces = {}
         start = stop = 0
         record: list[Any] = []
         for number in numbers:
             if number >= stop:
                 passage = self.passage_of_piece(number)
-                record = self._record(streams.PASSAGES, self._passage_offsets, passage)
-                start = self.first_piece.item(passage)
+                record = self._record(streams.PASSAGES, passage)
+                start = self._first_piece[passage]
                 stop = start + len(record)
             text, form = record[number - start]
-            yield number, Piece(text, _FORMS[form])
+            pieces[number] = Piece(text, _FORMS[form])
+        return pieces
+
+    def terms(self, passages: Integers, entries: Integers) -> NDArray[np.uint32]:
+        """Those of each passage, then those of each entry's name and context."""
+        parts = []
+        for stream, numbers in ((streams.BODY_TERMS, passages), (streams.HEAD_TERMS, entries)):
+            data, offsets = self._files[stream], self._offsets[stream]
+            parts += [data[offsets[each] : offsets[each + 1]] for each in numbers.tolist()]
+        return np.frombuffer(b"".join(parts), streams.TERM)
 
     def on_page(self, page_url: str) -> dict[int, Entry]:
         """The heads of a page's entries, in reading order."""
         numbers = np.flatnonzero(self.entries["page"] == term_id(page_url)).tolist()
         return {number: head for number in numbers if (head := self.head(number)).page_url == page_url}
 
-    def _record(self, stream: str, offsets: Integers, number: int) -> Any:
-        return orjson.loads(self._files[stream][offsets.item(number) : offsets.item(number + 1)])
+    def _record(self, stream: str, number: int) -> Any:
+        offsets = self._offsets[stream]
+        return orjson.loads(self._files[stream][offsets[number] : offsets[number + 1]])
 
 
 _FORMS = tuple(Form)

@@ -64,6 +64,9 @@ def token_counter(name: str) -> TokenCounter:
     definition = openai_public.ENCODING_CONSTRUCTORS[name]
     offline = FunctionType(definition.__code__, {**definition.__globals__, "load_tiktoken_bpe": load_ranks})
     arguments = offline()
+    # The group changes no match. It hands all but the look-ahead to the faster regex engine in one call.
+    plain, look_ahead, rest = arguments["pat_str"].partition(r"|\s+(?!\S)")
+    arguments["pat_str"] = f"(?:{plain}){look_ahead}{rest}"
     encoding = tiktoken.Encoding(**arguments)
     # The Rust core has its own copy, and this one takes 30 MB.
     arguments["mergeable_ranks"].clear()

@@ -2,83 +2,82 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
 
-VOCABULARY = "vocabulary.txt"
+VOCABULARY = "vocabulary.json"
 _LONGEST_WORD = 48
 _LAST_CHARACTER = "\U0010ffff"
 
 
-class Word(NamedTuple):
-    spelling: str  # folded
-    term: int
-    language: str
-    files: int
-
-
-def write_vocabulary(path: Path, words: Counter[bytes]) -> None:
-    """`words` counts the files that hold each line of spelling, term and language."""
-    lines = (b"%b %d\n" % pair for pair in sorted(words.items()) if pair[0].index(b" ") <= _LONGEST_WORD)
-    path.write_bytes(b"".join(lines))
-
-
+@dataclass
 class Vocabulary:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._lines = text.split("\n")[:-1]
+    """A table in columns, sorted by spelling. Look-ups return row numbers."""
 
-    def spelled(self, spelling: str) -> list[Word]:
-        return self.starting_with(spelling + " ")
+    spellings: list[str] = field(default_factory=list)  # folded
+    terms: list[int] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)
+    # How many files hold the spelling, and how many passages its term.
+    files: list[int] = field(default_factory=list)
+    passages: list[int] = field(default_factory=list)
 
-    def starting_with(self, prefix: str, limit: int = 24) -> list[Word]:
-        words = []
-        start = bisect_left(self._lines, prefix)
-        for line in self._lines[start : start + limit]:
-            if not line.startswith(prefix):
-                break
-            words.append(_parse(line))
-        return words
+    @classmethod
+    def of(cls, words: Counter[bytes], frequency: Callable[[int], int]) -> "Vocabulary":
+        """`words` counts the files that hold each line of spelling, term and language."""
+        vocabulary = cls()
+        for line, files in sorted(words.items()):
+            if line.index(b" ") <= _LONGEST_WORD:
+                spelling, term, language = line.decode().rsplit(" ", 2)
+                vocabulary.spellings.append(spelling)
+                vocabulary.terms.append(int(term))
+                vocabulary.languages.append(language)
+                vocabulary.files.append(files)
+                vocabulary.passages.append(frequency(int(term)))
+        return vocabulary
 
-    def ending_with(self, suffix: str, limit: int = 24) -> Iterator[Word]:
-        at = -1
-        for _ in range(limit):
-            at = self._text.find(suffix + " ", at + 1)
-            if at < 0:
-                return
-            yield _parse(self._text[self._text.rfind("\n", 0, at) + 1 : self._text.index("\n", at)])
+    def spelled(self, spelling: str) -> range:
+        last = self._last_rows.get(spelling)
+        if last is None:
+            return range(0)
+        first = last
+        while first and self.spellings[first - 1] == spelling:
+            first -= 1
+        return range(first, last + 1)
 
-    def closest(self, spelling: str, edits: int) -> Word | None:
+    def starting_with(self, prefix: str) -> range:
+        first = bisect_left(self.spellings, prefix)
+        return range(first, bisect_left(self.spellings, prefix + _LAST_CHARACTER, first))
+
+    def ending_with(self, suffix: str, limit: int) -> list[int]:
+        rows: list[int] = []
+        text, at = self._text, -1
+        while len(rows) < limit and (at := text.find(suffix + "\n", at + 1)) >= 0:
+            rows += self.spelled(text[text.rfind("\n", 0, at) + 1 : at + len(suffix)])
+        return rows[:limit]
+
+    def closest(self, spelling: str, edits: int) -> str:
         """The commonest of the nearest words that begin with the first or second letter of this one."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
         found = []
         for start in dict.fromkeys((spelling[0], spelling[1] + spelling[0])):
-            span = self._span(start)
-            matches = process.extract(
-                spelling, self._spellings[span], scorer=OSA.distance, score_cutoff=edits, limit=8
-            )
-            found += [(distance, _parse(self._lines[span.start + at])) for _, distance, at in matches]
-        return min(found, key=lambda pair: (pair[0], -pair[1].files))[1] if found else None
+            rows = self.starting_with(start)
+            choices = self.spellings[rows.start : rows.stop]
+            matches = process.extract(spelling, choices, scorer=OSA.distance, score_cutoff=edits, limit=8)
+            found += [(distance, -self.files[rows[at]], word) for word, distance, at in matches]
+        return min(found, key=lambda each: each[:2])[2] if found else ""
 
     def spellings_of(self, terms: set[int]) -> dict[int, str]:
         """The commonest spelling of each term. It reads the whole vocabulary."""
-        words = sorted(
-            (word for word in map(_parse, self._lines) if word.term in terms), key=lambda word: word.files
-        )
-        return {word.term: word.spelling for word in words}
+        rows = (row for row, term in enumerate(self.terms) if term in terms)
+        return {self.terms[row]: self.spellings[row] for row in sorted(rows, key=self.files.__getitem__)}
 
     @cached_property
-    def _spellings(self) -> list[str]:
-        return [line[: line.index(" ")] for line in self._lines]
+    def _last_rows(self) -> dict[str, int]:
+        return dict(zip(self.spellings, range(len(self.spellings)), strict=True))
 
-    def _span(self, prefix: str) -> slice:
-        return slice(bisect_left(self._lines, prefix), bisect_left(self._lines, prefix + _LAST_CHARACTER))
-
-
-def _parse(line: str) -> Word:
-    spelling, term, language, files = line.rsplit(" ", 3)
-    return Word(spelling, int(term), language, int(files))
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(self._last_rows) + "\n"

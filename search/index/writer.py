@@ -13,7 +13,7 @@ from search.index.batch import Batch
 from search.index.manifest import Manifest, Profile, checksum, content_id
 from search.index.model import KINDS, Entry
 from search.index.names import NAMES, NameTable
-from search.index.vocabulary import VOCABULARY, write_vocabulary
+from search.index.vocabulary import VOCABULARY, Vocabulary
 
 # A word of a heading or a name counts as this many of the body when tantivy picks candidates.
 _NAME_REPEATS = 3
@@ -72,9 +72,10 @@ class IndexWriter(ExitStack):
 
     def finish(self) -> Manifest:
         self.close()
-        write_vocabulary(self._folder / VOCABULARY, self._words)
-        (self._folder / NAMES).write_bytes(orjson.dumps(self._names))
         self._postings.finish()
+        vocabulary = Vocabulary.of(self._words, postings.Postings(self._folder / postings.FOLDER).frequency)
+        (self._folder / VOCABULARY).write_bytes(orjson.dumps(vocabulary))
+        (self._folder / NAMES).write_bytes(orjson.dumps(self._names))
         paths = sorted(path for path in self._folder.rglob("*") if path.is_file())
         files = {path.relative_to(self._folder).as_posix(): checksum(path) for path in paths}
         manifest = Manifest(

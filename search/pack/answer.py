@@ -84,12 +84,12 @@ class Packer:
         for at, pieces in chosen.items():
             entry = ranking.entries.item(at)
             self._drafts[at] = Draft(
-                snapshot.head(entry),
+                snapshot.label(entry),
                 Costs(*[column.item(at) for column in costs]),
                 range(greedy.firsts[at], greedy.stops[at]),
                 Header(greedy.title_costs.item(at), greedy.has_anchor.item(at)),
                 ranking.relevance.item(at),
-                dict(snapshot.read_pieces(sorted(pieces))),
+                snapshot.read_pieces(sorted(pieces)),
             )
 
     def _restore_headers(self, spare: int) -> list[tuple[Draft, Header]]:

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from search.index.model import Entry, Piece
+from search.index.model import Label, Piece
 from search.index.tokens import TokenCounter
 from search.pack.excerpt import Excerpt, join_pieces
 from search.pack.headers import Costs, Header
 
 
-@dataclass
+@dataclass(slots=True)
 class Draft:
-    entry: Entry
+    label: Label
     costs: Costs
     # The numbers of all its pieces.
     whole: range
@@ -19,5 +19,5 @@ class Draft:
     pieces: dict[int, Piece]
 
     def excerpt(self, counter: TokenCounter) -> Excerpt:
-        title, url = self.header.texts(self.entry, self.costs, counter)
-        return Excerpt(self.entry.kind, title, url, join_pieces(self.pieces, self.whole))
+        title, url = self.header.texts(self.label, self.costs, counter)
+        return Excerpt(self.label.kind, title, url, join_pieces(self.pieces, self.whole))

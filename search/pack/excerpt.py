@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from search.index.model import Form, Kind, Piece
 from search.index.tokens import GAP
 
+# An enum's members are slow to look up, and `join_pieces` compares every piece with them.
+_CONTINUATION, _FENCE, _CODE = Form.CONTINUATION, Form.FENCE, Form.CODE
+
 
 @dataclass(frozen=True)
 class Excerpt:
@@ -24,22 +27,22 @@ def join_pieces(pieces: Mapping[int, Piece], whole: range | None = None) -> str:
     is_open = False
     expected = whole.start if whole else next(iter(pieces), 0)
     for number, (text, form) in pieces.items():
-        if is_open and (form != Form.CODE or number != expected):
+        if is_open and (form != _CODE or number != expected):
             _close(parts, fence)
             is_open = False
         if number != expected and not (parts and parts[-1].lstrip("\n") == GAP):
             _new_line(parts, GAP)
-        if form == Form.FENCE:
+        if form == _FENCE:
             fence = text
-        elif form == Form.CODE:
+        elif form == _CODE:
             if not is_open:
                 _new_line(parts, fence + "\n")
             parts.append(text)
             is_open = True
-        elif form == Form.CONTINUATION and number == expected and parts:
+        elif form == _CONTINUATION and number == expected and parts:
             parts.append(text)
         else:
-            _new_line(parts, text.lstrip() if form == Form.CONTINUATION else text)
+            _new_line(parts, text.lstrip() if form == _CONTINUATION else text)
         expected = number + 1
     if is_open:
         _close(parts, fence)

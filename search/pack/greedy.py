@@ -1,7 +1,7 @@
 """Chooses pieces greedily by value per token, on stored costs alone."""
 
+from dataclasses import dataclass
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,8 @@ _TOKENS_AN_OFFER = 10
 _FENCE = int(Form.FENCE)
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     """Pieces taken together, and the position in the ranking of the entry that they belong to."""
 
     entry: int
@@ -35,13 +36,13 @@ class Step(NamedTuple):
 
 class Greedy:
     def __init__(self, snapshot: Snapshot, ranking: Ranking, room: int, budget: int, form: Format) -> None:
-        self._row, self._ranking, self._room = snapshot.pieces.item, ranking, room
+        self._row, self._ranking, self._room = snapshot.piece_row, ranking, room
         self._inflation = form.inflation
         self.title_costs, self.has_anchor, header_costs = planned_headers(ranking, budget)
         # An excerpt starts as one gap, which its pieces then split or fill.
-        self.header_costs = header_costs + form.excerpt_cost + _GAP_COST
-        self.firsts: list[int] = snapshot.first_piece[snapshot.first_passage[ranking.entries]].tolist()
-        self.stops: list[int] = snapshot.first_piece[snapshot.first_passage[ranking.entries + 1]].tolist()
+        self.header_costs = header_costs + (form.excerpt_cost + _GAP_COST)
+        self.firsts: list[int] = snapshot.first_piece_of_entry[ranking.entries].tolist()
+        self.stops: list[int] = snapshot.first_piece_of_entry[ranking.entries + 1].tolist()
         self._starts = [*ranking.entry_starts.tolist(), len(ranking.pieces)]
         self.steps: list[Step] = []
         # What was wanted when there was no room for it.
@@ -82,7 +83,7 @@ class Greedy:
         return list(zip(*(column[order].tolist() for column in columns), strict=True))
 
     def _consider(self, entry: int, piece: int) -> None:
-        digest, needs, cost, _, form, leads_in = self._row(piece)
+        digest, needs, cost, _, _, form, leads_in = self._row(piece)
         densities, taken = self._opened.get(entry), self._taken
         if form == _FENCE or (digest in self._digests and not self._may_repeat(entry, form, cost)):
             return

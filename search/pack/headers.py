@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search import weights
-from search.index.model import Entry
+from search.index.model import Label
 from search.index.snapshot import Integers
 from search.index.tokens import TokenCounter
 from search.rank.candidates import RESOURCE
@@ -33,14 +33,14 @@ class Header(NamedTuple):
     title_cost: int
     has_anchor: bool
 
-    def texts(self, entry: Entry, costs: Costs, counter: TokenCounter) -> tuple[str, str]:
+    def texts(self, label: Label, costs: Costs, counter: TokenCounter) -> tuple[str, str]:
         if self.title_cost >= costs.title_cost:
-            title = entry.title
+            title = label.title
         elif self.title_cost >= costs.name_cost:
-            title = entry.name
+            title = label.name
         else:
-            title = counter.clip(entry.name, max(1, self.title_cost - _TITLE_MARKS))
-        return title, entry.url if self.has_anchor else entry.page_url
+            title = counter.clip(label.name, max(1, self.title_cost - _TITLE_MARKS))
+        return title, label.url if self.has_anchor else label.url.partition("#")[0]
 
     def cost(self, costs: Costs) -> int:
         return self.title_cost + (costs.url_cost if self.has_anchor else costs.page_url_cost)

@@ -25,7 +25,7 @@ class Squeezer:
     def squeeze(self, wanted: int, *, keep_anchor: bool) -> bool:
         """Give up the least useful thing, again and again: title, anchor, context, then part of the text."""
         draft, pieces = self._draft, self._draft.pieces
-        is_section, name_cost = draft.entry.kind == "resource", draft.costs.name_cost
+        is_section, name_cost = draft.label.kind == "resource", draft.costs.name_cost
         short = Header(min(name_cost, SHORTEST_TITLE) if is_section else name_cost, draft.header.has_anchor)
         unanchored = Header(short.title_cost, False)
         whole_headers = [short] if keep_anchor else [short, unanchored]
@@ -55,8 +55,8 @@ class Squeezer:
         return self._fits()
 
     def _cut(self, header: Header, pieces: Pieces, number: int) -> bool:
-        piece, entry = pieces[number], self._draft.entry
-        focus = first_match(piece.text, entry.language, self._terms) if entry.kind == "resource" else 0
+        piece, label = pieces[number], self._draft.label
+        focus = first_match(piece.text, label.language, self._terms) if label.kind == "resource" else 0
         cut = cut_to_fit(piece, lambda each: self._try(header, {**pieces, number: each}), focus)
         if cut is None:
             return False

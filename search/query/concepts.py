@@ -17,7 +17,7 @@ _MOST_CORRECTIONS = 3
 _FEW_WORDS = 3
 
 
-@dataclass
+@dataclass(slots=True)
 class Concept:
     word: str
     variants: Variants
@@ -28,7 +28,9 @@ class Concept:
     @property
     def frequency(self) -> int:
         """That of its commonest spelling or synonym: a rare word for a common thing tells no more."""
-        return max((share >= weights.SYNONYM, count) for share, count in self.variants.values())[1]
+        variants = self.variants.values()
+        close = [count for share, count in variants if share >= weights.SYNONYM]
+        return max(close or [count for _, count in variants])
 
 
 @dataclass
@@ -43,7 +45,7 @@ class Concepts:
 
     @property
     def terms(self) -> set[int]:
-        return {term for concept in self.found for term in concept.variants}
+        return set().union(*[concept.variants for concept in self.found])
 
 
 def idf(frequency: int, passages: int) -> float:
@@ -61,10 +63,12 @@ class ConceptFinder:
         tokens, variants = list(dict.fromkeys(in_order))[:_MOST_TOKENS], self._dictionary.variants
         language = self._dictionary.language_of(tokens)
         result = Concepts(language=language)
-        split = [analyzer(language).words(token) for token in tokens]
+        split = list(map(analyzer(language).words, tokens))
         is_short = sum(len(each.whole) for each in split) <= _FEW_WORDS
         unknown: list[Concept] = []
         for token, (whole, parts) in zip(tokens, split, strict=True):
+            if not whole and not parts:
+                continue
             wholes = [Concept(word, variants(word, language, with_relatives=not parts)) for word in whole]
             # When the index lacks an identifier, its parts stand for it.
             is_found_whole = not parts or any(concept.variants for concept in wholes)
@@ -128,7 +132,7 @@ class ConceptFinder:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
         joined = []
         for pair in pairwise(tokens):
-            if min(map(len, pair)) > 1 and (variants := self._dictionary.as_written("".join(pair))):
+            if (variants := self._dictionary.as_written("".join(pair))) and min(map(len, pair)) > 1:
                 concept = Concept("".join(pair), variants)
                 halves = [Concept(word, self._dictionary.variants(word, language)) for word in pair]
                 # A rare identifier made of two common words says no more than they do.
@@ -151,15 +155,14 @@ def _part_weight(token: str, parts: int, tokens: int) -> float:
 
 def _without_shared_terms(concepts: list[Concept]) -> list[Concept]:
     """Each term goes to the one concept that it counts most for."""
-    if len(Concepts(concepts).terms) == sum(len(each.variants) for each in concepts):
-        return concepts
-    owners: dict[int, tuple[float, Concept]] = {}
+    owners: dict[int, Concept] = {}
     for concept in concepts:
-        for term, (share, _) in concept.variants.items():
-            if term not in owners or share * concept.weight > owners[term][0]:
-                owners[term] = share * concept.weight, concept
-    for concept in concepts:
-        concept.variants = {
-            term: each for term, each in concept.variants.items() if owners[term][1] is concept
-        }
+        for term in concept.variants.keys() & owners.keys():
+            owner = owners[term]
+            wins = concept.variants[term][0] * concept.weight > owner.variants[term][0] * owner.weight
+            loser = owner if wins else concept
+            # The dictionary shares its variants between queries.
+            loser.variants = loser.variants.copy()
+            del loser.variants[term]
+        owners |= dict.fromkeys(concept.variants, concept)
     return [concept for concept in concepts if concept.variants]

@@ -1,15 +1,15 @@
 """What an index knows about one word: its terms, its language, and what an unknown one may have meant."""
 
-from functools import lru_cache
+from collections.abc import Iterable
 
 from search import weights
 from search.index.analysis import analyzer, fold, is_cjk, term_id
-from search.index.languages import COMPOUNDING
+from search.index.languages import COMPOUNDING, languages_of_script
 from search.index.snapshot import Snapshot
-from search.index.vocabulary import Word
 from search.query.lexicon import LANGUAGES, Lexicon
 
 _MOST_RELATIVES = 6
+_RELATIVES_COMPARED = 24
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 5
 _LONGEST_FIRST_HALF = 36
@@ -22,17 +22,21 @@ Variants = dict[int, tuple[float, int]]
 
 class Dictionary:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self._vocabulary, self._frequency = snapshot.vocabulary, snapshot.postings.frequency
         self._languages = snapshot.manifest.languages
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
         self.lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._languages)
         self._has_compounds = not COMPOUNDING.isdisjoint(self._languages)
-        self._by_spelling = lru_cache(_REMEMBERED_WORDS)(snapshot.vocabulary.spelled)
         self._variants: dict[tuple[str, str, bool], Variants] = {}
 
     def language_of(self, tokens: list[str]) -> str:
-        """The one that knows most of the words. The index's commonest language wins a tie."""
-        words = [token for token in tokens[:_WORDS_FOR_A_GUESS] if not is_cjk(token)]
+        """That of its script, or the one that knows most of the words. The commonest wins a tie."""
+        words = tokens[:_WORDS_FOR_A_GUESS]
+        if not (text := "".join(words)).isascii():
+            for language in languages_of_script(text):
+                if language in self._languages:
+                    return language
+            words = [word for word in words if not is_cjk(word)]
         chosen, fewest = self._guessable[0], len(words) + 1
         for language in self._guessable:
             unknown = 0
@@ -41,6 +45,8 @@ class Dictionary:
                 if unknown >= fewest:
                     break
             else:
+                if not unknown:
+                    return language
                 chosen, fewest = language, unknown
         return chosen
 
@@ -55,21 +61,21 @@ class Dictionary:
 
     def as_written(self, word: str) -> Variants:
         """Only if the index has this very spelling."""
-        return self._held([each.term for each in self._spelled(word)], 1.0)
+        rows = self._spelled(word)
+        return self._listed(rows, 1.0) if rows else {}
 
     def phrase_synonyms(self, words: list[str]) -> Variants:
-        return self._held(self.lexicon.terms(words, self._languages), weights.SYNONYM)
+        return self._held(self.lexicon.phrase_synonyms(words), weights.SYNONYM)
 
     def is_part_of_a_word(self, word: str, *, but_for: int = 0) -> bool:
         """Whether it begins one, `but_for` its last letters, or ends a compound."""
-        vocabulary, spelling = self._snapshot.vocabulary, fold(word)
+        vocabulary, spelling = self._vocabulary, fold(word)
         start = spelling[: max(_SHORTEST_STEM + 1, len(spelling) - but_for)]
-        ends_one = self._has_compounds and any(vocabulary.ending_with(spelling, 1))
-        return bool(vocabulary.starting_with(start, 1)) or ends_one
+        ends_one = self._has_compounds and vocabulary.ending_with(spelling, 1)
+        return bool(vocabulary.starting_with(start) or ends_one)
 
     def correction(self, word: str, edits: int) -> str:
-        meant = self._snapshot.vocabulary.closest(fold(word), edits)
-        return meant.spelling if meant else ""
+        return self._vocabulary.closest(fold(word), edits)
 
     def halves(self, compound: str) -> list[str]:
         for cut in range(min(len(compound) - _SHORTEST_STEM, _LONGEST_FIRST_HALF), _SHORTEST_STEM - 1, -1):
@@ -85,33 +91,47 @@ class Dictionary:
             return True
         # A question in another language than the index's still uses the index's technical words.
         written_in = language if language in self._languages else self._languages[0]
-        indexed_in = {each.language for each in self._spelled(word)}
-        return written_in in indexed_in or (not indexed_in and self.lexicon.knows(word, language))
+        if rows := self._spelled(word):
+            return written_in in self._vocabulary.languages[rows.start : rows.stop]
+        return self.lexicon.knows(word, language)
 
     def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
         if is_cjk(word):
             return self._held([term_id(word)], 1.0)
-        # Its stem in each language, and the stems of the accented words that fold to it.
-        stems = [term_id(analyzer(each).stem(word)) for each in self._languages]
-        exact = self._held(stems + [each.term for each in self._spelled(word)], 1.0)
-        synonyms = self.lexicon.terms([word], dict.fromkeys([language, *self._languages]))
-        found = self._held(synonyms, weights.SYNONYM) | exact
+        # The stems of the accented words that fold to it, and its own in each language.
+        found = self._listed(self._spelled(word), 1.0)
+        for each in self._languages:
+            if (stem := term_id(analyzer(each).stem(word))) not in found:
+                found |= self._held([stem], 1.0)
+        if synonyms := self.lexicon.synonyms(word, language):
+            found = self._held(synonyms, weights.SYNONYM) | found
         if with_relatives and len(word) >= _SHORTEST_STEM and word.isalpha():
-            found |= self._held(self._relatives(fold(word), found), weights.RELATIVE)
+            found |= self._listed(self._relatives(fold(word), found), weights.RELATIVE)
         return found
 
     def _relatives(self, spelling: str, known: Variants) -> list[int]:
         """Words that a stemmer keeps apart from this one: `auth` and `authentication`."""
-        vocabulary = self._snapshot.vocabulary
-        words = vocabulary.starting_with(spelling[: max(_SHORTEST_STEM + 1, len(spelling) - _LONGEST_ENDING)])
+        vocabulary = self._vocabulary
+        start = spelling[: max(_SHORTEST_STEM + 1, len(spelling) - _LONGEST_ENDING)]
+        rows = list(vocabulary.starting_with(start)[:_RELATIVES_COMPARED])
         if self._has_compounds:
-            words += (each for each in vocabulary.ending_with(spelling) if each.language in COMPOUNDING)
-        words.sort(key=lambda word: -word.files)
-        return [*dict.fromkeys(word.term for word in words if word.term not in known)][:_MOST_RELATIVES]
+            compounds = vocabulary.ending_with(spelling, _RELATIVES_COMPARED)
+            rows += (row for row in compounds if vocabulary.languages[row] in COMPOUNDING)
+        rows.sort(key=vocabulary.files.__getitem__, reverse=True)
+        by_term: dict[int, int] = {}
+        for row in rows:
+            if (term := vocabulary.terms[row]) not in known:
+                by_term[term] = row
+                if len(by_term) == _MOST_RELATIVES:
+                    break
+        return list(by_term.values())
 
-    def _spelled(self, word: str) -> list[Word]:
-        return self._by_spelling(fold(word))
+    def _spelled(self, word: str) -> range:
+        return self._vocabulary.spelled(fold(word))
+
+    def _listed(self, rows: Iterable[int], share: float) -> Variants:
+        terms, passages = self._vocabulary.terms, self._vocabulary.passages
+        return {terms[row]: (share, passages[row]) for row in rows if passages[row]}
 
     def _held(self, terms: list[int], share: float) -> Variants:
-        frequency = self._snapshot.postings.frequency
-        return {term: (share, count) for term in dict.fromkeys(terms) if (count := frequency(term))}
+        return {term: (share, count) for term in dict.fromkeys(terms) if (count := self._frequency(term))}

@@ -20,7 +20,11 @@ class Interpretation:
     mentions: Mentions
     phrases: list[str]
     scope: Scope
-    is_about_a_failure: bool
+    text: str
+
+    @property
+    def is_about_a_failure(self) -> bool:
+        return is_about_a_failure(self.text)
 
     @property
     def is_doubtful(self) -> bool:
@@ -41,4 +45,4 @@ def interpret(request: Request, snapshot: Snapshot, finder: ConceptFinder) -> In
     if concepts.typed == 2 and len(choices := finder.in_english(concepts)) == 2:
         mentions.boosted += named_in_other_words(choices, snapshot)
     mentions.boosted = scope.within(mentions.boosted, snapshot)
-    return Interpretation(concepts, mentions, phrases, scope, is_about_a_failure(request.query))
+    return Interpretation(concepts, mentions, phrases, scope, request.query)

@@ -82,12 +82,18 @@ class Lexicon:
         groups = self._groups.get((language, analyzer(language).stem(word)), ())
         return [word, *(text for group in groups for text, known in group if known in ("", "en"))]
 
-    def terms(self, words: list[str], languages: Iterable[str]) -> list[int]:
-        """The index terms of whatever means the same as `words`."""
-        keys = [
-            (each, _key(words, each) if words[1:] else analyzer(each).stem(words[0])) for each in languages
-        ]
-        groups = [group for key in keys for group in self._groups.get(key, ())]
+    def synonyms(self, word: str, language: str) -> list[int]:
+        """The index terms of whatever means the same, read in the query's language or in the index's."""
+        groups: list[list[Member]] = []
+        for each in dict.fromkeys((language, *self._index_languages)):
+            groups += self._groups.get((each, analyzer(each).stem(word)), ())
+        return self._terms_of(groups) if groups else []
+
+    def phrase_synonyms(self, words: list[str]) -> list[int]:
+        keys = [(each, _key(words, each)) for each in self._index_languages]
+        return self._terms_of([group for key in keys for group in self._groups.get(key, ())])
+
+    def _terms_of(self, groups: list[list[Member]]) -> list[int]:
         return [
             term
             for group in groups

@@ -17,8 +17,7 @@ _CURL_BODY = re.compile(r"\s(?:-d|-F|--data[\w-]*|--json|--form)\b")
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
 _ABOUT_A_FAILURE = re.compile(
     r"err(?:or|eur)|fehler|exception|fail|[eé]ch[eo]|invalid|denied|refus|missing|not\b|n['’]t\b|impossib"
-    r"|\bcod(?:e|ice)|statu[st]|http|\b[45]\d\d\b",
-    re.IGNORECASE,
+    r"|\bcod(?:e|ice)|statu[st]|http|\b[45]\d\d\b"
 )
 _CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?([^\W\d]\w*)""", re.IGNORECASE)
 # Elsewhere a number is a duration or an id, and one from 100 to 599 is more likely an HTTP status.
@@ -27,6 +26,7 @@ _CODE_NUMBER = re.compile(
     r"""[\s"':=#(-]{1,5}(\d{3,})\b""",
     re.IGNORECASE,
 )
+_NUMBER = re.compile(r"\d{3}")
 _MOST_PINS = 12
 
 
@@ -46,7 +46,7 @@ class Mentions:
 
 
 def is_about_a_failure(query: str) -> bool:
-    return _ABOUT_A_FAILURE.search(query) is not None
+    return _ABOUT_A_FAILURE.search(query.lower()) is not None
 
 
 def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
@@ -112,7 +112,7 @@ def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
         return [each for each in snapshot.names.named(word) if _kind(snapshot, each) in kinds]
 
     words = [word for word in dict.fromkeys(_NAME.findall(query)) if not word.isdigit()]
-    is_a_list = any(map(_is_distinctive, words)) and all(named(word, "operation", "error") for word in words)
+    is_a_list = all(named(word, "operation", "error") for word in words) and any(map(_is_distinctive, words))
     codes = _CODE_VALUE.findall(query) if ":" in query or "=" in query else []
     found = []
     for word in words:
@@ -120,9 +120,9 @@ def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
             found += named(word, "operation", "error")
         elif word.isupper() or word in codes:
             found += named(word, "error")
-    return found + [
-        each for number in _CODE_NUMBER.findall(query) for each in named(number, "error")
-    ], is_a_list
+    for number in _CODE_NUMBER.findall(query) if _NUMBER.search(query) else ():
+        found += named(number, "error")
+    return found, is_a_list
 
 
 def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[int]:

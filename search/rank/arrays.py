@@ -19,6 +19,6 @@ def ranges(starts: Integers, counts: Integers) -> Integers:
 
 def runs(values: NDArray[Any]) -> tuple[Integers, Integers]:
     """Where each run of equal values starts, and the run that each value belongs to."""
-    changes = np.ones(len(values), bool)
-    changes[1:] = values[1:] != values[:-1]
+    changes = np.empty(len(values), bool)
+    changes[0], changes[1:] = True, values[1:] != values[:-1]
     return changes.nonzero()[0], changes.cumsum() - 1

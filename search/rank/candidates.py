@@ -4,9 +4,11 @@ import re
 
 import numpy as np
 
+from search import weights
 from search.index.analysis import analyzer, fold, is_cjk, tokenize
 from search.index.model import KINDS
 from search.index.snapshot import Integers, Snapshot
+from search.query.concepts import idf
 from search.query.interpretation import Interpretation
 from search.rank.matching import Matcher
 
@@ -18,6 +20,8 @@ _TOKENS_A_HIT = 50
 _HITS_WITH_NEIGHBOURS = 3
 _PASSAGES_A_PIN = 12
 _PHRASE_HITS = 30
+# A term in fewer passages than this is quick to search for.
+_COMMON = 1000
 
 
 def find_passages(
@@ -26,7 +30,7 @@ def find_passages(
     """In index order, so that an entry's passages and a page's entries lie together."""
     # Operations are short, so more of them fit in an answer.
     limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + budget // _TOKENS_A_HIT
-    hits = snapshot.postings.best(matcher.boosts, query.scope.filters, limit) if matcher.boosts else []
+    hits = _hits(snapshot, matcher, query.scope.filters, limit) if matcher.searched else []
     chosen = {*hits, *quoted}
     for hit in hits[:_HITS_WITH_NEIGHBOURS]:
         siblings = snapshot.passages_of(snapshot.entry_of_passage.item(hit))
@@ -37,6 +41,18 @@ def find_passages(
     entries = snapshot.entry_of_passage[list(chosen)]
     chosen.update(snapshot.first_passage[entries[snapshot.entries["kind"][entries] != RESOURCE]].tolist())
     return np.array(sorted(chosen), np.int64)
+
+
+def _hits(snapshot: Snapshot, matcher: Matcher, filters: list[list[str]], limit: int) -> list[int]:
+    """Very common terms take most of tantivy's time, so they only find candidates when the others find too
+    few. They still count when candidates are scored."""
+    postings, searched = snapshot.postings, matcher.searched
+    boosts = {term: boost for term, (boost, _) in searched.items()}
+    worth = {term: boost * idf(frequency, postings.size) for term, (boost, frequency) in searched.items()}
+    floor = weights.COMMON_TERM * max(worth.values())
+    telling = {term: boosts[term] for term in boosts if worth[term] >= floor or searched[term][1] < _COMMON}
+    hits = postings.best(telling, filters, limit)
+    return hits if len(hits) == limit or telling == boosts else postings.best(boosts, filters, limit)
 
 
 def neighbouring_operations(

@@ -1,7 +1,5 @@
 """Counts a query's concepts in stored terms, and scores the counts."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,12 +15,6 @@ _FEW_CONCEPTS = 3
 _RARE = 5
 
 
-class Matches(NamedTuple):
-    rows: Integers
-    columns: Integers
-    counts: Floats
-
-
 class Matcher:
     """Each concept has three columns, in three groups: for its exact terms, for its looser ones, and for
     the pair that it forms with the word typed before it."""
@@ -33,7 +25,8 @@ class Matcher:
         self._unknown_words = concepts.typed - sum(concept.position > 0 for concept in found)
         # A term, its column, how much an occurrence counts there, and its word's place in the query.
         variants: list[tuple[int, int, float, int]] = []
-        self.boosts: dict[int, float] = {}
+        # For each term that finds candidates: tantivy's boost, and how many passages hold it.
+        self.searched: dict[int, tuple[float, int]] = {}
         single = []
         for column, concept in enumerate(found):
             commonest = concept.frequency
@@ -50,14 +43,15 @@ class Matcher:
                     variants.append((term, column + self._size, share / weights.SYNONYM, concept.position))
                 if needs_relatives or share > weights.RELATIVE:
                     # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
-                    self.boosts[term] = concept.weight * share * min(1.0, rarity / idf(frequency, passages))
+                    damping = rarity / idf(frequency, passages) if frequency < commonest else 1.0
+                    self.searched[term] = concept.weight * share * damping, frequency
         terms, columns, counts, positions = (
             zip(*sorted(variants), strict=True) if variants else ((), (), (), ())
         )
         self._terms, self._counts = np.array(terms, np.uint32), np.array(counts)
         self._columns, self._positions = np.array(columns, np.int64), np.array(positions, np.int64)
         self._sieve = np.zeros(_SIEVE_SIZE, bool)
-        self._sieve[[term % _SIEVE_SIZE for term in terms]] = True
+        self._sieve.put(self._terms & (_SIEVE_SIZE - 1), True)
         self._typed = {
             concept.position: (column, single[column])
             for column, concept in enumerate(found)
@@ -67,10 +61,10 @@ class Matcher:
             weights.PAIR * min(each, self._typed.get(concept.position - 1, (0, 0))[1])
             for concept, each in zip(found, single, strict=True)
         ]
-        self._single, self._pairs = np.array(single), np.array(pairs)
+        self._importance = np.array(single + pairs)
 
-    def find(self, terms: NDArray[np.uint32], lengths: Integers) -> Matches:
-        """`terms` are runs of these `lengths`, and a match's row is the run that it is in."""
+    def find(self, terms: NDArray[np.uint32], lengths: Integers) -> tuple[Integers, Integers, Floats]:
+        """`terms` are runs of these `lengths`. For each match: its run, its column and its count."""
         places = self._sieve.take(terms & (_SIEVE_SIZE - 1)).nonzero()[0]
         sieved = terms[places]
         variants = self._terms[:-1].searchsorted(sieved)
@@ -84,24 +78,29 @@ class Matcher:
         seconds = typed[1:][(positions[1:] - positions[:-1] == 1) & (places[1:] - places[:-1] <= _NEAR)]
         pair_columns = columns[seconds]
         are_loose = np.maximum(pair_columns, columns[seconds - 1]) >= self._size
-        return Matches(
+        return (
             np.concatenate((rows, rows[seconds])),
             np.concatenate((columns, pair_columns % self._size + 2 * self._size)),
             np.concatenate((self._counts[variants], np.where(are_loose, weights.SYNONYM / 2, 1.0))),
         )
 
-    def table(self, matches: Matches, rows: int) -> Floats:
-        """A concept's counts lie together, one for each row, which is what numpy is fast on."""
-        cells = np.bincount(matches.columns * rows + matches.rows, matches.counts, 3 * self._size * rows)
-        return cells.astype(np.float64, copy=False).reshape(-1, rows)
+    def table(self, rows: Integers, columns: Integers, counts: Floats, size: int) -> Floats:
+        """A concept's counts lie together, one for each of `size` rows, which is what numpy is fast on."""
+        cells = np.bincount(columns * size + rows, counts, 3 * self._size * size)
+        return cells.astype(np.float64, copy=False).reshape(-1, size)
 
-    def bm25(self, counts: Floats) -> Floats:
+    def saturated(self, counts: Floats) -> Floats:
         """Robertson's saturation of counts that are already normalised for length."""
-        return self._total(counts / (counts + weights.K1)) * (weights.K1 + 1)
+        return self._merged(counts / (counts + weights.K1))
+
+    def bm25(self, saturated: Floats) -> Floats:
+        total: Floats = self._importance.dot(saturated) * (weights.K1 + 1)
+        return total
 
     def coverage(self, counts: Floats) -> Floats:
-        """The importance of the concepts that are present, however often."""
-        return self._total(np.minimum(counts, 1))
+        """The importance of the concepts that are present, however often. It overwrites `counts`."""
+        total: Floats = self._importance.dot(self._merged(np.minimum(counts, 1.0, out=counts)))
+        return total
 
     def focus(self, counts: list[float]) -> float:
         """The share of the typed words, by importance, that one passage's counts hold."""
@@ -112,12 +111,12 @@ class Matcher:
         asked = [each for _, each in typed]
         return held / (sum(asked) + self._unknown_words * max(asked)) if asked else 1.0
 
-    def _total(self, values: Floats) -> Floats:
-        """However often a looser term occurs, it stays behind the exact one."""
-        size = self._size
-        best = np.maximum(values[:size], weights.SYNONYM * values[size : 2 * size])
-        total: Floats = self._single.dot(best) + self._pairs.dot(values[2 * size :])
-        return total
+    def _merged(self, values: Floats) -> Floats:
+        """Makes one group of the first two. However often a looser term occurs, it stays behind the exact."""
+        loose = values[self._size : 2 * self._size]
+        loose *= weights.SYNONYM
+        np.maximum(values[: self._size], loose, out=loose)
+        return values[self._size :]
 
 
 def length_norm(lengths: Integers, mean: float) -> Floats:

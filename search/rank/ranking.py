@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from search import weights
 from search.index.analysis import term_id
-from search.index.model import Form
 from search.index.snapshot import Integers, Snapshot
 from search.query.interpretation import Interpretation
 from search.rank.arrays import Floats
@@ -19,7 +18,7 @@ from search.rank.scoring import Scores
 # Above the value of any piece that is only ranked.
 _PINNED = 2
 _ERROR_TOKENS = 100
-_LONG_LINE_PIECES = 3
+_PIECES_OF_RAISERS = 3
 
 
 @dataclass
@@ -61,7 +60,7 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
     if quotations:
         _put_first(piece_scores, scores, [piece for pieces in quotations.values() for piece in pieces])
     if query.concepts.typed == 1 and len(query.concepts.found) > 1:
-        _put_demoted_second(piece_scores, scores)
+        _put_secondary_second(piece_scores, scores)
     entry_scores = np.maximum.reduceat(piece_scores, scores.entry_starts)
     pinned: list[int] = scores.entries.searchsorted(query.mentions.pinned).tolist()
     if is_multilingual:
@@ -100,9 +99,10 @@ def _entry_factors(scores: Scores, query: Interpretation, is_multilingual: bool)
     if query.mentions.boosted:
         boosted = scores.entries.searchsorted(query.mentions.boosted)
         # A deprecated operation often keeps the plainer name.
-        factors[boosted[factors[boosted] > weights.DEMOTED]] *= weights.NAME_BOOST
-    if not query.is_about_a_failure:
-        factors[scores.entry_rows["kind"] == ERROR] *= weights.UNASKED_ERROR
+        factors[boosted[~scores.entry_rows["is_secondary"][boosted]]] *= weights.NAME_BOOST
+    errors = (scores.entry_rows["kind"] == ERROR).nonzero()[0]
+    if len(errors) and not query.is_about_a_failure:
+        factors[errors] *= weights.UNASKED_ERROR
     if is_multilingual:
         factors[scores.entry_rows["language"] == term_id(query.concepts.language)] *= weights.LANGUAGE_BOOST
     return factors
@@ -113,20 +113,20 @@ def _pin(densities: Floats, scores: Scores, entry: int, *, in_order: bool) -> No
     own = (scores.piece_entry == entry).nonzero()[0]
     if scores.entry_rows["kind"][entry] == ERROR:
         end = scores.piece_costs[own].cumsum().searchsorted(_ERROR_TOKENS) + 1
-        # Past its cause and next call, a line that runs on and on lists all that raise it.
+        # Past its cause and next call, the list of all that raise it is cut short.
         rows = scores.piece_rows[own[end:]]
-        densities[own[end:]] *= (rows["form"] != Form.CONTINUATION) | (rows["needs"] < _LONG_LINE_PIECES)
+        densities[own[end:]] *= (rows["lists_raisers"] == 0) | (rows["needs"] < _PIECES_OF_RAISERS)
         own, in_order = own[:end], True
     densities[own] = _PINNED + (0 if in_order else densities[own]) + 1 / (1 + scores.piece_place[own])
 
 
-def _put_demoted_second(piece_scores: Floats, scores: Scores) -> None:
+def _put_secondary_second(piece_scores: Floats, scores: Scores) -> None:
     """A changelog that has an identifier as a heading still says less than the reference that explains it."""
-    is_demoted = (scores.entry_rows["weight"] <= weights.DEMOTED)[scores.piece_entry]
-    if is_demoted.any() and not is_demoted.all():
-        share = piece_scores[~is_demoted].max() / piece_scores[is_demoted].max()
-        if weights.DEMOTED / 2 < share <= 1:
-            piece_scores[is_demoted] *= 0.9 * share
+    is_secondary = scores.entry_rows["is_secondary"][scores.piece_entry]
+    if is_secondary.any() and not is_secondary.all():
+        share = piece_scores[~is_secondary].max() / piece_scores[is_secondary].max()
+        if weights.OVERTAKES_SECONDARY < share <= 1:
+            piece_scores[is_secondary] *= 0.9 * share
 
 
 def _put_first(piece_scores: Floats, scores: Scores, pieces: list[int]) -> None:

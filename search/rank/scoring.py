@@ -10,6 +10,9 @@ from search.rank.matching import Matcher, length_norm
 
 _MEAN_NAME_TERMS = 4
 _MEAN_SENTENCE_TERMS = 12
+# What a match is divided by, for each length in terms. A longer text counts as the last.
+_NAME_NORMS = length_norm(np.arange(1024), _MEAN_NAME_TERMS) ** 0.75
+_SENTENCE_NORMS = length_norm(np.arange(1024), _MEAN_SENTENCE_TERMS) ** 0.25
 # How many pieces after a match still feel it.
 _REACH = 3
 # What counts as the opening of a section, and of a page.
@@ -39,54 +42,51 @@ class Scores:
         self.passage_starts = counts.cumsum() - counts
         self.entry_starts = self.passage_starts[self._first_passage]
         # How many pieces of its entry come before each piece.
-        self.piece_place = (
-            self.pieces - snapshot.first_piece[snapshot.first_passage[self.entries]][self.piece_entry]
+        self.piece_place = self.pieces - snapshot.first_piece_of_entry[self.entries][self.piece_entry]
+        self.piece_scores, self.focus = (
+            self._score() if matcher.searched else (np.ones(len(self.pieces)), 1.0)
         )
-        self.piece_scores, self.focus = self._score() if matcher.boosts else (np.ones(len(self.pieces)), 1.0)
 
     def _score(self) -> tuple[Floats, float]:
-        matcher = self._matcher
-        in_pieces, in_passages, in_heads = self._counts()
-        in_entries = np.maximum.reduceat(in_passages, self._first_passage, 1)
+        matcher, pieces = self._matcher, len(self.pieces)
+        in_runs, in_passages = self._counts()
+        saturated = matcher.saturated(in_passages)
+        in_entries = np.maximum.reduceat(saturated, self._first_passage, 1)
+        coverage = matcher.coverage(in_runs)
+        sentence, name, context = coverage[:pieces], coverage[pieces::2], coverage[pieces + 1 :: 2]
 
-        head = matcher.coverage(in_heads)
-        heading = head[::2] / length_norm(self.entry_rows["name_terms"], _MEAN_NAME_TERMS) ** 0.75
-        page_title = head[1::2] / (1 + self._snapshot.place_on_page[self.entries] / _OPENING_SECTIONS)
+        heading = name / _NAME_NORMS.take(self.entry_rows["name_terms"], mode="clip")
+        page_title = context / (1 + self._snapshot.place_on_page[self.entries] / _OPENING_SECTIONS)
         entry = weights.HEADING * heading + weights.PAGE_TITLE * page_title
         entry += weights.SECTION * matcher.bm25(in_entries)
         if self.has_operations:
             entry += weights.SAME_API * self._api_scores(in_entries)
-        passage = matcher.bm25(in_passages) + entry[self._passage_entry]
+        passage = matcher.bm25(saturated) + entry[self._passage_entry]
 
-        sentence = matcher.coverage(in_pieces)
-        sentence /= np.sqrt(np.sqrt(length_norm(self._piece_lengths, _MEAN_SENTENCE_TERMS)))
+        sentence /= _SENTENCE_NORMS.take(self._piece_lengths, mode="clip")
         opening = (weights.OPENING * heading)[self.piece_entry] * self._nearness_to_opening()
-        pieces = passage[self.piece_passage] + weights.SENTENCE * self._spread(sentence) + opening
-        return pieces, matcher.focus(in_passages[:, passage.argmax()].tolist())
+        scores = passage[self.piece_passage] + weights.SENTENCE * self._spread(sentence) + opening
+        return scores, matcher.focus(in_passages[:, passage.argmax()].tolist())
 
-    def _counts(self) -> tuple[Floats, Floats, Floats]:
-        """In each piece; in each passage with its head, as BM25F weighs them; in each name and context."""
-        matcher, snapshot, pieces = self._matcher, self._snapshot, len(self.pieces)
-        starts, ends = snapshot.first_body_term[self._passages], snapshot.first_body_term[self._passages + 1]
+    def _counts(self) -> tuple[Floats, Floats]:
+        """In each piece, then each entry's name and context; and in each passage, as BM25F weighs them."""
+        matcher, snapshot, passages = self._matcher, self._snapshot, len(self._passages)
         heads = np.empty(2 * len(self.entries), np.int64)
         heads[::2], heads[1::2] = self.entry_rows["name_terms"], self.entry_rows["context_terms"]
-        body = snapshot.body_terms
-        terms = [body[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        terms.append(
-            snapshot.head_terms[ranges(snapshot.first_head_term[self.entries], heads[::2] + heads[1::2])]
-        )
+        lengths = np.concatenate((self._piece_lengths, heads))
         # One pass over bodies and heads: at this size numpy's time goes by calls, not by items.
-        found = matcher.find(np.concatenate(terms), np.concatenate((self._piece_lengths, heads)))
+        rows, columns, counts = matcher.find(snapshot.terms(self._passages, self.entries), lengths)
         if self.has_operations:
-            is_detail = np.zeros(pieces + len(heads), bool)
-            is_detail[:pieces] = self.is_operation[self.piece_entry] & (self.piece_place > 0)
-            found.counts[is_detail[found.rows]] *= weights.DETAIL_FIELD
-        table = matcher.table(found, pieces + len(heads))
-        in_pieces, in_heads = table[:, :pieces], table[:, pieces:]
-        in_passages = np.add.reduceat(in_pieces, self.passage_starts, 1)
-        in_passages /= length_norm(ends - starts, snapshot.mean_passage_terms)
-        fields = weights.NAME_FIELD * np.minimum(in_heads[:, ::2], 1) + in_heads[:, 1::2]
-        return in_pieces, in_passages + fields.take(self._passage_entry, 1), in_heads
+            is_detail = np.zeros(len(lengths), bool)
+            is_detail[: len(self.pieces)] = self.is_operation[self.piece_entry] & (self.piece_place > 0)
+            counts[is_detail[rows]] *= weights.DETAIL_FIELD
+        fields = np.concatenate((self.piece_passage, np.arange(passages, passages + len(heads))))
+        in_fields = matcher.table(fields[rows], columns, counts, passages + len(heads))
+        norms = length_norm(snapshot.passages["terms"][self._passages], snapshot.mean_passage_terms)
+        in_heads = weights.NAME_FIELD * np.minimum(in_fields[:, passages::2], 1)
+        in_heads += in_fields[:, passages + 1 :: 2]
+        in_passages = in_fields[:, :passages] / norms + in_heads.take(self._passage_entry, 1)
+        return matcher.table(rows, columns, counts, len(lengths)), in_passages
 
     def _api_scores(self, in_entries: Floats) -> Floats:
         """How well each operation's whole file matches. That tells one API from another, so guides and

@@ -36,6 +36,9 @@ def rewrite(release, pattern, change):
 def index(request, tmp_path, monkeypatch, version):
     index = shutil.copytree(FIXTURES / f"format-{version}" / "index", tmp_path / "index")
     release = current_release(index)
+    if request.param != "as written":
+        # So that each variant has only its own reason to migrate.
+        monkeypatch.setattr(snapshot, "DERIVED_VERSION", Manifest.read(release).derived)
     if request.param == "other analysis":
         monkeypatch.setattr(snapshot, "DERIVED_VERSION", manifest.DERIVED_VERSION + 1)
         rewrite(release, "*.t[ae]*", lambda _: b"?")

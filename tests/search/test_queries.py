@@ -255,3 +255,27 @@ def test_versions(index_of):
     assert pages() == {"v10/limits.md", "faq.md"}
     assert pages(version="2") == pages(version="v2") == {"v2/limits.md", "faq.md"}
     assert "Versions here: " in docs.search("quota", version="3").text
+
+
+@pytest.mark.parametrize(("query", "language"), [("備份", "zh"), ("備份する", "ja"), ("API 備份", "zh")])
+def test_the_script_tells_the_language_asked(index_of, query, language):
+    pages = {
+        "en": "Backups of the API (備份)",
+        "zh": "API 備份每天執行",
+        "ja": "API を備份する方法",
+        "fr": "API 備份",
+    }
+    files = {f"{each}/backups.md": f"# {text}\n\n{text}" for each, text in pages.items()}
+    assert f"/{language}/" in first(DocSearch.open(index_of(files)), query).url
+
+
+def test_a_very_common_word_still_finds_what_a_rare_one_cannot(index_of):
+    sections = "".join(f"## Part {n}\n\nThe widget has size {n}.\n\n" for n in range(1100))
+    files = {
+        "parts.md": f"# Parts\n\n{sections}",
+        "zebra.md": "# Stripes\n\nA zebra is striped.",
+        "errors.csv": "code,message\nE_BROKEN,The widget is broken\n",
+    }
+    docs = DocSearch.open(index_of(files))
+    assert first(docs, "zebra widget").title == "Stripes"
+    assert docs.search("zebra widget", kind="error").excerpts[0].title == "E_BROKEN"

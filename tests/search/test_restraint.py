@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from search import DocSearch
-from tests.support import environment
+from tests.support import BASE_URL, environment
 
 
 def spec(paths):
@@ -140,3 +140,24 @@ def test_a_closed_pipe_is_no_failure(sample_index):
     ) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_named_error_keeps_its_long_paragraph(index_of):
+    sentences = [
+        f"Cause number {n} is that replica {n} has fallen behind the primary database." for n in range(20)
+    ]
+    files = {"errors.json": json.dumps([{"code": "replica_lag", "message": " ".join(sentences)}])}
+    text = DocSearch.open(index_of(files)).search("replica_lag", 4800).excerpts[0].text
+    assert all(sentence in text for sentence in sentences)
+
+
+@pytest.mark.parametrize("weight", [0.25, 1, 4])
+def test_a_sources_weight_does_not_change_what_is_secondary(index_of, weight):
+    files = {
+        "docbudget.toml": f'base_url = "{BASE_URL}"\n[[source]]\npath = "site"\nweight = {weight}\n',
+        "site/changelog.md": "# Changes\n\n## max_retries\n\nAdded max_retries.",
+        "site/clients.md": "# Clients\n\n## Setting max_retries for slow networks and large files\n\nIt is 3.",
+        "site/other.md": "# Timeouts\n\nA call ends after a minute.",
+    }
+    urls = [each.url for each in DocSearch.open(index_of(files)).search("max_retries").excerpts]
+    assert "clients" in urls[0] and "changelog" in urls[1]
