@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,6 +46,13 @@ def run(package, *arguments, cwd=None, **variables):
     return subprocess.run(
         command, capture_output=True, encoding="utf-8", cwd=cwd, env=environment(**variables), timeout=120
     )
+
+
+def wait_until(holds, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "the deadline passed"
+        time.sleep(0.02)
 
 
 def free_port():

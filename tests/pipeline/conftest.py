@@ -5,8 +5,8 @@ import pytest
 
 from search.index.layout import current_release
 from search.index.manifest import Manifest
-from tests.pipeline.helpers import Edition, answer, running, wait_until
-from tests.support import BASE_URL, build_index, free_port, is_listening, write_files
+from tests.pipeline.helpers import Edition, answer, running
+from tests.support import BASE_URL, build_index, free_port, is_listening, wait_until, write_files
 
 
 def _edition(folder, name, pages):

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import threading
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ import httpx2
 
 from search import DocSearch
 from search.index.layout import current_release
-from tests.support import BASE_URL, build_index, environment, free_port, is_listening
+from tests.support import BASE_URL, build_index, environment, free_port, is_listening, wait_until
 
 QUERY = "rotate the signing key"
 MCP_HEADERS = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
@@ -64,13 +63,6 @@ def switch_to_damaged(index, edition):
     flip_a_byte(release / "passages.jsonl")
     (index / "next").write_text(release.name)
     (index / "next").replace(index / "CURRENT")
-
-
-def wait_until(holds, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not holds():
-        assert time.monotonic() < deadline, "the deadline passed"
-        time.sleep(0.02)
 
 
 @contextmanager

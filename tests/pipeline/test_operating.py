@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from search.server.personal_tokens import TokenFile
-from tests.pipeline.helpers import MCP_CALL, QUERY, events, serving, wait_until
-from tests.support import count, is_listening, run, write_files
+from tests.pipeline.helpers import MCP_CALL, QUERY, events, serving
+from tests.support import count, is_listening, run, wait_until, write_files
 
 
 @pytest.fixture(scope="module")

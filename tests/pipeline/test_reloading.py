@@ -11,8 +11,8 @@ from tests.pipeline.helpers import (
     switch_to_damaged,
     under_load,
     wait_for_a_run_of,
-    wait_until,
 )
+from tests.support import wait_until
 
 
 def follow_releases(index, old, new, log, calls, reloads):

@@ -8,7 +8,8 @@ import pytest
 from search.index.layout import current_release
 from search.index.store import Store
 from search.server.personal_tokens import TokenFile
-from tests.pipeline.helpers import QUERY, events, serving, under_load, wait_for_a_run_of, wait_until
+from tests.pipeline.helpers import QUERY, events, serving, under_load, wait_for_a_run_of
+from tests.support import wait_until
 
 pytestmark = pytest.mark.services
 

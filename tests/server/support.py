@@ -1,10 +1,8 @@
 """Real server processes, and ways to call them."""
 
-import socket
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,19 +10,12 @@ import httpx2
 from starlette.testclient import TestClient
 
 from search import create_app
-from tests.support import count, environment, free_port
+from tests.support import count, environment, free_port, is_listening, wait_until
 
 TOKENS = Path(__file__).parent / "fixtures" / "tokens-format-1.json"
 ACTIVE_TOKEN = "dbt_fixture-active"
 SEARCH = "/v1/search?query=token&tokenBudget=100"
 MCP_HEADERS = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @contextmanager
@@ -37,8 +28,7 @@ def listening(command, port, **options):
             if process.poll() is not None:
                 output.seek(0)
                 raise AssertionError(output.read().decode())
-            with socket.socket() as probe:
-                return probe.connect_ex(("127.0.0.1", port)) == 0
+            return is_listening(port)
 
         try:
             wait_until(is_up)

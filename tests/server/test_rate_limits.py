@@ -3,8 +3,8 @@ import time
 import pytest
 
 from search.server.personal_tokens import TokenFile
-from tests.server.support import SEARCH, app_client, bearer, listening, problem, rpc, serving, wait_until
-from tests.support import free_port
+from tests.server.support import SEARCH, app_client, bearer, listening, problem, rpc, serving
+from tests.support import free_port, wait_until
 
 
 def statuses(client, calls, headers=None):
