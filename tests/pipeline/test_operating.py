@@ -11,17 +11,17 @@ from tests.support import count, is_listening, run, wait_until, write_files
 
 @pytest.fixture(scope="module")
 def used(old, tmp_path_factory):
-    """A server that needs a token, after one match, four misses and two refusals; and that token."""
+    """A server that needs a token, after two matches, four misses and two refusals; and that token."""
     folder = tmp_path_factory.mktemp("operating")
     _, secret = TokenFile(folder / "tokens.json").issue("agent", 1)
     write_files(folder, {"docbudget.toml": '[server]\ntokens_file = "tokens.json"\nquery_log = "unused"\n'})
     with serving(old.index, folder, DOCBUDGET_QUERY_LOG=folder / "queries.jsonl") as server:
         headers = {"Authorization": f"Bearer {secret}"}
-        for query in (QUERY, "zebra  Stripes", "zebra stripes", "quokka", f"xylophone {secret}"):
+        for query in (QUERY, "zebra  Stripes", "zebra stripes", "quokka", "xylophone", f"{QUERY} {secret}"):
             server.http.get("/v1/search", params={"query": query}, headers=headers).raise_for_status()
         server.http.get("/v1/search", params={"query": "key", "tokenBudget": 1}, headers=headers)
         server.http.get(f"/v1/{secret}", params={"token": secret}, headers={"Authorization": "Bearer s3cr3t"})
-        wait_until(lambda: len(events(server.log, "request")) == 7)
+        wait_until(lambda: len(events(server.log, "request")) == 8)
         yield server, secret
 
 
@@ -34,7 +34,7 @@ def test_probes_need_no_token_and_name_the_index(used, old):
 def test_metrics_count_answers_misses_and_refusals(used, old):
     server, _ = used
     tool = '{tool="documentation_search"}'
-    assert server.metric(f"docbudget_call_seconds_count{tool}") == 5
+    assert server.metric(f"docbudget_call_seconds_count{tool}") == 6
     assert server.metric(f"docbudget_answer_tokens_sum{tool}") > count(old.answer)
     assert server.metric(f"docbudget_no_match_total{tool}") == 4
     for code in ("invalid_budget", "invalid_token"):
@@ -43,7 +43,7 @@ def test_metrics_count_answers_misses_and_refusals(used, old):
 
 def test_logs_are_json_and_hold_no_credential(used):
     server, secret = used
-    assert [each["status"] for each in events(server.log, "request")] == [200] * 5 + [422, 401]
+    assert [each["status"] for each in events(server.log, "request")] == [200] * 6 + [422, 401]
     assert all({"time", "level", "event"} <= each.keys() for each in events(server.log))
     written = server.log.read_text() + (server.log.parent / "queries.jsonl").read_text()
     assert secret[4:] not in written
@@ -57,7 +57,7 @@ def test_misses_lists_the_commonest_first(used):
     log.write_text((folder / "queries.jsonl").read_text() + '{"time": "20')
     result = run("search", "misses", log, "--limit", 2, "--json")
     commonest = [{"query": "zebra stripes", "count": 2}, {"query": "quokka", "count": 1}]
-    assert json.loads(result.stdout) == {"queries": 5, "misses": commonest}
+    assert json.loads(result.stdout) == {"queries": 6, "misses": commonest}
     assert "warning" in result.stderr
 
 

@@ -156,7 +156,7 @@ def test_a_sources_weight_does_not_change_what_is_secondary(index_of, weight):
     files = {
         "docbudget.toml": f'base_url = "{BASE_URL}"\n[[source]]\npath = "site"\nweight = {weight}\n',
         "site/changelog.md": "# Changes\n\n## max_retries\n\nAdded max_retries.",
-        "site/clients.md": "# Clients\n\n## Setting max_retries for slow networks and large files\n\nIt is 3.",
+        "site/clients.md": "# Clients\n\n## Setting max_retries for slow networks and big files\n\nIt is 3.",
         "site/other.md": "# Timeouts\n\nA call ends after a minute.",
     }
     urls = [each.url for each in DocSearch.open(index_of(files)).search("max_retries").excerpts]
