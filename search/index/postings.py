@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
@@ -56,6 +56,12 @@ class PostingsWriter:
         mode = self._folder.stat().st_mode & 0o666
         for path in self._folder.iterdir():
             path.chmod(mode)
+
+    def close(self) -> None:
+        """Ends tantivy's threads, which would go on adding files while a failed build is removed."""
+        # ValueError repeats the failure, and RuntimeError says that `finish` has ended them.
+        with suppress(ValueError, RuntimeError):
+            self._writer.wait_merging_threads()
 
 
 class Postings:

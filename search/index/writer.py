@@ -26,6 +26,7 @@ class IndexWriter(ExitStack):
         self._profile = profile
         self._files = {name: self.enter_context((folder / name).open("wb")) for name in streams.STREAMS}
         self._postings = postings.PostingsWriter(folder / postings.FOLDER)
+        self.callback(self._postings.close)
         self._entry_count = self._passage_count = 0
         self._identities: set[int] = set()
         self._names = NameTable()
@@ -71,8 +72,8 @@ class IndexWriter(ExitStack):
             self._entry_count += 1
 
     def finish(self) -> Manifest:
-        self.close()
         self._postings.finish()
+        self.close()
         vocabulary = Vocabulary.of(self._words, postings.Postings(self._folder / postings.FOLDER).frequency)
         (self._folder / VOCABULARY).write_bytes(orjson.dumps(vocabulary))
         (self._folder / NAMES).write_bytes(orjson.dumps(self._names))

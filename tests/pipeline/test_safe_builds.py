@@ -7,9 +7,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import tantivy
 
 from search.errors import IndexUnavailableError
 from search.index.layout import LOCK, current_release, new_release
+from search.index.manifest import Manifest
+from search.index.postings import FOLDER
+from search.index.writer import IndexWriter
 from tests.pipeline.helpers import answer, contents, running, under_load
 from tests.support import run, write_files
 
@@ -92,6 +96,15 @@ def test_a_failed_write_in_tantivy_is_told_as_one(tmp_path, message, reason):
 def test_a_bug_is_not_told_as_a_full_disk(tmp_path):
     with pytest.raises(ValueError, match="a bug"), new_release(tmp_path):
         raise ValueError("a bug")
+
+
+def test_a_failed_build_stops_writing_before_its_folder_is_removed(old, tmp_path):
+    profile = Manifest.read(current_release(old.index)).profile
+    with pytest.raises(KeyboardInterrupt), IndexWriter(tmp_path, profile) as _still_referenced:
+        raise KeyboardInterrupt
+    # tantivy refuses a second writer for as long as the first one lives.
+    second = tantivy.Index.open(str(tmp_path / FOLDER)).writer()
+    assert second.commit_opstamp == 0
 
 
 def test_racing_processes_both_succeed(old, new, tmp_path):
