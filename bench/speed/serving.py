@@ -12,7 +12,6 @@ import orjson
 from bench.speed.processes import free_port, listening, python, resident
 
 _CONNECTIONS = 16
-_SECONDS_BETWEEN_CONNECTIONS = 0.05
 _WARM_UP_SECONDS = 10
 
 
@@ -40,9 +39,7 @@ async def _load(port: int, queries: list[str], seconds: float) -> tuple[list[flo
     requests, deadline = cycle([_request(port, query) for query in queries]), time.perf_counter() + seconds
     times, failures = [], []
 
-    async def connection(number: int) -> None:
-        # Connections that arrive in one instant can all be accepted by the same worker.
-        await asyncio.sleep(number * _SECONDS_BETWEEN_CONNECTIONS)
+    async def connection() -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         while (started := time.perf_counter()) < deadline:
             writer.write(next(requests))
@@ -53,7 +50,7 @@ async def _load(port: int, queries: list[str], seconds: float) -> tuple[list[flo
             failures.append(not result or result.get("isError", False))
         writer.close()
 
-    await asyncio.gather(*(connection(number) for number in range(_CONNECTIONS)))
+    await asyncio.gather(*(connection() for _ in range(_CONNECTIONS)))
     return times, sum(failures)
 
 

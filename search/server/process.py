@@ -54,6 +54,7 @@ def serve(settings: Settings) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
+            loop="search.server.worker_loop:WorkerLoop" if settings.workers > 1 else "auto",
             log_config=None,
             access_log=False,
             proxy_headers=False,
