@@ -31,7 +31,7 @@ def main() -> None:
             "scale": lambda: building.compare_scale(labelled, scratch),
             "serve": lambda: serving.compare_servers(index, queries, arguments.seconds),
         }
-        for part in arguments.only:
+        for part in dict.fromkeys(arguments.only):
             parts[part]()
         for source in arguments.also_build:
             building.report_build(source, scratch)
