@@ -49,7 +49,7 @@ class Snapshot:
         self.has_other_versions = not self.entries["in_default_version"].all()
         head_terms = self.entries["name_terms"] + self.entries["context_terms"]
         # Python reads single numbers faster through a memoryview than through numpy.
-        self._first_piece = self.first_piece.data
+        self._first_piece, self._piece_table = self.first_piece.data, self._files[streams.PIECE_TABLE]
         self._offsets = {
             streams.ENTRIES: _starts(self.entries["bytes"]).data,
             streams.LABELS: _starts(self.entries["label_bytes"]).data,
@@ -128,7 +128,7 @@ class Snapshot:
         return bisect_right(self._first_piece, piece) - 1
 
     def piece_row(self, piece: int) -> tuple[int, ...]:
-        return PIECE_STRUCT.unpack_from(self._files[streams.PIECE_TABLE], piece * PIECE_STRUCT.size)
+        return _unpack_piece(self._piece_table, piece * _PIECE_BYTES)
 
     def read_pieces(self, numbers: Iterable[int]) -> dict[int, Piece]:
         """The pieces with these ascending numbers, reading only the passages that hold them."""
@@ -164,6 +164,7 @@ class Snapshot:
 
 
 _FORMS = tuple(Form)
+_unpack_piece, _PIECE_BYTES = PIECE_STRUCT.unpack_from, PIECE_STRUCT.size
 
 
 def _mapped(path: Path) -> mmap.mmap | bytes:

@@ -45,9 +45,10 @@ class Vocabulary:
             first -= 1
         return range(first, last + 1)
 
-    def starting_with(self, prefix: str) -> range:
-        first = bisect_left(self.spellings, prefix)
-        return range(first, bisect_left(self.spellings, prefix + _LAST_CHARACTER, first))
+    def starting_with(self, prefix: str, limit: int | None = None) -> range:
+        first, rows = bisect_left(self.spellings, prefix), len(self.spellings)
+        stop = min(rows, first + (limit or rows))
+        return range(first, bisect_left(self.spellings, prefix + _LAST_CHARACTER, first, stop))
 
     def ending_with(self, suffix: str, limit: int) -> list[int]:
         rows: list[int] = []

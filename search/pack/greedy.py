@@ -57,15 +57,15 @@ class Greedy:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
         for entry in self._ranking.pinned:
             self._consider(entry, self.firsts[entry])
-        passed = set()
-        while self._offers and len(self.missed) < (
-            _MOST_MISSES if self._room >= _SMALLEST_USEFUL_ROOM else 1
-        ):
-            _, piece, entry = heappop(self._offers)
-            if piece not in self._taken and (piece, len(self.steps)) not in passed:
-                passed.add((piece, len(self.steps)))
+        offers, taken, steps, missed = self._offers, self._taken, self.steps, self.missed
+        # How many steps had been taken when each piece was last considered.
+        considered: dict[int, int] = {}
+        while offers and not (missed and (self._room < _SMALLEST_USEFUL_ROOM or len(missed) >= _MOST_MISSES)):
+            _, piece, entry = heappop(offers)
+            if piece not in taken and considered.get(piece) != len(steps):
+                considered[piece] = len(steps)
                 self._consider(entry, piece)
-        return self.steps
+        return steps
 
     def _opening_offers(self) -> list[tuple[float, int, int]]:
         """Until its entry is shown, a piece also has to pay for a share of the header. Sorted, so a heap."""

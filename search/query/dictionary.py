@@ -113,7 +113,7 @@ class Dictionary:
         """Words that a stemmer keeps apart from this one: `auth` and `authentication`."""
         vocabulary = self._vocabulary
         start = spelling[: max(_SHORTEST_STEM + 1, len(spelling) - _LONGEST_ENDING)]
-        rows = list(vocabulary.starting_with(start)[:_RELATIVES_COMPARED])
+        rows = list(vocabulary.starting_with(start, _RELATIVES_COMPARED))
         if self._has_compounds:
             compounds = vocabulary.ending_with(spelling, _RELATIVES_COMPARED)
             rows += (row for row in compounds if vocabulary.languages[row] in COMPOUNDING)
