@@ -22,7 +22,8 @@ from search.docsearch import DocSearch, Engine
 from search.index.snapshot import Snapshot
 
 BUDGET = 1200
-_ROUNDS = 8
+# A round of bare tantivy lasts 30 ms, so it takes many to average out a shared machine's drift.
+_ROUNDS = 40
 _PROCESS_RUNS = 11
 
 
