@@ -26,7 +26,6 @@ _IS_CJK = re.compile(f"[{_CJK}]")
 _SEPARATOR = re.compile(
     r"[_'’-]+|(?<!\d)\.|\.(?!\d)|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )
-_NAME_SEPARATOR = re.compile(r"[\s_.:/-]+")
 _AFFIXES = re.compile(r"(--|\.|)(.*?)(\+\+|#|)", re.DOTALL)
 _APOSTROPHE = re.compile("['’]")
 _VERSION = re.compile(r"v\d+(\.\d+)+")
@@ -68,7 +67,10 @@ def split_identifier(token: str) -> list[str]:
 
 def name_key(name: str) -> str:
     """One key for the snake, dotted, camel and kebab spellings of a name."""
-    return _NAME_SEPARATOR.sub("", fold(name))
+    key = "".join(fold(name).split())
+    for separator in "_.:/-":
+        key = key.replace(separator, "")
+    return key
 
 
 def term_id(term: str) -> int:

@@ -27,6 +27,7 @@ STREAMS = (ENTRIES, PASSAGES, ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE, HEAD_TERM
 Batch = dict[str, bytes]
 
 TERM = np.dtype("<u4")
+# 72 bytes: numpy has to copy a column before each use unless its values are aligned.
 ENTRY_ROW = np.dtype(
     [
         ("identity", "<u8"),
@@ -34,8 +35,8 @@ ENTRY_ROW = np.dtype(
         *((name, "<u4") for name in ("language", "version", "page", "translation")),
         *((name, "<u4") for name in ("title_cost", "name_cost", "page_url_cost", "url_cost")),
         ("weight", "<f4"),
-        *((name, "u1") for name in ("kind", "in_default_version", "links_to_data_file", "is_named")),
-        ("is_secondary", "?"),
+        ("kind", "<u4"),
+        *((name, "?") for name in ("in_default_version", "links_to_data_file", "is_named", "is_secondary")),
     ]
 )
 PASSAGE_ROW = np.dtype([(name, "<u4") for name in ("bytes", "pieces", "terms")])

@@ -49,7 +49,8 @@ class Snapshot:
         self.has_other_versions = not self.entries["in_default_version"].all()
         head_terms = self.entries["name_terms"] + self.entries["context_terms"]
         # Python reads single numbers faster through a memoryview than through numpy.
-        self._first_piece, self._piece_table = self.first_piece.data, self._files[streams.PIECE_TABLE]
+        self._first_piece, self._first_piece_of_entry = self.first_piece.data, self.first_piece_of_entry.data
+        self._piece_table = self._files[streams.PIECE_TABLE]
         self._offsets = {
             streams.ENTRIES: _starts(self.entries["bytes"]).data,
             streams.LABELS: _starts(self.entries["label_bytes"]).data,
@@ -122,7 +123,7 @@ class Snapshot:
         return range(self.first_passage.item(entry), self.first_passage.item(entry + 1))
 
     def pieces_of(self, entry: int) -> range:
-        return range(self.first_piece_of_entry.item(entry), self.first_piece_of_entry.item(entry + 1))
+        return range(self._first_piece_of_entry[entry], self._first_piece_of_entry[entry + 1])
 
     def passage_of_piece(self, piece: int) -> int:
         return bisect_right(self._first_piece, piece) - 1

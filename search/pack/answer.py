@@ -3,6 +3,8 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from search.index.snapshot import Snapshot
 from search.pack.draft import Draft
 from search.pack.excerpt import Excerpt
@@ -36,7 +38,7 @@ class Packer:
         self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format, terms: Container[int]
     ) -> None:
         self._snapshot, self._ranking, self._budget, self._format = snapshot, ranking, budget, form
-        self._count = snapshot.counter.count
+        self._counter = snapshot.counter
         self._terms = terms
         self._drafts: dict[int, Draft] = {}
         self._notices: list[str] = []
@@ -45,7 +47,7 @@ class Packer:
         self._notices = [notice] if notice else []
         self._leave_out_long_links()
         hint = [READ_ON] if self._budget >= _BUDGET_FOR_A_HINT else []
-        reserved = self._format.answer_cost + sum(self._count(each) + 1 for each in self._notices)
+        reserved = self._format.answer_cost + sum(self._counter.count(each) + 1 for each in self._notices)
         reserved += _HINT_TOKENS * len(hint)
         greedy = chooser(self._snapshot, self._ranking, self._budget - reserved, self._budget, self._format)
         steps = greedy.run()
@@ -69,7 +71,7 @@ class Packer:
         ranking, form = self._ranking, self._format
         beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
         too_long = ranking.rows["page_url_cost"] > self._budget - beside_the_link
-        if too_long.any() and ranking.relevance[too_long].any():
+        if np.count_nonzero(too_long) and ranking.relevance[too_long].any():
             if too_long[ranking.relevance.argmax()]:
                 self._notices.append(LINK_TOO_LONG)
             ranking.densities[too_long[ranking.piece_entry]] = 0
@@ -82,12 +84,12 @@ class Packer:
         snapshot, ranking = self._snapshot, self._ranking
         costs = [ranking.rows[name] for name in Costs._fields]
         for at, pieces in chosen.items():
-            entry = ranking.entries.item(at)
+            entry, (title_cost, has_anchor, _) = ranking.entries.item(at), greedy.headers[at]
             self._drafts[at] = Draft(
                 snapshot.label(entry),
                 Costs(*[column.item(at) for column in costs]),
-                range(greedy.firsts[at], greedy.stops[at]),
-                Header(greedy.title_costs.item(at), greedy.has_anchor.item(at)),
+                snapshot.pieces_of(entry),
+                Header(title_cost, has_anchor),
                 ranking.relevance.item(at),
                 snapshot.read_pieces(sorted(pieces)),
             )
@@ -121,7 +123,7 @@ class Packer:
 
     def _fit_only_step(self, step: Step) -> bool:
         self._notices = [each for each in self._notices if each != READ_ON]
-        squeezer = Squeezer(self._drafts[step.entry], self._fits, self._snapshot.counter, self._terms)
+        squeezer = Squeezer(self._drafts[step.entry], self._fits, self._counter, self._terms)
         return squeezer.squeeze(step.wanted, keep_anchor=step.entry in self._ranking.pinned)
 
     def _fits(self) -> bool:
@@ -129,20 +131,19 @@ class Packer:
 
     def _answer(self) -> Answer:
         drafts = sorted(self._drafts.values(), key=lambda draft: -draft.relevance)
-        excerpts = [draft.excerpt(self._snapshot.counter) for draft in drafts]
+        excerpts = [draft.excerpt(self._counter) for draft in drafts]
         notice = " ".join(self._notices)
         text = self._format.render(excerpts, notice)
-        return Answer(text, self._count(text), excerpts, notice, [draft.relevance for draft in drafts])
+        tokens = self._counter.count_long(text)
+        return Answer(text, tokens, excerpts, notice, [draft.relevance for draft in drafts])
 
 
 def _widen(draft: Draft, title_cost: int, spare: int) -> int:
     """Give the draft its anchor and such a title if `spare` tokens pay for them. Returns what is left."""
-    header = draft.header
-    if header.has_anchor and header.title_cost >= title_cost:
+    planned, has_anchor = draft.header
+    wider = title_cost if title_cost > planned else planned
+    extra = wider - planned + (0 if has_anchor else draft.costs.url_cost - draft.costs.page_url_cost)
+    if extra > spare or (has_anchor and not extra):
         return spare
-    wider = Header(max(header.title_cost, title_cost), True)
-    extra = wider.cost(draft.costs) - header.cost(draft.costs)
-    if extra > spare:
-        return spare
-    draft.header = wider
+    draft.header = Header(wider, True)
     return spare - extra

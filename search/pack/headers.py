@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from search import weights
 from search.index.model import Label
-from search.index.snapshot import Integers
 from search.index.tokens import TokenCounter
 from search.rank.candidates import RESOURCE
 from search.rank.ranking import Ranking
@@ -42,28 +38,29 @@ class Header(NamedTuple):
             title = counter.clip(label.name, max(1, self.title_cost - _TITLE_MARKS))
         return title, label.url if self.has_anchor else label.url.partition("#")[0]
 
-    def cost(self, costs: Costs) -> int:
-        return self.title_cost + (costs.url_cost if self.has_anchor else costs.page_url_cost)
 
-
-def planned_headers(ranking: Ranking, budget: int) -> tuple[Integers, NDArray[np.bool_], Integers]:
+def planned_headers(ranking: Ranking, budget: int) -> list[tuple[int, bool, int]]:
     """For each entry: its title's cost, whether its link keeps the anchor, and the header's cost."""
-    rows = ranking.rows
-    full, name = rows["title_cost"].astype(np.int64), rows["name_cost"].astype(np.int64)
-    url, page_url = rows["url_cost"].astype(np.int64), rows["page_url_cost"].astype(np.int64)
-    is_reference = rows["kind"] != RESOURCE
-    allowance = max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE))
-    allowances = np.full(len(rows), min(allowance, weights.LONGEST_TITLE))
-    # In a data file the fragment opens nothing, and only repeats the name.
-    has_anchor = (url - page_url <= budget * weights.ANCHOR_SHARE) & ~(
-        is_reference & (rows["links_to_data_file"] > 0)
-    )
     leaders = ranking.pinned or [int(ranking.relevance.argmax())]
-    for each in leaders:
-        if budget >= len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if ranking.pinned else _ROOM_FOR_THE_BEST):
-            has_anchor[each] = True
-            allowances[each] = max(allowance, budget // (4 * len(leaders)) * is_reference[each])
-    # An operation's or an error's name is the answer itself.
-    shrunk = np.where(is_reference, name, np.minimum(name, np.where(has_anchor, allowances, SHORTEST_TITLE)))
-    titles = np.where((has_anchor | (url == page_url)) & (full <= allowances), full, shrunk)
-    return titles, has_anchor, titles + np.where(has_anchor, url, page_url)
+    if budget < len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if ranking.pinned else _ROOM_FOR_THE_BEST):
+        leaders = []
+    for_a_leader = max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE))
+    for_others, for_an_anchor = min(for_a_leader, weights.LONGEST_TITLE), budget * weights.ANCHOR_SHARE
+    rows, plans = ranking.rows, []
+    columns = (rows[name].tolist() for name in (*Costs._fields, "kind", "links_to_data_file"))
+    for entry, (full, name, page_url, url, kind, links_to_data_file) in enumerate(zip(*columns, strict=True)):
+        is_reference = kind != RESOURCE
+        if entry in leaders:
+            has_anchor, allowance = True, max(for_a_leader, budget // (4 * len(leaders)) * is_reference)
+        else:
+            # In a data file the fragment opens nothing, and only repeats the name.
+            has_anchor = url - page_url <= for_an_anchor and not (is_reference and links_to_data_file)
+            allowance = for_others
+        longest = allowance if has_anchor else SHORTEST_TITLE
+        if full <= allowance and (has_anchor or url == page_url):
+            title = full
+        else:
+            # An operation's or an error's name is the answer itself.
+            title = name if is_reference or name < longest else longest
+        plans.append((title, has_anchor, title + (url if has_anchor else page_url)))
+    return plans

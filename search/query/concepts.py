@@ -28,9 +28,13 @@ class Concept:
     @property
     def frequency(self) -> int:
         """That of its commonest spelling or synonym: a rare word for a common thing tells no more."""
-        variants = self.variants.values()
-        close = [count for share, count in variants if share >= weights.SYNONYM]
-        return max(close or [count for _, count in variants])
+        close = loose = 0
+        for share, count in self.variants.values():
+            if share >= weights.SYNONYM:
+                close = count if count > close else close
+            elif count > loose:
+                loose = count
+        return close or loose
 
 
 @dataclass
@@ -42,6 +46,9 @@ class Concepts:
     typed: int = 0
     # In a short query, the words and identifiers that the index does not hold.
     unknown: list[str] = field(default_factory=list)
+
+    def __contains__(self, term: object) -> bool:
+        return any(term in concept.variants for concept in self.found)
 
     @property
     def terms(self) -> set[int]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import filterfalse, product
 
 from search.index.analysis import split_identifier
 from search.index.model import KINDS
@@ -111,12 +111,13 @@ def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
     def named(word: str, *kinds: str) -> list[int]:
         return [each for each in snapshot.names.named(word) if _kind(snapshot, each) in kinds]
 
-    words = [word for word in dict.fromkeys(_NAME.findall(query)) if not word.isdigit()]
-    is_a_list = all(named(word, "operation", "error") for word in words) and any(map(_is_distinctive, words))
+    words = list(filterfalse(str.isdigit, dict.fromkeys(_NAME.findall(query))))
+    distinctive = list(filter(_is_distinctive, words))
+    is_a_list = bool(distinctive) and all(named(word, "operation", "error") for word in words)
     codes = _CODE_VALUE.findall(query) if ":" in query or "=" in query else []
     found = []
     for word in words:
-        if is_a_list or _is_distinctive(word):
+        if is_a_list or word in distinctive:
             found += named(word, "operation", "error")
         elif word.isupper() or word in codes:
             found += named(word, "error")
@@ -134,7 +135,9 @@ def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[i
 
 def _is_distinctive(name: str) -> bool:
     """Whether it can only be a name, unlike `search`."""
-    return not name.isalpha() or (not name[1:].islower() and len(split_identifier(name)) > 1)
+    if not name.isalpha():
+        return True
+    return not name[1:].islower() and not name.isupper() and len(split_identifier(name)) > 1
 
 
 def _kind(snapshot: Snapshot, entry: int) -> str:

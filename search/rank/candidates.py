@@ -8,7 +8,6 @@ from search import weights
 from search.index.analysis import analyzer, fold, is_cjk, tokenize
 from search.index.model import KINDS
 from search.index.snapshot import Integers, Snapshot
-from search.query.concepts import idf
 from search.query.interpretation import Interpretation
 from search.rank.matching import Matcher
 
@@ -47,12 +46,16 @@ def _hits(snapshot: Snapshot, matcher: Matcher, filters: list[list[str]], limit:
     """Very common terms take most of tantivy's time, so they only find candidates when the others find too
     few. They still count when candidates are scored."""
     postings, searched = snapshot.postings, matcher.searched
-    boosts = {term: boost for term, (boost, _) in searched.items()}
-    worth = {term: boost * idf(frequency, postings.size) for term, (boost, frequency) in searched.items()}
-    floor = weights.COMMON_TERM * max(worth.values())
-    telling = {term: boosts[term] for term in boosts if worth[term] >= floor or searched[term][1] < _COMMON}
+    floor = weights.COMMON_TERM * max([worth for _, worth, _ in searched.values()])
+    telling = {
+        term: boost
+        for term, (boost, worth, frequency) in searched.items()
+        if worth >= floor or frequency < _COMMON
+    }
     hits = postings.best(telling, filters, limit)
-    return hits if len(hits) == limit or telling == boosts else postings.best(boosts, filters, limit)
+    if len(hits) == limit or len(telling) == len(searched):
+        return hits
+    return postings.best({term: boost for term, (boost, _, _) in searched.items()}, filters, limit)
 
 
 def neighbouring_operations(

@@ -25,8 +25,8 @@ class Matcher:
         self._unknown_words = concepts.typed - sum(concept.position > 0 for concept in found)
         # A term, its column, how much an occurrence counts there, and its word's place in the query.
         variants: list[tuple[int, int, float, int]] = []
-        # For each term that finds candidates: tantivy's boost, and how many passages hold it.
-        self.searched: dict[int, tuple[float, int]] = {}
+        # For each term that finds candidates: tantivy's boost, that times its rarity, and its frequency.
+        self.searched: dict[int, tuple[float, float, int]] = {}
         single = []
         for column, concept in enumerate(found):
             commonest = concept.frequency
@@ -43,8 +43,9 @@ class Matcher:
                     variants.append((term, column + self._size, share / weights.SYNONYM, concept.position))
                 if needs_relatives or share > weights.RELATIVE:
                     # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
-                    damping = rarity / idf(frequency, passages) if frequency < commonest else 1.0
-                    self.searched[term] = concept.weight * share * damping, frequency
+                    own_rarity = rarity if frequency == commonest else idf(frequency, passages)
+                    boost = concept.weight * share * (rarity / own_rarity if frequency < commonest else 1.0)
+                    self.searched[term] = boost, boost * own_rarity, frequency
         terms, columns, counts, positions = (
             zip(*sorted(variants), strict=True) if variants else ((), (), (), ())
         )
@@ -71,7 +72,7 @@ class Matcher:
         is_match = self._terms[variants] == sieved
         places, variants = places[is_match], variants[is_match]
         columns, positions = self._columns[variants], self._positions[variants]
-        rows = lengths.cumsum().searchsorted(places, "right")
+        rows = np.add.accumulate(lengths).searchsorted(places, "right")
         # Only typed words form pairs, and a derived word between two of them does not part them.
         typed = (positions > 0).nonzero()[0]
         positions, places = positions[typed], places[typed]

@@ -31,7 +31,7 @@ class Ranking:
     entry_starts: Integers
     pieces: Integers
     piece_entry: Integers
-    costs: Integers
+    costs: Floats
     densities: Floats
     # Positions in `entries`.
     pinned: list[int]
@@ -62,12 +62,12 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
     if query.concepts.typed == 1 and len(query.concepts.found) > 1:
         _put_secondary_second(piece_scores, scores)
     entry_scores = np.maximum.reduceat(piece_scores, scores.entry_starts)
-    pinned: list[int] = scores.entries.searchsorted(query.mentions.pinned).tolist()
+    pinned: list[int] = [scores.entries.searchsorted(each).item() for each in query.mentions.pinned]
     if is_multilingual:
         is_kept = _one_language_a_page(scores, entry_scores, query)
         entry_scores *= is_kept
         pinned = [each for each in pinned if is_kept[each]] or pinned[:1]
-    best = max(entry_scores.max(), 1e-9)
+    best = max(entry_scores.item(entry_scores.argmax()), 1e-9)
     relevance = entry_scores / best
     is_look_up = query.mentions.is_look_up and pinned
     floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * scores.focus**2
@@ -75,8 +75,9 @@ def rank(snapshot: Snapshot, query: Interpretation, budget: int) -> Ranking | No
 
     densities = np.exp(weights.SHARPNESS * np.minimum(piece_scores / best - 1, 0))
     densities *= _satiety(densities, scores)
-    _favour_briefs(densities, scores, relevance)
-    densities *= (relevance > 0)[scores.piece_entry]
+    if scores.has_names:
+        _favour_briefs(densities, scores, relevance)
+    densities *= np.sign(relevance)[scores.piece_entry]
     for order, entry in enumerate(pinned):
         relevance[entry] = _PINNED + len(pinned) - 1 - order
         _pin(densities, scores, entry, in_order=query.mentions.is_only_names)
@@ -100,9 +101,8 @@ def _entry_factors(scores: Scores, query: Interpretation, is_multilingual: bool)
         boosted = scores.entries.searchsorted(query.mentions.boosted)
         # A deprecated operation often keeps the plainer name.
         factors[boosted[~scores.entry_rows["is_secondary"][boosted]]] *= weights.NAME_BOOST
-    errors = (scores.entry_rows["kind"] == ERROR).nonzero()[0]
-    if len(errors) and not query.is_about_a_failure:
-        factors[errors] *= weights.UNASKED_ERROR
+    if scores.has_names and not query.is_about_a_failure:
+        factors[scores.entry_rows["kind"] == ERROR] *= weights.UNASKED_ERROR
     if is_multilingual:
         factors[scores.entry_rows["language"] == term_id(query.concepts.language)] *= weights.LANGUAGE_BOOST
     return factors
@@ -117,7 +117,7 @@ def _pin(densities: Floats, scores: Scores, entry: int, *, in_order: bool) -> No
         rows = scores.piece_rows[own[end:]]
         densities[own[end:]] *= (rows["lists_raisers"] == 0) | (rows["needs"] < _PIECES_OF_RAISERS)
         own, in_order = own[:end], True
-    densities[own] = _PINNED + (0 if in_order else densities[own]) + 1 / (1 + scores.piece_place[own])
+    densities[own] = _PINNED + (0 if in_order else densities[own]) + 1 / (1 + scores.piece_places()[own])
 
 
 def _put_secondary_second(piece_scores: Floats, scores: Scores) -> None:
@@ -137,22 +137,22 @@ def _put_first(piece_scores: Floats, scores: Scores, pieces: list[int]) -> None:
 
 def _satiety(densities: Floats, scores: Scores) -> Floats:
     """The more that an entry or a passage has already said, the less its next piece adds."""
-    order = (-densities).argsort(kind="stable")
-    said = np.ones(len(order))
+    said = np.ones(len(densities))
     for group, starts in (
         (scores.piece_entry, scores.entry_starts),
         (scores.piece_passage, scores.passage_starts),
     ):
-        grouped = order[group[order].astype(np.uint16).argsort(kind="stable")]
+        # By group, then best first: a density is above 0 and at most 1.
+        grouped = (group - densities).argsort(kind="stable")
         costs = scores.piece_costs[grouped]
-        before = costs.cumsum() - costs
-        said[grouped] *= 1 + (before - before[starts][group]) / weights.SATIETY_TOKENS
-    return 1 / np.sqrt(said)
+        before = np.add.accumulate(costs) - costs
+        said[grouped] *= before - (before[starts] - weights.SATIETY_TOKENS)[group]
+    return weights.SATIETY_TOKENS / np.sqrt(said)
 
 
 def _favour_briefs(densities: Floats, scores: Scores, relevance: Floats) -> None:
     """Many operations get their first line, and only the best get their details. A schema is all detail."""
-    is_api = (scores.entry_rows["is_named"] > 0) & (scores.entry_rows["kind"] != ERROR)
+    is_api = scores.entry_rows["is_named"] & (scores.entry_rows["kind"] != ERROR)
     if is_api.any():
         sharpness = weights.BROAD_SHARPNESS + (weights.SHARPNESS - weights.BROAD_SHARPNESS) * scores.focus
         briefs = np.exp(sharpness * (relevance - 1))

@@ -4,7 +4,7 @@ import numpy as np
 
 from search import weights
 from search.index.snapshot import Integers, Snapshot
-from search.rank.arrays import Floats, ranges, runs
+from search.rank.arrays import Floats, runs
 from search.rank.candidates import OPERATION, RESOURCE
 from search.rank.matching import Matcher, length_norm
 
@@ -29,23 +29,34 @@ class Scores:
         self._first_passage, self._passage_entry = runs(owners)
         self.entries = owners[self._first_passage]
         self.entry_rows = snapshot.entries.take(self.entries)
+        # Most of what follows from an entry's kind can be skipped when all are sections of guides.
+        self.has_names = np.count_nonzero(self.entry_rows["is_named"]) > 0
         self.is_operation = self.entry_rows["kind"] == OPERATION
-        self.has_operations = bool(self.is_operation.any())
+        self.has_operations = self.has_names and np.count_nonzero(self.is_operation) > 0
 
         first_pieces = snapshot.first_piece[passages]
-        counts = snapshot.first_piece[passages + 1] - first_pieces
-        self.pieces = ranges(first_pieces, counts)
-        self.piece_rows = rows = snapshot.pieces.take(self.pieces)
-        self.piece_costs, self._piece_lengths = rows["cost"].astype(np.int64), rows["terms"].astype(np.int64)
+        counts = snapshot.first_piece[1:][passages] - first_pieces
         self.piece_passage = np.arange(len(passages)).repeat(counts)
         self.piece_entry = self._passage_entry[self.piece_passage]
-        self.passage_starts = counts.cumsum() - counts
+        self.passage_starts = np.add.accumulate(counts) - counts
         self.entry_starts = self.passage_starts[self._first_passage]
-        # How many pieces of its entry come before each piece.
-        self.piece_place = self.pieces - snapshot.first_piece_of_entry[self.entries][self.piece_entry]
+        # What is added to the position of a passage's piece here to give its number in the index.
+        self._shifts = first_pieces - self.passage_starts
+        self.pieces = self._shifts[self.piece_passage] + np.arange(len(self.piece_passage))
+        self.piece_rows = rows = snapshot.pieces.take(self.pieces)
+        self.piece_costs, self._piece_lengths = (
+            rows["cost"].astype(np.float64),
+            rows["terms"].astype(np.int64),
+        )
+        self._first_pieces = snapshot.first_piece_of_entry[self.entries]
         self.piece_scores, self.focus = (
             self._score() if matcher.searched else (np.ones(len(self.pieces)), 1.0)
         )
+
+    def piece_places(self) -> Integers:
+        """How many pieces of its entry come before each piece."""
+        places: Integers = self.pieces - self._first_pieces[self.piece_entry]
+        return places
 
     def _score(self) -> tuple[Floats, float]:
         matcher, pieces = self._matcher, len(self.pieces)
@@ -64,8 +75,8 @@ class Scores:
         passage = matcher.bm25(saturated) + entry[self._passage_entry]
 
         sentence /= _SENTENCE_NORMS.take(self._piece_lengths, mode="clip")
-        opening = (weights.OPENING * heading)[self.piece_entry] * self._nearness_to_opening()
-        scores = passage[self.piece_passage] + weights.SENTENCE * self._spread(sentence) + opening
+        scores = passage[self.piece_passage] + weights.SENTENCE * self._spread(sentence)
+        scores += self._at_opening(weights.OPENING * heading)
         return scores, matcher.focus(in_passages[:, passage.argmax()].tolist())
 
     def _counts(self) -> tuple[Floats, Floats]:
@@ -78,7 +89,7 @@ class Scores:
         rows, columns, counts = matcher.find(snapshot.terms(self._passages, self.entries), lengths)
         if self.has_operations:
             is_detail = np.zeros(len(lengths), bool)
-            is_detail[: len(self.pieces)] = self.is_operation[self.piece_entry] & (self.piece_place > 0)
+            is_detail[: len(self.pieces)] = self.is_operation[self.piece_entry] & (self.piece_places() > 0)
             counts[is_detail[rows]] *= weights.DETAIL_FIELD
         fields = np.concatenate((self.piece_passage, np.arange(passages, passages + len(heads))))
         in_fields = matcher.table(fields[rows], columns, counts, passages + len(heads))
@@ -93,21 +104,26 @@ class Scores:
         errors get what the best one gets."""
         file_starts, file_of = runs(self.entry_rows["translation"])
         scores = self._matcher.bm25(np.maximum.reduceat(in_entries, file_starts, 1))[file_of]
-        is_schema = (self.entry_rows["is_named"] > 0) & (self.entry_rows["kind"] == RESOURCE)
+        is_schema = self.entry_rows["is_named"] & (self.entry_rows["kind"] == RESOURCE)
         return np.where(self.is_operation, scores, scores[self.is_operation].max() * ~is_schema)
 
-    def _nearness_to_opening(self) -> Floats:
-        before = self.piece_costs.cumsum() - self.piece_costs
-        own_start = self.entry_starts[self.piece_entry]
-        is_from_start = self.piece_place == np.arange(len(before)) - own_start
-        nearness: Floats = is_from_start / (1 + (before - before[own_start]) / _OPENING_TOKENS)
-        return nearness
+    def _at_opening(self, bonus: Floats) -> Floats:
+        """Each entry's bonus, fading along the pieces that run unbroken from its start."""
+        is_from_start = self._shifts == (self._first_pieces - self.entry_starts)[self._passage_entry]
+        at_start = np.where(is_from_start, bonus[self._passage_entry], 0.0) * _OPENING_TOKENS
+        before = np.add.accumulate(self.piece_costs) - self.piece_costs
+        before -= (before[self.entry_starts] - _OPENING_TOKENS)[self.piece_entry]
+        faded: Floats = at_start[self.piece_passage] / before
+        return faded
 
     def _spread(self, sentence: Floats) -> Floats:
         """A match lends some of its score to the pieces around it, which makes excerpts contiguous."""
-        adjoins = (self.pieces[1:] - self.pieces[:-1] == 1) & (self.piece_place[1:] > 0)
+        # Adding the entry's position leaves a gap between one entry's last piece and the next one's first.
+        places = self.pieces + self.piece_entry
+        adjoins = (places[1:] - places[:-1] == 1).astype(np.float64)
         forward, spread = adjoins * weights.FORWARD, sentence.copy()
+        earlier, later = spread[:-1], spread[1:]
         for _ in range(_REACH):
-            np.maximum(spread[1:], spread[:-1] * forward, out=spread[1:])
-        np.maximum(spread[:-1], sentence[1:] * adjoins * weights.BACKWARD, out=spread[:-1])
+            np.maximum(later, earlier * forward, out=later)
+        np.maximum(earlier, sentence[1:] * adjoins * weights.BACKWARD, out=earlier)
         return spread
