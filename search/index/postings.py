@@ -77,13 +77,10 @@ class Postings:
 
     def best(self, boosts: Mapping[int, float], filters: Sequence[Sequence[str]], limit: int) -> list[int]:
         """The passages with the highest BM25 for any of the terms."""
-        terms = [
-            (
-                Occur.Should,
-                Query.boost_query(Query.term_query(_SCHEMA, "terms", _spelled(term), "freq"), boost),
-            )
-            for term, boost in boosts.items()
-        ]
+        terms = []
+        for term, boost in boosts.items():
+            query = Query.term_query(_SCHEMA, "terms", _spelled(term), "freq")
+            terms.append((Occur.Should, query if boost == 1 else Query.boost_query(query, boost)))
         return self._search(Query.boolean_query(terms), filters, limit)
 
     def with_phrase(self, terms: Sequence[int], filters: Sequence[Sequence[str]], limit: int) -> list[int]:

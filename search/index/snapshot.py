@@ -146,13 +146,13 @@ class Snapshot:
             pieces[number] = Piece(text, _FORMS[form])
         return pieces
 
-    def terms(self, passages: Integers, entries: Integers) -> NDArray[np.uint32]:
+    def terms(self, passages: Integers, entries: Integers) -> Integers:
         """Those of each passage, then those of each entry's name and context."""
         parts = []
         for stream, numbers in ((streams.BODY_TERMS, passages), (streams.HEAD_TERMS, entries)):
             data, offsets = self._files[stream], self._offsets[stream]
             parts += [data[offsets[each] : offsets[each + 1]] for each in numbers.tolist()]
-        return np.frombuffer(b"".join(parts), streams.TERM)
+        return np.frombuffer(b"".join(parts), streams.TERM).astype(np.int64)
 
     def on_page(self, page_url: str) -> dict[int, Entry]:
         """The heads of a page's entries, in reading order."""

@@ -82,12 +82,11 @@ class Packer:
         for step in steps:
             chosen.setdefault(step.entry, []).extend(step.pieces)
         snapshot, ranking = self._snapshot, self._ranking
-        costs = [ranking.rows[name] for name in Costs._fields]
         for at, pieces in chosen.items():
-            entry, (title_cost, has_anchor, _) = ranking.entries.item(at), greedy.headers[at]
+            entry, (_, title_cost, has_anchor, costs) = ranking.entries.item(at), greedy.headers[at]
             self._drafts[at] = Draft(
                 snapshot.label(entry),
-                Costs(*[column.item(at) for column in costs]),
+                Costs(*costs),
                 snapshot.pieces_of(entry),
                 Header(title_cost, has_anchor),
                 ranking.relevance.item(at),

@@ -37,7 +37,7 @@ class Greedy:
         self.headers = planned_headers(ranking, budget)
         # An excerpt starts as one gap, which its pieces then split or fill.
         overhead = form.excerpt_cost + _GAP_COST
-        self.header_costs = [cost + overhead for _, _, cost in self.headers]
+        self.header_costs = [cost + overhead for cost, _, _, _ in self.headers]
         # For each entry that is shown: the numbers of all its pieces.
         self._shown: dict[int, range] = {}
         self.steps: list[Step] = []

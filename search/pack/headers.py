@@ -39,22 +39,28 @@ class Header(NamedTuple):
         return title, label.url if self.has_anchor else label.url.partition("#")[0]
 
 
-def planned_headers(ranking: Ranking, budget: int) -> list[tuple[int, bool, int]]:
-    """For each entry: its title's cost, whether its link keeps the anchor, and the header's cost."""
+# A header's cost, then the fields of its `Header` and of its `Costs`. Most candidates are never shown, and
+# plain tuples are several times quicker to make.
+Plan = tuple[int, int, bool, tuple[int, ...]]
+
+
+def planned_headers(ranking: Ranking, budget: int) -> list[Plan]:
     leaders = ranking.pinned or [int(ranking.relevance.argmax())]
     if budget < len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if ranking.pinned else _ROOM_FOR_THE_BEST):
         leaders = []
     for_a_leader = max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE))
     for_others, for_an_anchor = min(for_a_leader, weights.LONGEST_TITLE), budget * weights.ANCHOR_SHARE
     rows, plans = ranking.rows, []
-    columns = (rows[name].tolist() for name in (*Costs._fields, "kind", "links_to_data_file"))
-    for entry, (full, name, page_url, url, kind, links_to_data_file) in enumerate(zip(*columns, strict=True)):
-        is_reference = kind != RESOURCE
+    stored = zip(*[rows[name].tolist() for name in Costs._fields], strict=True)
+    kinds, links_to_data_file = rows["kind"].tolist(), rows["links_to_data_file"].tolist()
+    for entry, costs in enumerate(stored):
+        full, name, page_url, url = costs
+        is_reference = kinds[entry] != RESOURCE
         if entry in leaders:
             has_anchor, allowance = True, max(for_a_leader, budget // (4 * len(leaders)) * is_reference)
         else:
             # In a data file the fragment opens nothing, and only repeats the name.
-            has_anchor = url - page_url <= for_an_anchor and not (is_reference and links_to_data_file)
+            has_anchor = url - page_url <= for_an_anchor and not (is_reference and links_to_data_file[entry])
             allowance = for_others
         longest = allowance if has_anchor else SHORTEST_TITLE
         if full <= allowance and (has_anchor or url == page_url):
@@ -62,5 +68,5 @@ def planned_headers(ranking: Ranking, budget: int) -> list[tuple[int, bool, int]
         else:
             # An operation's or an error's name is the answer itself.
             title = name if is_reference or name < longest else longest
-        plans.append((title, has_anchor, title + (url if has_anchor else page_url)))
+        plans.append((title + (url if has_anchor else page_url), title, has_anchor, costs))
     return plans

@@ -1,7 +1,6 @@
 """Counts a query's concepts in stored terms, and scores the counts."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from search import weights
 from search.index.snapshot import Integers
@@ -49,10 +48,10 @@ class Matcher:
         terms, columns, counts, positions = (
             zip(*sorted(variants), strict=True) if variants else ((), (), (), ())
         )
-        self._terms, self._counts = np.array(terms, np.uint32), np.array(counts)
-        self._columns, self._positions = np.array(columns, np.int64), np.array(positions, np.int64)
+        self._terms, self._columns, self._positions = np.array((terms, columns, positions), np.int64)
+        self._counts = np.array(counts)
         self._sieve = np.zeros(_SIEVE_SIZE, bool)
-        self._sieve.put(self._terms & (_SIEVE_SIZE - 1), True)
+        self._sieve[self._terms & (_SIEVE_SIZE - 1)] = True
         self._typed = {
             concept.position: (column, single[column])
             for column, concept in enumerate(found)
@@ -64,9 +63,9 @@ class Matcher:
         ]
         self._importance = np.array(single + pairs)
 
-    def find(self, terms: NDArray[np.uint32], lengths: Integers) -> tuple[Integers, Integers, Floats]:
+    def find(self, terms: Integers, lengths: Integers) -> tuple[Integers, Integers, Floats]:
         """`terms` are runs of these `lengths`. For each match: its run, its column and its count."""
-        places = self._sieve.take(terms & (_SIEVE_SIZE - 1)).nonzero()[0]
+        places = self._sieve[terms & (_SIEVE_SIZE - 1)].nonzero()[0]
         sieved = terms[places]
         variants = self._terms[:-1].searchsorted(sieved)
         is_match = self._terms[variants] == sieved

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
 from tiktoken_ext import openai_public
 
-from search.index.tokens import ENCODINGS
+from search.index.tokens import ENCODINGS, token_counter
 from tests.support import count, run
 
 FRAGMENTS = [
@@ -28,6 +28,7 @@ FRAGMENTS = [
     "/",
     "…",
     "備份",
+    "<|endoftext|>",
 ]
 
 
@@ -52,7 +53,9 @@ def stock_encoding(request, tmp_path_factory):
 @given(parts=st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), min_size=5, max_size=40))
 def test_counts_are_those_of_tiktoken_as_published(stock_encoding, parts):
     text = "".join(parts)
-    assert count(text, stock_encoding.name) == len(stock_encoding.encode_ordinary(text))
+    published = len(stock_encoding.encode_ordinary(text))
+    assert count(text, stock_encoding.name) == published
+    assert token_counter(stock_encoding.name).count_long(text) == published
 
 
 def test_a_users_own_vocabulary_is_used_only_if_it_is_the_published_one(sample_index, tmp_path):
