@@ -33,16 +33,20 @@ class Offers:
             if density
         ]
         heapify(self._heap)
+        # For each entry whose turn has come: what it has yet to offer and, until it is shown, all of it.
+        self._queues: dict[int, Iterator[int]] = {}
+        self._lines: dict[int, list[int]] = {}
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         """An entry and one of its candidates, best first. One that is not accepted may come again."""
         heap, densities, starts, shares = self._heap, self._densities, self._starts, self._shares
-        queues: dict[int, Iterator[int]] = {}
+        queues = self._queues
         while heap:
             _, candidate, entry, is_next_in_line = heappop(heap)
             if candidate == _BEST:
                 own = range(starts[entry], starts[entry + 1])
-                queues[entry] = iter(sorted(own, key=densities.__getitem__, reverse=True))
+                self._lines[entry] = sorted(own, key=densities.__getitem__, reverse=True)
+                queues[entry] = iter(self._lines[entry])
                 candidate = next(queues[entry])
             if densities[candidate]:
                 yield entry, candidate
@@ -55,6 +59,9 @@ class Offers:
         """It was taken, along with that many pieces straight after it."""
         densities, pieces, starts = self._densities, self._pieces, self._starts
         densities[candidate], self._shares[entry] = 0, 1
+        if entry in self._lines:
+            # What could not open the entry may still join it.
+            self._queues[entry] = iter(self._lines.pop(entry))
         for distance in (-1, followers + 1):
             near = candidate + distance
             is_open = starts[entry] <= near < starts[entry + 1] and densities[near]

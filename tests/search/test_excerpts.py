@@ -69,6 +69,18 @@ def test_a_large_answer_repeats_nothing(index_of):
     assert text.count("has size") == 12
 
 
+def test_leading_guides_each_keep_a_step_that_they_share(index_of):
+    step = "- Register the widget with the gateway before its first use."
+    # Repeats are refused, so nothing that is taken from the second page stands next to its step.
+    remark = "Every account has its own quota, which is reset each month."
+    files = {
+        f"{name}.md": f"# On {name}\n\n{step}\n\n{remark}\n\nThen restart {name}, and wait for a minute."
+        for name in ("Linux", "Windows")
+    }
+    excerpts = DocSearch.open(index_of(files)).search("register widget gateway").excerpts
+    assert [step in each.text for each in excerpts] == [True, True]
+
+
 def test_room_is_not_filled_with_noise(sample):
     result = sample.search("rollback_target_expired", 4800)
     assert result.excerpts[0].kind == "error"
