@@ -1,5 +1,6 @@
 """One search, in the library and as a whole process."""
 
+import compileall
 import gzip
 import hashlib
 import os
@@ -95,6 +96,8 @@ def compare_searches(labelled: LabelledSet, index: Path, scratch: Path) -> None:
 
 def compare_processes(index: Path, query: str, scratch: Path) -> None:
     os.environ["TIKTOKEN_CACHE_DIR"] = str(_tiktoken_cache(scratch))
+    # pip compiled the bare libraries, and with PYTHONDONTWRITEBYTECODE a checkout is compiled at each start.
+    compileall.compile_dir(Path(find_spec("search").origin).parent, quiet=1)
     bare = python("-c", "import tantivy, tiktoken; tiktoken.get_encoding('o200k_base')")
     ours = python("-m", "search", "query", query, "--index", index)
     runs = [(seconds_of(bare), seconds_of(ours)) for _ in range(_PROCESS_RUNS)]
