@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ DERIVED_VERSION = 3
 
 MANIFEST = "manifest.json"
 REBUILD = "Run `python -m indexer build` again."
+_HASHING_THREADS = 4
 # A relative path that cannot leave its folder.
 FILE_NAME = re.compile(r"(?:\w[\w-]*/)*\.?\w[\w.-]*", re.ASCII)
 
@@ -71,15 +73,19 @@ class Manifest:
         return manifest
 
     def verify(self, folder: Path) -> None:
-        for name, expected in self.files.items():
-            path = folder / name
-            try:
-                if not path.is_file():
-                    raise damaged(path, "it is missing")
-                if checksum(path) != expected:
-                    raise damaged(path, "its checksum differs")
-            except OSError as error:
-                raise damaged(path, f"it cannot be read ({error.strerror})") from error
+        # Hashing lets other threads run, so files are checked side by side.
+        with ThreadPoolExecutor(_HASHING_THREADS) as pool:
+            list(pool.map(_verify_file, (folder / name for name in self.files), self.files.values()))
+
+
+def _verify_file(path: Path, expected: str) -> None:
+    try:
+        if not path.is_file():
+            raise damaged(path, "it is missing")
+        if checksum(path) != expected:
+            raise damaged(path, "its checksum differs")
+    except OSError as error:
+        raise damaged(path, f"it cannot be read ({error.strerror})") from error
 
 
 def _seal(record: dict[str, Any]) -> str:

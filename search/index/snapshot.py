@@ -74,7 +74,7 @@ class Snapshot:
     def open_release(cls, release: Path) -> "Snapshot":
         manifest = Manifest.read(release)
         try:
-            # Hashing lets other threads run, so it is hidden behind the loading of the vocabulary.
+            # The check is partly hidden behind the loading of the vocabulary.
             with ThreadPoolExecutor(1) as pool:
                 verified = pool.submit(manifest.verify, release)
                 token_counter(manifest.profile.encoding)
