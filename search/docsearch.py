@@ -81,7 +81,7 @@ class Engine:
         ranking = None if query.scope.obstacle else rank(snapshot, query, budget)
         if ranking is None:
             return notices.no_match(request, query, snapshot, budget, form), query
-        packer = Packer(snapshot, ranking, budget, form, query.concepts)
+        packer = Packer(snapshot, ranking, budget, form, query.concepts.terms)
         return packer.pack(notices.caveats(request, query, snapshot, ranking.has_quotation)), query
 
     def best_entries(self, request: Request) -> tuple[list[int], Interpretation]:

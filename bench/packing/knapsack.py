@@ -69,7 +69,7 @@ def knapsack_answer(engine: Engine, query: str, budget: int) -> tuple[str, float
                 add(entry, _HEADER)
             return items, ends
 
-    packer = Packer(snapshot, ranking, budget, FORMATS["markdown"], interpretation.concepts)
+    packer = Packer(snapshot, ranking, budget, FORMATS["markdown"], interpretation.concepts.terms)
     return packer.pack(corrections(interpretation, snapshot), Exact).text, shares[0] if shares else None
 
 

@@ -81,8 +81,7 @@ class Greedy:
                 cost -= _GAP_COST
             if each + 1 not in taken and each + 1 != whole.stop:
                 cost += _GAP_COST
-        if self._inflation != 1:
-            cost = round(cost * self._inflation)
+        cost = round(cost * self._inflation)
         step = Step(entry, pieces, cost if is_shown else cost + self.header_costs[entry], piece)
         if step.cost > self._room and self.steps:
             self.missed.append(step)

@@ -47,9 +47,6 @@ class Concepts:
     # In a short query, the words and identifiers that the index does not hold.
     unknown: list[str] = field(default_factory=list)
 
-    def __contains__(self, term: object) -> bool:
-        return any(term in concept.variants for concept in self.found)
-
     @property
     def terms(self) -> set[int]:
         return set().union(*[concept.variants for concept in self.found])
