@@ -28,7 +28,7 @@ def detected_language(entries: list[Entry]) -> str:
     """English when there is too little prose to tell."""
     sample = ""
     for entry in entries:
-        prose = (text for text, form in entry.pieces if form not in (Form.FENCE, Form.CODE))
+        prose = (each.text for each in entry.pieces if each.form not in (Form.FENCE, Form.CODE))
         sample += " ".join([entry.name, *prose, ""])
         if len(sample) > _SAMPLE_CHARACTERS:
             break

@@ -19,7 +19,7 @@ def description(value: object) -> list[Piece]:
 def description_line(value: object) -> str:
     """A description run into one line, for a parameter or a field."""
     found = description(value)
-    return pieces.one_line(" ".join(text for text, form in found if form != Form.FENCE))
+    return pieces.one_line(" ".join(each.text for each in found if each.form != Form.FENCE))
 
 
 # Specs repeat the same descriptions through their references.

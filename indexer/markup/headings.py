@@ -22,6 +22,8 @@ class Heading:
     source: str
     rendered: str  # what a generator makes the id from
     title: str
+    # The id that the page gives it, where no generator has to work one out.
+    anchor: str = ""
 
     @classmethod
     def parse(cls, level: int, source: str, env: MutableMapping[str, Any]) -> "Heading":

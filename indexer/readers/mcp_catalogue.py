@@ -14,7 +14,8 @@ from indexer.markup.description import description
 from indexer.pieces import prose
 from indexer.sites.links import page_link, templated_link, with_anchor
 from indexer.source_file import SourceFile
-from search.index.model import Entry, Operation, Piece
+from search.index.model import Entry, Piece
+from search.index.operation import Operation
 
 # What `_meta` may publish, by its key without vendor prefix or separators.
 _META_LABELS = {

@@ -16,7 +16,8 @@ from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, slug, templated_link, web_address, with_anchor
 from indexer.source_file import SourceFile
 from search.errors import InputError
-from search.index.model import Entry, Operation, Piece
+from search.index.model import Entry, Piece
+from search.index.operation import Operation
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _RISKS = {"GET": "read", "HEAD": "read", "OPTIONS": "read", "QUERY": "read", "DELETE": "destructive"}

@@ -38,6 +38,20 @@ class Site:
     # Where Mintlify sends the addresses of pages that have moved.
     redirects: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def is_mdx(self) -> bool:
+        """Whether its `.md` files are MDX too."""
+        return self.generator in ("docusaurus", "mintlify")
+
+    @property
+    def is_myst(self) -> bool:
+        return self.generator == "sphinx"
+
+    @property
+    def runs_templates(self) -> bool:
+        """Whether `{% … %}` and `{{ … }}` in prose may be run by the generator, and never shown."""
+        return self.generator in ("mkdocs", "hugo", "vitepress")
+
 
 def detect_site(root: Path, generator: str) -> Site:
     """`generator` may be empty: the nearest config file then decides."""

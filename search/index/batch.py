@@ -131,7 +131,7 @@ class _BatchBuilder:
         for passage in passages:
             terms_before = len(self._body_terms)
             for at in passage:
-                text, form = pieces[at]
+                text, form = pieces[at][:2]
                 terms = [] if form == Form.FENCE else self._terms(text, entry.language)
                 self._body_terms.extend(terms)
                 distance = at - needs[at] if needs[at] >= 0 else 0
@@ -147,7 +147,7 @@ class _BatchBuilder:
                         leads_in and at + 1 < len(pieces),
                     )
                 )
-            size = self._add_record(PASSAGES, [(pieces[at].text, int(pieces[at].form)) for at in passage])
+            size = self._add_record(PASSAGES, [pieces[at].to_record() for at in passage])
             self._passage_rows.append((size, len(passage), len(self._body_terms) - terms_before))
         return len(passages)
 
@@ -178,7 +178,7 @@ def _searched_head(entry: Entry) -> tuple[str, str]:
 
 def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:
     """Each piece with the line end or closing fence that it brings into an answer."""
-    for at, (text, form) in enumerate(pieces, start=1):
+    for at, (text, form, *_) in enumerate(pieces, start=1):
         if form == Form.FENCE:
             yield f"{text}\n{text[:3]}\n"
         elif form == Form.CODE or (at < len(pieces) and pieces[at].form == Form.CONTINUATION):

@@ -41,6 +41,8 @@ class Manifest:
     languages: list[str]  # the commonest first
     versions: list[str]
     files: dict[str, str]
+    # The names of the products, where the sources have any.
+    sources: list[str] = field(default_factory=list)
     format: int = FORMAT_VERSION
     derived: int = DERIVED_VERSION
 

@@ -8,7 +8,7 @@ import orjson
 
 from search.index.batch import ENTRIES, PASSAGES, make_batch
 from search.index.manifest import Manifest
-from search.index.model import Entry, Form, Piece
+from search.index.model import Entry, Piece
 from search.index.tokens import token_counter
 from search.index.writer import IndexWriter
 
@@ -31,5 +31,5 @@ def _stored_entries(release: Path) -> Iterator[Entry]:
             record = orjson.loads(line)
             entry = Entry.from_record(record)
             for passage in islice(passages, record["passages"]):
-                entry.pieces += [Piece(text, Form(form)) for text, form in orjson.loads(passage)]
+                entry.pieces += map(Piece.from_record, orjson.loads(passage))
             yield entry

@@ -5,6 +5,8 @@ from dataclasses import MISSING, dataclass, field, fields
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, get_args
 
+from search.index.operation import Operation
+
 Kind = Literal["operation", "error", "resource"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 # Opens the line of an error that lists its operations.
@@ -23,11 +25,73 @@ class Form(IntEnum):
     CODE = 6  # carries its own line ends
 
 
+class Role(IntEnum):
+    """What a piece is to an API entry, whose pieces are stored in the order in which they are wanted."""
+
+    TEXT = 0
+    SUMMARY = 1  # also an error's cause and next call, and an API object's signature
+    REQUIRED = 2  # one required input for each piece that is no continuation
+    ACCESS = 3  # the server and the authentication, which an answer says once
+    EXAMPLE = 4
+    OPTIONAL = 5
+    RESPONSE = 6
+    RAISERS = 7  # the operations that an error names first
+    MORE_RAISERS = 8  # the others, which only a read shows
+
+
+class Grouping(IntEnum):
+    INTRODUCTION = 0  # a sentence or a label, then the list, table, sample or text that it introduces
+    LIST = 1
+    STEPS = 2
+    NOTE = 3  # an admonition, from its label on
+    WARNING = 4  # one that a reader must not miss
+    ALTERNATIVES = 5
+    CHOICE = 6  # one of those, from its label on
+    SAMPLE = 7  # a fence and its code
+
+
+class Group(NamedTuple):
+    """Pieces that belong together: the one that opens the group, and those straight after it."""
+
+    grouping: Grouping
+    size: int
+    # Of a choice or a sample, as `code_languages.code_language` names it.
+    language: str = ""
+
+
 class Piece(NamedTuple):
     """The smallest text that an answer takes or leaves."""
 
     text: str
     form: Form = Form.LINE
+    role: Role = Role.TEXT
+    # The outermost first. Groups nest, and end within their entry.
+    opens: tuple[Group, ...] = ()
+    # The targets of the internal links in it: as written, or made by `reference_to`.
+    links: tuple[str, ...] = ()
+
+    def to_record(self) -> tuple[Any, ...]:
+        if self.opens or self.links:
+            return self.text, self.form, self.role, [tuple(each) for each in self.opens], self.links
+        return self[:3] if self.role else self[:2]
+
+    @classmethod
+    def from_record(cls, record: Sequence[Any]) -> "Piece":
+        if len(record) == 2:
+            return cls(record[0], _FORMS[record[1]])
+        text, form, role = record[:3]
+        opens, links = record[3:] or ((), ())
+        groups = tuple(Group(Grouping(grouping), size, language) for grouping, size, language in opens)
+        return cls(text, _FORMS[form], Role(role), groups, tuple(links))
+
+
+_FORMS = tuple(Form)
+REFERENCE = "ref:"
+
+
+def reference_to(*anchors: str) -> str:
+    """A link to the first of these anchors that any page of the source defines."""
+    return REFERENCE + " ".join(anchors)
 
 
 class Label(NamedTuple):
@@ -38,26 +102,6 @@ class Label(NamedTuple):
     name: str
     url: str
     language: str
-
-
-@dataclass
-class Operation:
-    """What the discovery tools and the pipeline checks know about an operation or a tool."""
-
-    method: str = ""
-    path: str = ""
-    id: str = ""
-    tool: str = ""
-    summary: str = ""
-    domain: str = ""
-    risk: str = ""
-    input_schema: dict[str, Any] = field(default_factory=dict)
-    output_keys: list[str] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-
-    @property
-    def route(self) -> str:
-        return f"{self.method} {self.path}" if self.path else ""
 
 
 @dataclass
@@ -72,7 +116,7 @@ class Entry:
     page_title: str = ""
     # Other names that find this entry exactly. Those of an operation or an error show in its title.
     aliases: list[str] = field(default_factory=list)
-    # Searched but not shown: enclosing headings, tags, a page's description.
+    # Searched but not shown: an operation's tags, a page's description. In format 1, `headings` too.
     context: str = ""
     language: str = ""
     version: str = ""
@@ -89,20 +133,40 @@ class Entry:
     skill: str = ""
     skill_file: str = ""
     skill_description: str = ""
-    # Kept for `indexer check`: where the text links to, and the other ids that it defines.
+    # The internal links that no piece holds, such as a heading's. In format 1, all of them.
     links: list[str] = field(default_factory=list)
+    # The ids that it defines besides its link's.
     anchors: list[str] = field(default_factory=list)
     file: str = ""
+    # The headings that enclose it, the outermost first, without the page's title.
+    headings: list[str] = field(default_factory=list)
+    # How many entries of its page come before it.
+    place: int = 0
+    # The front matter's keywords and tags, on the page's first entry with text.
+    keywords: list[str] = field(default_factory=list)
+    # Of an API object: function, class, method and the like. Its qualified names are its aliases.
+    object_kind: str = ""
+    # `METHOD /path`, when a section is about that one route.
+    route: str = ""
+    # The name of the product whose documentation this is, and which of the build's sites holds it.
+    source: str = ""
+    site: str = ""
 
     @property
     def title(self) -> str:
         if self.kind != "resource":
             return f"{self.name} ({', '.join(self.aliases)})" if self.aliases else self.name
-        return f"{self.page_title} › {self.name}" if self.page_title not in ("", self.name) else self.name
+        if self.object_kind or self.page_title in ("", self.name):
+            return self.name
+        return f"{self.page_title} › {self.name}"
 
     @property
     def page_url(self) -> str:
         return self.url.partition("#")[0]
+
+    @property
+    def all_links(self) -> list[str]:
+        return [*self.links, *(link for piece in self.pieces for link in piece.links)]
 
     @property
     def label(self) -> Label:
@@ -119,7 +183,7 @@ class Entry:
         values = record.copy()
         values.pop("passages", None)
         if "operation" in values:
-            values["operation"] = Operation(**values["operation"])
+            values["operation"] = Operation.from_record(values["operation"])
         return cls(**values)
 
 
@@ -136,7 +200,7 @@ def prerequisites(pieces: Sequence[Piece], kind: Kind) -> list[int]:
     found: list[int] = []
     line_start = opener = -1
     open_items: list[tuple[int, int]] = []
-    for position, (text, form) in enumerate(pieces):
+    for position, (text, form, *_) in enumerate(pieces):
         # An operation or an error always shows the line that it opens with.
         needed = 0 if is_reference and position else -1
         if form == Form.CONTINUATION:

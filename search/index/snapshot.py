@@ -20,7 +20,7 @@ from search.index.analysis import term_id
 from search.index.batch import PIECE_STRUCT
 from search.index.layout import current_release
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
-from search.index.model import Entry, Form, Label, Piece
+from search.index.model import Entry, Label, Piece
 from search.index.names import NAMES, NameTable
 from search.index.tokens import token_counter
 from search.index.vocabulary import VOCABULARY, Vocabulary
@@ -117,7 +117,7 @@ class Snapshot:
         return map(self.entry, range(len(self.entries)))
 
     def passage(self, passage: int) -> list[Piece]:
-        return [Piece(text, _FORMS[form]) for text, form in self._record(streams.PASSAGES, passage)]
+        return list(map(Piece.from_record, self._record(streams.PASSAGES, passage)))
 
     def passages_of(self, entry: int) -> range:
         return range(self.first_passage.item(entry), self.first_passage.item(entry + 1))
@@ -142,8 +142,7 @@ class Snapshot:
                 record = self._record(streams.PASSAGES, passage)
                 start = self._first_piece[passage]
                 stop = start + len(record)
-            text, form = record[number - start]
-            pieces[number] = Piece(text, _FORMS[form])
+            pieces[number] = Piece.from_record(record[number - start])
         return pieces
 
     def terms(self, passages: Integers, entries: Integers) -> Integers:
@@ -164,7 +163,6 @@ class Snapshot:
         return orjson.loads(self._files[stream][offsets[number] : offsets[number + 1]])
 
 
-_FORMS = tuple(Form)
 _unpack_piece, _PIECE_BYTES = PIECE_STRUCT.unpack_from, PIECE_STRUCT.size
 
 

@@ -34,6 +34,7 @@ class IndexWriter(ExitStack):
         self._kinds: Counter[str] = Counter()
         self._languages: Counter[str] = Counter()
         self._versions: set[str] = set()
+        self._sources: Counter[str] = Counter()
 
     def add(self, batch: Batch) -> None:
         for stream, data in batch.items():
@@ -86,6 +87,7 @@ class IndexWriter(ExitStack):
             languages=[language for language, _ in self._languages.most_common()],
             versions=sorted(self._versions - {""}),
             files=files,
+            sources=[name for name, _ in self._sources.most_common() if name],
         )
         manifest.write(self._folder)
         return manifest
@@ -95,6 +97,7 @@ class IndexWriter(ExitStack):
         self._kinds[record["kind"]] += 1
         self._languages[record.get("language", "")] += 1
         self._versions.add(record.get("version", ""))
+        self._sources[record.get("source", "")] += 1
         if is_named or "skill" in record:
             self._names.add(self._entry_count, Entry.from_record(record))
 

@@ -26,7 +26,7 @@ def join_pieces(pieces: Mapping[int, Piece], whole: range | None = None) -> str:
     fence = ""  # the opening line of the code block in progress
     is_open = False
     expected = whole.start if whole else next(iter(pieces), 0)
-    for number, (text, form) in pieces.items():
+    for number, (text, form, _, _, _) in pieces.items():
         if is_open and (form != _CODE or number != expected):
             _close(parts, fence)
             is_open = False

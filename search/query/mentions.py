@@ -7,13 +7,8 @@ from itertools import filterfalse, product
 from search.index.analysis import split_identifier
 from search.index.model import KINDS
 from search.index.snapshot import Snapshot
+from search.query.addresses import find_addresses
 
-_METHOD = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|QUERY"
-_ADDRESS = re.compile(
-    rf"""(?:\b({_METHOD})\s+["'`]?)?(?<![^\s"'`(=])([^\s"'`(=/]*+(?://[^\s/"'`]++)?)(/[^\s"'`]*+)""", re.I
-)
-_CURL_METHOD = re.compile(rf"""(?:-X|--request)[\s=]*["']?({_METHOD})""", re.IGNORECASE)
-_CURL_BODY = re.compile(r"\s(?:-d|-F|--data[\w-]*|--json|--form)\b")
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
 _ABOUT_A_FAILURE = re.compile(
     r"err(?:or|eur)|fehler|exception|fail|[eé]ch[eo]|invalid|denied|refus|missing|not\b|n['’]t\b|impossib"
@@ -68,7 +63,12 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
         mentions.is_only_names = mentions.is_look_up = bool(mentions.pinned)
     mentions.boosted = [each for each in whole if is_one_word or _kind(snapshot, each) != "resource"]
     if not mentions.pinned:
-        routed = _routes(query, snapshot, mentions)
+        addresses = find_addresses(query, snapshot)
+        routed, mentions.rest, mentions.unknown_route = (
+            addresses.operations,
+            addresses.rest,
+            addresses.unknown,
+        )
         named, is_a_list = _names(mentions.rest, snapshot)
         # In a pasted failure, the error is the question and the route only its setting.
         errors = [each for each in named if _kind(snapshot, each) == "error"]
@@ -76,33 +76,6 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
         mentions.is_look_up = bool(errors or routed or is_a_list)
     del mentions.pinned[_MOST_PINS:]
     return mentions
-
-
-def _routes(query: str, snapshot: Snapshot, mentions: Mentions) -> list[int]:
-    if "/" not in query or not snapshot.names.routes:
-        return []
-    implied = ""
-    if re.search(r"\bcurl\b", query):
-        stated = _CURL_METHOD.search(query)
-        has_body = _CURL_BODY.search(query) and not re.search(r"\s(?:-G|--get)\b", query)
-        implied = stated[1] if stated else "POST" if has_body else "GET"
-    found = []
-    addresses = (match for match in _ADDRESS.finditer(query) if match[1] or _is_address(match, implied))
-    for match, _ in zip(addresses, range(_MOST_PINS), strict=False):
-        path = re.split("[?#]", match[3])[0].rstrip(".,;:)")
-        if routed := snapshot.names.routed((match[1] or implied).upper(), path):
-            found += routed
-            words = " ".join(each for each in re.split("[/?&=]", match[3]) if each.isalpha())
-            mentions.rest = mentions.rest.replace(match[2] + match[3], words)
-        elif match[1] and match[1].isupper():
-            mentions.unknown_route = f"{match[1]} {path}"
-    return found
-
-
-def _is_address(match: re.Match[str], curl_method: str) -> bool:
-    """`and/or` is not."""
-    host = match[2]
-    return len(match[3]) > 1 and bool(not host or curl_method or ":" in host or "." in host)
 
 
 def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:

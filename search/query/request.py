@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from search.errors import RequestError
@@ -19,10 +20,26 @@ class Request:
     kind: Kind | None = None
     language: str = ""
     version: str = ""
+    source: str = ""
+    code_language: str = ""
+    cursor: str = ""
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, object]) -> "Request":
+        """From the arguments of `documentation_search`."""
+        names = ("query", "kind", "language", "version", "source", "codeLanguage", "cursor")
+        return cls.checked(*map(arguments.get, names))
 
     @classmethod
     def checked(
-        cls, query: object, kind: object = None, language: object = None, version: object = None
+        cls,
+        query: object,
+        kind: object = None,
+        language: object = None,
+        version: object = None,
+        source: object = None,
+        code_language: object = None,
+        cursor: object = None,
     ) -> "Request":
         text = checked_text("query", query)
         if not text:
@@ -43,6 +60,9 @@ class Request:
             next((each for each in KINDS if each == wanted), None),
             checked_text("language", language),
             checked_text("version", str(version) if type(version) in (int, float) else version),
+            checked_text("source", source),
+            checked_text("codeLanguage", code_language),
+            checked_text("cursor", cursor),
         )
 
 

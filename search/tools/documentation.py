@@ -7,7 +7,7 @@ from search.tools.tool import Call, Reply
 
 
 def search_documentation(call: Call) -> Reply:
-    request = Request.checked(*map(call.arguments.get, ("query", "kind", "language", "version")))
+    request = Request.of(call.arguments)
     answer, _ = call.engine.answer(request, call.budget, checked_format(call.format))
     return Reply(answer.text, answer.tokens, is_match=bool(answer.excerpts))
 

@@ -93,7 +93,7 @@ class Pager:
 
     def _split(self, fence: list[Piece], ahead: list[tuple[Position, Piece]], after: Position | None) -> Page:
         """The last of `ahead` is too long for a page, so the next one goes on inside it."""
-        *before, (position, (text, form)) = ahead
+        *before, (position, (text, form, *_)) = ahead
         lead = fence + [piece for _, piece in before]
 
         def page(length: int) -> Page | None:
@@ -129,7 +129,7 @@ class Pager:
         for number in range(start.block, self._document.size):
             block = self._document.block(number)
             for at in range(start.piece if number == start.block else 0, len(block)):
-                text, form = block[at]
+                text, form = block[at][:2]
                 if (number, at) == start[:2]:
                     yield start, Piece(text[start.character :] if start.character else text, form)
                 else:
@@ -169,7 +169,7 @@ class Pager:
 
 
 def _announces(piece: Piece) -> bool:
-    text, form = piece
+    text, form = piece[:2]
     is_lead_in = form in (Form.LINE, Form.CONTINUATION) and text.endswith((":", "："))
     return is_lead_in or form in (Form.FENCE, Form.HEADER) or text.startswith("\n## ") or _is_link(text)
 

@@ -29,7 +29,7 @@ class Built:
         """The text of one entry or of all, a paragraph, item, row or piece of code at a time."""
         lines = []
         for entry in [self[name]] if name else self.entries:
-            for text, form in entry.pieces:
+            for text, form, *_ in entry.pieces:
                 lines.append(lines.pop() + text if form == Form.CONTINUATION else text)
         return lines
 

@@ -57,8 +57,8 @@ def test_an_earlier_index_opens_whole_and_is_only_read(index):
     assert (opened.manifest.profile.name, opened.manifest.languages) == ("Tiny", ["en", "fr"])
     lines = (current_release(index) / "passages.jsonl").read_bytes().splitlines()
     entries = list(opened.all_entries())
-    stored = [tuple(piece) for line in lines for piece in json.loads(line)]
-    assert [piece for entry in entries for piece in entry.pieces] == stored
+    stored = [tuple(piece[:2]) for line in lines for piece in json.loads(line)]
+    assert [piece[:2] for entry in entries for piece in entry.pieces] == stored
     assert "keyId" in entries[0].operation.input_schema["properties"]
     for query, link, text in [
         ("POST /keys/{keyId}/rotate", "api/key.rotate", "valid for one hour"),

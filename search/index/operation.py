@@ -1,0 +1,28 @@
+"""The facts that an index stores about an operation or a tool. Fields are only ever added."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Operation:
+    """What the discovery tools and the pipeline checks know about an operation or a tool."""
+
+    method: str = ""
+    path: str = ""
+    id: str = ""
+    tool: str = ""
+    summary: str = ""
+    domain: str = ""
+    risk: str = ""
+    input_schema: dict[str, Any] = field(default_factory=dict)
+    output_keys: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def route(self) -> str:
+        return f"{self.method} {self.path}" if self.path else ""
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Operation":
+        return cls(**record)
