@@ -23,7 +23,8 @@ def _object(**properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-_CURSOR = _text("From the previous page.")
+# An answer that goes on says how to pass its cursor, and the search's description lists the products.
+_CURSOR = _SOURCE = _text()
 
 SEARCH = Tool(
     "documentation_search",
@@ -37,6 +38,9 @@ SEARCH = Tool(
         "kind": {"type": "string", "enum": list(KINDS)},
         "language": _text(),
         "version": _text(),
+        "source": _SOURCE,
+        "codeLanguage": _text(),
+        "cursor": _CURSOR,
     },
     ("query",),
 )
@@ -48,7 +52,7 @@ _ESSENTIAL = (
         "/v1/documentation_read",
         "Read on from a result's link, page by page. Use it where … marks text left out.",
         documentation.read_documentation,
-        {"url": _text("A result's link, or an operation's name."), "cursor": _CURSOR},
+        {"url": _text("A result's link, or an operation's name."), "source": _SOURCE, "cursor": _CURSOR},
         ("url",),
     ),
 )
@@ -62,6 +66,7 @@ _DISCOVERY = (
         {
             "query": _text("What you want to do."),
             "limit": {"type": "integer", "minimum": 1, "maximum": MOST_ITEMS, "default": api.DEFAULT_LIMIT},
+            "source": _SOURCE,
             "cursor": _CURSOR,
         },
         ("query",),
@@ -76,6 +81,7 @@ _DISCOVERY = (
             "method": _text(),
             "path": _text(),
             "name": _text("An operation id, or a tool's or schema's name."),
+            "source": _SOURCE,
             "cursor": _CURSOR,
         },
     ),
@@ -86,7 +92,7 @@ _DISCOVERY = (
         "For each tool of a domain: its input schema, an example call and its output keys. "
         "With no domain, lists the domains.",
         toolsets.read_toolset,
-        {"domain": _text(), "cursor": _CURSOR},
+        {"domain": _text(), "source": _SOURCE, "cursor": _CURSOR},
         default_budget=2400,
     ),
     Tool(
@@ -96,7 +102,12 @@ _DISCOVERY = (
         "With no name, lists the step-by-step guides. "
         "With a name, reads that guide, or one of its reference files.",
         skills.read_skill,
-        {"name": _text(), "file": _text("A reference file that the guide lists."), "cursor": _CURSOR},
+        {
+            "name": _text(),
+            "file": _text("A reference file that the guide lists."),
+            "source": _SOURCE,
+            "cursor": _CURSOR,
+        },
         default_budget=2400,
     ),
 )
@@ -141,11 +152,14 @@ def profile_tools(profile: str) -> tuple[Tool, ...]:
 
 def definition(tool: Tool, manifest: Manifest, meta_prefix: str) -> dict[str, Any]:
     """The tool as `tools/list` gives it."""
+    schema = tool.input_schema
+    if not manifest.sources:
+        schema["properties"].pop("source", None)
     described = {
         "name": tool.name,
         "title": tool.title,
         "description": tool.description.format(platform=_platform(manifest), contents=_contents(manifest)),
-        "inputSchema": tool.input_schema,
+        "inputSchema": schema,
         "annotations": {
             "readOnlyHint": True,
             "destructiveHint": False,
@@ -165,7 +179,11 @@ def _platform(manifest: Manifest) -> str:
 def _contents(manifest: Manifest) -> str:
     labels = {"operation": "operations", "error": "error codes", "resource": "guide sections"}
     facts = [", ".join(f"{count} {labels[kind]}" for kind, count in manifest.counts.items() if count)]
-    for label, values in (("languages", manifest.languages), ("versions", manifest.versions[::-1])):
-        listed = [value[:12] for value in values[:_MOST_LISTED]] + ["…"] * (len(values) > _MOST_LISTED)
+    for label, values in (
+        ("sources", manifest.sources),
+        ("languages", manifest.languages),
+        ("versions", manifest.versions[::-1]),
+    ):
+        listed = [value[:24] for value in values[:_MOST_LISTED]] + ["…"] * (len(values) > _MOST_LISTED)
         facts += [f"{label}: {', '.join(listed)}"] if values else []
     return "; ".join(facts)
