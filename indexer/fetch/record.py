@@ -1,0 +1,51 @@
+"""What a fetched folder says about itself: where it came from, and each file's real address."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import orjson
+
+from search.errors import InputError
+from search.files import load_table, read_bytes
+
+RECORD = ".docbudget-fetch.json"
+
+
+@dataclass
+class SavedFile:
+    # Where it was downloaded from, and where a reader is sent. They differ for a page's Markdown twin.
+    url: str
+    address: str
+    sha256: str = ""
+    media_type: str = ""
+    # The server's validators, and the sitemap's date.
+    etag: str = ""
+    last_modified: str = ""
+    listed_as_of: str = ""
+
+
+@dataclass
+class Record:
+    url: str
+    # By relative path. Empty for a repository, whose own config gives the addresses.
+    files: dict[str, SavedFile] = field(default_factory=dict)
+    commit: str = ""
+
+    def write(self, folder: Path) -> None:
+        (folder / RECORD).write_bytes(orjson.dumps(self, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS))
+
+
+def read_record(folder: Path) -> Record | None:
+    path = folder / RECORD
+    if not path.is_file():
+        return None
+    try:
+        return load_table(Record, orjson.loads(read_bytes(path)), str(path))
+    except (orjson.JSONDecodeError, InputError) as error:
+        raise InputError(f"{path}: the file is damaged.", "Remove its folder, and fetch again.") from error
+
+
+def fetched_addresses(folder: Path) -> dict[str, str]:
+    """Each file's address by its relative path; empty unless the folder is the copy of a site."""
+    record = read_record(folder)
+    return {path: saved.address for path, saved in record.files.items()} if record else {}
