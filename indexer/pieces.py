@@ -16,6 +16,7 @@ _ABBREVIATION = re.compile(
 )
 # An operation or an error needs a first line to be found by.
 NO_DESCRIPTION = Piece("(no description)")
+_AFTER_LANGUAGE = re.compile(r"[^\w+#-]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 
 
@@ -52,12 +53,17 @@ def code(text: str, language: str = "") -> list[Piece]:
     if not text.strip():
         return []
     longest_run = max(map(len, re.findall("`{3,}", text)), default=2)
-    fence = "`" * min(longest_run + 1, LONGEST_PIECE) + re.split(r"[^\w+#-]", language.strip("{. "))[0][:20]
+    fence = "`" * min(longest_run + 1, LONGEST_PIECE) + fence_language(language)
     chunks = _code_chunks(text.rstrip("\n") + "\n")
     return [
         Piece(fence, Form.FENCE),
         *(Piece(part, Form.CODE) for chunk in chunks for part in _bounded(chunk)),
     ]
+
+
+def fence_language(info: str) -> str:
+    """`js` for `js:line-numbers {2}` or `{.js}`."""
+    return _AFTER_LANGUAGE.split(info.strip("{. "), maxsplit=1)[0][:20]
 
 
 def one_line(text: str) -> str:

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from indexer import pieces
 from indexer.markup.headings import Heading
 from indexer.markup.sections import Section, TooDeepError
+from indexer.markup.tree import Code, Node, Table
 
 MAX_ELEMENT_DEPTH = 200
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -159,3 +160,10 @@ def _code_text(node: LexborNode) -> str:
         for each in node.traverse(include_text=True)
         if each.tag == "br" or each.is_text_node
     )
+
+
+def html_nodes(html: str) -> list[Node]:
+    table = table_cells(html)
+    if table:
+        return [Table([[cell] for cell in table[0]], [[[cell] for cell in row] for row in table[1:]])]
+    return [Code(preformatted_text(html))]

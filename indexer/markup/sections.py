@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from indexer import pieces
 from indexer.markup import inline
 from indexer.markup.headings import ANCHOR_TAG, Heading
+from indexer.markup.limits import TooDeepError as TooDeepError
 from search.index.model import Piece
 
 MAX_NESTING = 40
@@ -48,11 +49,6 @@ class Section:
         start = len(self.pieces)
         self.pieces += pieces.table(header, rows)
         self.tables.append(Table(header, rows, slice(start, len(self.pieces))))
-
-
-class TooDeepError(ValueError):
-    def __init__(self, limit: int) -> None:
-        super().__init__(f"nested deeper than the limit of {limit} levels")
 
 
 def _block_parser(*disabled: str) -> MarkdownIt:

@@ -5,11 +5,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from indexer.markup.sections import Section
+from indexer.markup.nodes import inline_text, inlines, walk
+from indexer.markup.outline import Section
+from indexer.markup.tree import Anchor, Labelled, Link, Table
 from indexer.pieces import NO_DESCRIPTION, prose
 from indexer.readers.error_catalogue import ABOUT_ERRORS, error_entry, field_roles, is_code, row_fields
 from indexer.source_file import SourceFile
-from search.index.model import Entry
+from search.index.model import Entry, Form, Piece, Role
 
 # `code`, `code (404)`, `404 Not Found`, `E1001: Token expired`, `Error 1001 - Token expired`.
 _HEADING = re.compile(
@@ -32,8 +34,13 @@ class CodeHeading:
             kind="error",
             name=self.code,
             aliases=[self.rest] if names_it else [],
-            pieces=opening + section.pieces or [NO_DESCRIPTION],
+            pieces=_as_summary(opening) + _as_summary(section.pieces[:1]) + section.pieces[1:]
+            or [NO_DESCRIPTION],
         )
+
+
+def _as_summary(pieces: list[Piece]) -> list[Piece]:
+    return [each._replace(role=Role.SUMMARY) if each.form == Form.LINE else each for each in pieces]
 
 
 def is_about_errors(path: str, page_title: str) -> bool:
@@ -41,7 +48,22 @@ def is_about_errors(path: str, page_title: str) -> bool:
     return bool(ABOUT_ERRORS.search(f"{page.stem} {page.parent.name} {page_title}"))
 
 
-def code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[int, CodeHeading]:
+def error_sections(
+    file: SourceFile, sections: list[Section], page_title: str
+) -> list[tuple[Section, CodeHeading | None]]:
+    """Each section, with its code if it is an error. An error takes in its `Cause` and `Solution`."""
+    codes = _code_headings(sections, is_about_errors(str(file.relative), page_title))
+    found: list[tuple[Section, CodeHeading | None]] = []
+    for position, section in enumerate(sections):
+        error, code = found[-1] if found else (section, None)
+        if code and section.level > error.level and position not in codes and not section.api_object:
+            error.nodes += [*map(Anchor, section.anchors), Labelled([section.title], section.nodes)]
+        else:
+            found.append((section, codes.get(position)))
+    return found
+
+
+def _code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[int, CodeHeading]:
     """The sections that are errors, by position: siblings that are mostly codes, on that subject."""
     siblings: dict[tuple[int, bool], list[tuple[int, str]]] = defaultdict(list)
     trail: list[tuple[int, str]] = []
@@ -49,7 +71,7 @@ def code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[i
     is_manual = any(each.heading and each.heading.title.lower() in _MANUAL_HEADINGS for each in sections)
     page_is_about_errors &= not is_manual
     for position, section in enumerate(sections):
-        if heading := section.heading:
+        if (heading := section.heading) and not section.api_object:
             trail = [each for each in trail if each[0] < heading.level]
             on_subject = page_is_about_errors or any(_introduces(title, heading.title) for _, title in trail)
             siblings[heading.level, on_subject].append((position, heading.title))
@@ -86,24 +108,30 @@ def _is_code_heading(heading: CodeHeading) -> bool:
 
 
 def table_errors(file: SourceFile, section: Section, entry: Entry) -> list[Entry]:
-    """The errors in a section's tables. Those tables leave `entry`, so that nothing is indexed twice."""
+    """The errors in a section's tables. Those tables are emptied, so that nothing is indexed twice."""
     errors: list[Entry] = []
-    for table in reversed(section.tables):
-        roles = field_roles(table.header, file.source.error_fields)
-        subject = f"{file.relative.stem} {entry.page_title} {entry.name} {' '.join(table.header)}"
-        rows = [row_fields(roles, row) for row in table.rows if any(row)]
-        if (
-            "code" not in roles
-            or not ABOUT_ERRORS.search(subject)
-            or not {"message", "cause", "next"} & set(roles)
-        ):
-            continue
-        listed = [error_entry(file, fields, entry.url) for fields in rows]
-        # A table of HTTP statuses that includes successes lists no errors.
-        if all(each and " " not in each.name and not re.fullmatch(r"2\d\d", each.name) for each in listed):
-            placed = [
-                replace(each, page_title=entry.page_title, language=entry.language) for each in listed if each
-            ]
-            errors = placed + errors
-            del entry.pieces[table.span]
+    for table in walk(section.nodes):
+        if isinstance(table, Table) and (listed := _listed_errors(file, table, entry)):
+            errors += [replace(each, page_title=entry.page_title, language=entry.language) for each in listed]
+            parts = [part for cell in inlines(table) for part in cell if not isinstance(part, str)]
+            table.header, table.rows = (
+                [],
+                [[[Link("", each.target) if isinstance(each, Link) else each for each in parts]]],
+            )
     return errors
+
+
+def _listed_errors(file: SourceFile, table: Table, entry: Entry) -> list[Entry]:
+    header = [inline_text(cell).strip() for cell in table.header]
+    if not ABOUT_ERRORS.search(f"{file.relative.stem} {entry.page_title} {entry.name} {' '.join(header)}"):
+        return []
+    roles = field_roles(header, file.source.error_fields)
+    if "code" not in roles or not {"message", "cause", "next"} & set(roles):
+        return []
+    rows = ([inline_text(cell).strip() for cell in row] for row in table.rows)
+    listed = [error_entry(file, row_fields(roles, row), entry.url) for row in rows if any(row)]
+    # A table of HTTP statuses that includes successes lists no errors.
+    errors = [
+        each for each in listed if each and " " not in each.name and not re.fullmatch(r"2\d\d", each.name)
+    ]
+    return errors if len(errors) == len(listed) else []

@@ -1,99 +1,162 @@
-"""Turns the sections of a page, whatever its format, into entries."""
+"""Turns the tree of a page, whatever its format, into entries."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from typing import Any
 
-from indexer.markup.sections import Section
-from indexer.pieces import NO_DESCRIPTION, labelled, one_line
-from indexer.readers.error_pages import code_headings, is_about_errors, table_errors
+from indexer.markup.headings import Heading
+from indexer.markup.nodes import walk
+from indexer.markup.outline import Section, divide
+from indexer.markup.rendering import Renderer, node_pieces
+from indexer.markup.tree import Anchor, Node
+from indexer.pieces import LONGEST_PIECE, one_line
+from indexer.readers import flat_page
+from indexer.readers.error_pages import error_sections, table_errors
+from indexer.sites.anchors import heading_ids
 from indexer.sites.links import with_anchor
 from indexer.source_file import SourceFile
-from search.index.model import Entry
+from search.index.languages import language_code
+from search.index.model import REFERENCE, Entry, Form, Piece, Role
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _LONGEST_TITLE = 300
+_MOST_KEYWORDS = 50
 
 
 @dataclass
 class Page:
     url: str
-    sections: list[Section]
-    # The generator's id for each section's heading.
-    ids: Sequence[str]
+    nodes: Sequence[Any]
+    ids: Sequence[str] | None = None
     title: str = ""
+    _: KW_ONLY
     description: str = ""
     language: str = ""
+    keywords: Sequence[str] = ()
+    # Under lower-case keys. It gives what the fields above leave empty.
+    front: Mapping[str, Any] = field(default_factory=dict)
+    # Whether the site's generator makes ids from the headings.
+    generates_ids: bool = False
+
+    def setting(self, *keys: str) -> str:
+        values = (self.front.get(key) for key in keys)
+        return next((str(value) for value in values if isinstance(value, str | int | float)), "")
 
 
 def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     """Sections without text give entries too: they keep a page's outline and anchors."""
-    top = _top_section(page.sections)
-    top_title = top.heading.title if top.heading else ""
-    first_h1 = (each.heading.title for each in page.sections if each.heading and each.heading.level == 1)
-    page_title = one_line(page.title) or top_title or next(first_h1, "") or _title_from_name(file)
-    page_title = page_title[:_LONGEST_TITLE]
-    errors = code_headings(page.sections, is_about_errors(str(file.relative), page_title))
-    description = one_line(page.description)[:_LONGEST_TITLE]
+    if page.ids is not None:
+        old = flat_page.Page(
+            page.url, list(page.nodes), page.ids, page.title, page.description, page.language
+        )
+        return flat_page.page_entries(file, old)
+    sections = divide(page.nodes)
+    if page.generates_ids:
+        _add_generated_ids(page.nodes, sections, file.site.anchor_style)
+    top = _top_section(sections)
+    page_title = (one_line(page.title or page.setting("title")) or _title(file, sections, top))[
+        :_LONGEST_TITLE
+    ]
+    language = page.language or language_code(page.setting("lang", "language", "locale"))
     entries: list[Entry] = []
-    trail: list[tuple[int, str]] = []
-    error_level = 0
-    for position, (section, generated_id) in enumerate(zip(page.sections, page.ids, strict=True)):
-        level, name = (section.heading.level, section.heading.title) if section.heading else (0, "")
-        anchors = [each for each in (section.stated_anchor, generated_id) if each]
-        is_top = section is top or not level
-        url = page.url if is_top or not anchors else with_anchor(page.url, anchors[0])
+    trail: list[Section] = []
+    for section, code in error_sections(file, sections, page_title):
+        own_anchor = "" if section is top or not section.anchors else section.anchors[0]
+        trail = [each for each in trail if each.level < section.level]
+        headings = [each.title[:_LONGEST_TITLE] for each in trail]
         entry = Entry(
             "resource",
-            name[:_LONGEST_TITLE] or page_title,
-            url,
-            section.pieces,
+            section.title[:_LONGEST_TITLE] or page_title,
+            with_anchor(page.url, own_anchor),
             page_title=page_title,
-            language=page.language,
-            heading_level=level,
-            anchors=[*(anchors if is_top else anchors[1:]), *section.other_anchors],
-            links=_internal_links(section.links, file.site.redirects),
+            language=language,
+            heading_level=section.level,
+            headings=[each for each in headings if each not in ("", page_title)],
         )
-        trail = [each for each in trail if each[0] < level]
-        entry.context = " ".join(title for _, title in trail if title != page_title)
-        trail.append((level, entry.name))
-        if error_level and level > error_level and position not in errors:
-            _absorb(entries[-1], entry)
-            continue
-        error_level = level if position in errors else 0
-        if error_level:
-            entries.append(errors[position].applied_to(entry))
-            continue
-        if entry.pieces:
-            entry.context, description = f"{entry.context} {description}".strip(), ""
-        listed = table_errors(file, section, entry)
-        if level or entry.pieces or entry.anchors:
-            entries.append(entry)
+        trail.append(section)
+        listed = [] if code else table_errors(file, section, entry)
+        _fill(file, entry, section, own_anchor)
+        if section.level or entry.pieces or entry.anchors or code:
+            entries.append(code.applied_to(entry) if code else entry)
         entries += listed
+    _describe(page, entries)
     return entries
 
 
-def _internal_links(links: list[str], redirects: Mapping[str, str]) -> list[str]:
-    followed = (redirects.get(link.partition("#")[0], link) for link in links)
-    return [link for link in dict.fromkeys(followed) if link and not _EXTERNAL.match(link)]
+def _add_generated_ids(nodes: Sequence[Node], sections: list[Section], style: str) -> None:
+    """A heading that opens no section still takes an id, and so counts when ids are numbered."""
+    headings = [node for node in walk(nodes) if isinstance(node, Heading)]
+    ids = dict(zip(map(id, headings), heading_ids(headings, style), strict=True))
+    has_labels = len(headings) > sum(id(section.heading) in ids for section in sections)
+    for section in sections:
+        section.anchors += filter(None, [ids.get(id(section.heading))])
+        if has_labels:
+            section.nodes += [Anchor(name) for node in walk(section.nodes) if (name := ids.get(id(node)))]
+
+
+def _fill(file: SourceFile, entry: Entry, section: Section, own_anchor: str) -> None:
+    renderer = Renderer(partial(_internal_target, file))
+    if api := section.api_object:
+        entry.object_kind = api.kind
+        entry.aliases = list(dict.fromkeys(name[:_LONGEST_TITLE] for name in (api.name, *api.other_names)))
+        lines = [line for each in api.signatures if (line := one_line(each))] or [entry.name]
+        entry.pieces = [piece for line in lines for piece in _signature(line)]
+    entry.pieces += renderer.render(section.nodes)
+    entry.anchors = [each for each in dict.fromkeys(section.anchors + renderer.anchors) if each != own_anchor]
+    entry.links = list(dict.fromkeys(renderer.loose_links))
+
+
+def _signature(line: str) -> list[Piece]:
+    rest = range(LONGEST_PIECE, len(line), LONGEST_PIECE)
+    first = Piece(line[:LONGEST_PIECE], Form.LINE, Role.SUMMARY)
+    return [first, *(Piece(line[at : at + LONGEST_PIECE], Form.CONTINUATION) for at in rest)]
+
+
+def _describe(page: Page, entries: list[Entry]) -> None:
+    """What is said of the whole page goes to its first text."""
+    for place, entry in enumerate(entries):
+        entry.place = place
+    if first := next((entry for entry in entries if entry.pieces), None):
+        first.context = one_line(page.description or page.setting("description"))[:_LONGEST_TITLE]
+        stated = [*page.keywords, *_listed(page.front.get("keywords")), *_listed(page.front.get("tags"))]
+        keywords = dict.fromkeys(one_line(each)[:_LONGEST_TITLE] for each in stated)
+        first.keywords = [each for each in keywords if each][:_MOST_KEYWORDS]
+
+
+def _listed(value: object) -> list[str]:
+    if isinstance(value, str):
+        return value.split(",")
+    # Docusaurus also takes a tag as `{label, permalink}`.
+    values = (
+        [each.get("label") if isinstance(each, dict) else each for each in value]
+        if isinstance(value, list)
+        else []
+    )
+    return [str(each) for each in values if isinstance(each, str | int | float)]
+
+
+def _internal_target(file: SourceFile, link: str) -> str:
+    link = file.site.redirects.get(link.partition("#")[0], link)
+    base_url = file.source.base_url
+    is_own = link.startswith(REFERENCE) or (base_url and link.startswith(base_url))
+    return link if is_own or not _EXTERNAL.match(link) else ""
 
 
 def _top_section(sections: list[Section]) -> Section:
     """The section that the page's own link opens on."""
     first = sections[min(1, len(sections) - 1)]
-    return first if not sections[0].pieces and first.heading and first.heading.level == 1 else sections[0]
+    is_title = first.level == 1 and not first.api_object and not node_pieces(sections[0].nodes)
+    return first if is_title else sections[0]
+
+
+def _title(file: SourceFile, sections: list[Section], top: Section) -> str:
+    first_h1 = (each.title for each in sections if each.level == 1 and not each.api_object)
+    return top.title or next(first_h1, "") or _title_from_name(file)
 
 
 def _title_from_name(file: SourceFile) -> str:
     stem = file.relative.name.split(".")[0]
     name = file.relative.parent.name if stem.lower() in ("index", "_index", "readme") else ""
     return re.sub(r"[-_]+", " ", name or stem).strip().capitalize() or file.relative.name
-
-
-def _absorb(error: Entry, subsection: Entry) -> None:
-    """`Cause` and `Solution` under an error's heading are part of that error."""
-    if error.pieces == [NO_DESCRIPTION]:
-        error.pieces = []
-    error.pieces += labelled(subsection.name, subsection.pieces)
-    error.links += subsection.links
-    error.anchors += [subsection.url.partition("#")[2], *subsection.anchors]

@@ -1,0 +1,48 @@
+"""Ways to look into a document tree."""
+
+from collections.abc import Iterator, Sequence
+
+from indexer.markup.tree import (
+    Admonition,
+    Alternatives,
+    ApiObject,
+    Inline,
+    ItemList,
+    Labelled,
+    Link,
+    Node,
+    Paragraph,
+    Table,
+)
+
+
+def children(node: Node) -> Sequence[Node]:
+    if isinstance(node, Admonition | Labelled | ApiObject):
+        return node.children
+    if isinstance(node, ItemList):
+        return [child for item in node.items for child in item]
+    return node.choices if isinstance(node, Alternatives) else ()
+
+
+def walk(nodes: Sequence[Node]) -> Iterator[Node]:
+    """Every node, in the page's order."""
+    waiting = list(reversed(nodes))
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, Paragraph):
+            waiting += reversed(children(node))
+
+
+def inlines(node: Node) -> list[Inline]:
+    """The running text of the node itself, without that of its children."""
+    if isinstance(node, Table):
+        return [cell for row in (node.header, *node.rows) for cell in row]
+    if isinstance(node, Labelled):
+        return [node.label]
+    return [node.content] if isinstance(node, Paragraph) else []
+
+
+def inline_text(content: Inline) -> str:
+    return "".join(
+        [part if isinstance(part, str) else part.text if isinstance(part, Link) else "" for part in content]
+    )

@@ -1,0 +1,109 @@
+"""Errors that a page lists: one heading for each code, or a table."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from indexer.markup.sections import Section
+from indexer.pieces import NO_DESCRIPTION, prose
+from indexer.readers.error_catalogue import ABOUT_ERRORS, error_entry, field_roles, is_code, row_fields
+from indexer.source_file import SourceFile
+from search.index.model import Entry
+
+# `code`, `code (404)`, `404 Not Found`, `E1001: Token expired`, `Error 1001 - Token expired`.
+_HEADING = re.compile(
+    r"(?:(?:error|erreur|errore|fehler) (?=\S*\d))?([\w.-]+)(?:\s*[:(–—]\s*|\s+-\s+|\s+|$)(.*?)\)?", re.I
+)
+_FEWEST_CODES = 2
+_MANUAL_HEADINGS = ("synopsis", "syntax")
+
+
+@dataclass
+class CodeHeading:
+    code: str
+    rest: str
+
+    def applied_to(self, section: Entry) -> Entry:
+        names_it = is_code(self.rest) and not re.fullmatch(r"[1-5]\d\d", self.rest)
+        opening = [] if names_it else prose(f"Status {self.rest}." if self.rest.isdigit() else self.rest)
+        return replace(
+            section,
+            kind="error",
+            name=self.code,
+            aliases=[self.rest] if names_it else [],
+            pieces=opening + section.pieces or [NO_DESCRIPTION],
+        )
+
+
+def is_about_errors(path: str, page_title: str) -> bool:
+    page = PurePosixPath(path)
+    return bool(ABOUT_ERRORS.search(f"{page.stem} {page.parent.name} {page_title}"))
+
+
+def code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[int, CodeHeading]:
+    """The sections that are errors, by position: siblings that are mostly codes, on that subject."""
+    siblings: dict[tuple[int, bool], list[tuple[int, str]]] = defaultdict(list)
+    trail: list[tuple[int, str]] = []
+    # The manual of a command that handles errors lists its syntax and parameters, not codes.
+    is_manual = any(each.heading and each.heading.title.lower() in _MANUAL_HEADINGS for each in sections)
+    page_is_about_errors &= not is_manual
+    for position, section in enumerate(sections):
+        if heading := section.heading:
+            trail = [each for each in trail if each[0] < heading.level]
+            on_subject = page_is_about_errors or any(_introduces(title, heading.title) for _, title in trail)
+            siblings[heading.level, on_subject].append((position, heading.title))
+            if not is_manual or heading.level > 1:
+                trail.append((heading.level, heading.title))
+    found: dict[int, CodeHeading] = {}
+    for (_, on_subject), headings in siblings.items():
+        parsed = {
+            at: CodeHeading(*match.groups()) for at, title in headings if (match := _HEADING.fullmatch(title))
+        }
+        codes = {at: each for at, each in parsed.items() if _is_code_heading(each)}
+        if on_subject and len(codes) >= max(_FEWEST_CODES, len(headings) / 2):
+            # Among codes, a lone lower-case word such as `internal` is one too.
+            found |= {
+                at: each
+                for at, each in parsed.items()
+                if at in codes or (each.code.islower() and not each.rest)
+            }
+    return found
+
+
+def _introduces(parent: str, title: str) -> bool:
+    # A rule has exceptions too; those that a program raises have capitals in their names.
+    return bool(ABOUT_ERRORS.search(re.sub("(?i)exception", "", parent) if title.islower() else parent))
+
+
+def _is_code_heading(heading: CodeHeading) -> bool:
+    # `2. Retry` and `HTTP errors` are ordinary headings, and `onError` is a function.
+    code = heading.code
+    if re.fullmatch(r"-\D.*|[\d.]{1,2}\.?|\d+\.\d[\d.]*|[a-z]+[A-Z]\w*|[A-Z][a-z]+(-[a-z]+)+", code):
+        return False
+    # Chinese and Japanese have no spaces, so a whole phrase would pass for one name.
+    return code.isascii() and is_code(code) and not (heading.rest and code.isalpha() and code.isupper())
+
+
+def table_errors(file: SourceFile, section: Section, entry: Entry) -> list[Entry]:
+    """The errors in a section's tables. Those tables leave `entry`, so that nothing is indexed twice."""
+    errors: list[Entry] = []
+    for table in reversed(section.tables):
+        roles = field_roles(table.header, file.source.error_fields)
+        subject = f"{file.relative.stem} {entry.page_title} {entry.name} {' '.join(table.header)}"
+        rows = [row_fields(roles, row) for row in table.rows if any(row)]
+        if (
+            "code" not in roles
+            or not ABOUT_ERRORS.search(subject)
+            or not {"message", "cause", "next"} & set(roles)
+        ):
+            continue
+        listed = [error_entry(file, fields, entry.url) for fields in rows]
+        # A table of HTTP statuses that includes successes lists no errors.
+        if all(each and " " not in each.name and not re.fullmatch(r"2\d\d", each.name) for each in listed):
+            placed = [
+                replace(each, page_title=entry.page_title, language=entry.language) for each in listed if each
+            ]
+            errors = placed + errors
+            del entry.pieces[table.span]
+    return errors
