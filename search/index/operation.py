@@ -18,10 +18,22 @@ class Operation:
     input_schema: dict[str, Any] = field(default_factory=dict)
     output_keys: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    # Arguments that `input_schema` accepts. Format 1 has none.
+    example: dict[str, Any] | None = None
+    # The addresses that `path` follows.
+    servers: list[str] = field(default_factory=list)
+    # Scopes, reversibility, rate limits and the like, under the labels that show them.
+    terms: dict[str, str] = field(default_factory=dict)
+    deprecated: bool = False
 
     @property
     def route(self) -> str:
         return f"{self.method} {self.path}" if self.path else ""
+
+    @property
+    def is_described(self) -> bool:
+        # Format 1 stored these words in place of a missing summary.
+        return self.summary.removeprefix("Deprecated. ") not in ("", "(no description)")
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Operation":
