@@ -1,6 +1,6 @@
 """Reads one file, in a worker process or in the build's own."""
 
-from indexer.markup.sections import TooDeepError
+from indexer.markup.limits import LimitError
 from indexer.outcome import Outcome
 from indexer.readers import read_entries
 from indexer.source_file import PassedOver, SourceFile
@@ -20,8 +20,8 @@ def read_file(file: SourceFile, encoding: str) -> Outcome:
             outcome.failure = (
                 f"{file.path}: nothing to index: {reason}. Name a file that holds documentation."
             )
-    except (InputError, TooDeepError) as error:
-        message = str(error) if isinstance(error, InputError) else f"{file.path}: {error}. Flatten it."
+    except (InputError, LimitError) as error:
+        message = str(error) if isinstance(error, InputError) else f"{file.path}: {error}. {error.remedy}"
         outcome.passed_over = "could not be read"
         if file.required:
             outcome.failure = message
@@ -29,7 +29,7 @@ def read_file(file: SourceFile, encoding: str) -> Outcome:
             outcome.warnings.append(message)
     else:
         outcome.included, outcome.api_identity = sorted(file.included), file.api_identity
-        if file.api_identity or any(entry.kind != "resource" for entry in entries):
+        if file.api_identity or any(entry.kind != "resource" or entry.route for entry in entries):
             outcome.entries = entries
         else:
             outcome.batch = batch_of(entries, encoding)

@@ -1,12 +1,16 @@
 """Takes the batches of unchanged files from the previous release, instead of reading them again."""
 
 import hashlib
+import re
+import sys
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 import orjson
 
+import indexer
+import search
 from indexer.outcome import Outcome
 from indexer.source_file import SourceFile, fingerprint
 from search.errors import IndexUnavailableError
@@ -83,11 +87,18 @@ class Reuse:
 
 
 def _recipe(encoding: str) -> str:
-    """Changes with anything that could read the same file differently: our code and the parsers'."""
-    digest = hashlib.sha256(encoding.encode())
-    here = Path(__file__).parent
-    for path in sorted([*here.rglob("*.py"), *(here.parent / "search" / "index").glob("*.py")]):
-        digest.update(path.read_bytes())
-    for library in ("chardet", "markdown-it-py", "pycld2", "selectolax", "tantivy"):
-        digest.update(version(library).encode())
+    """Changes with anything that could read the same file differently: our code, Python, and any library.
+
+    A list of the ones that matter would miss the next one, and those that they depend on.
+    """
+    libraries = sorted(map(_name_and_version, distributions()))
+    digest = hashlib.sha256(orjson.dumps([encoding, sys.version, libraries]))
+    for package in (indexer, search):
+        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def _name_and_version(library: Distribution) -> list[str]:
+    # Parsing each library's whole description would take a tenth of a rebuild.
+    return re.findall(r"^(?:Name|Version): .*", (library.read_text("METADATA") or "")[:2000], re.MULTILINE)
