@@ -22,7 +22,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def guarded(sample_index, folder):
     """The token file in its working folder is what lets it start off loopback."""
-    with serving(sample_index, "--host", "0.0.0.0", cwd=folder) as client:
+    with serving(sample_index, "--host", "0.0.0.0", folder=folder) as client:
         yield client
 
 

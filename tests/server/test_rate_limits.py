@@ -79,7 +79,9 @@ def test_forwarded_addresses_count_only_from_trusted_proxies(sample_index, peer,
 
 
 def redis_on(port, folder):
-    return listening(["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""], port, cwd=folder)
+    return listening(
+        ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""], port, folder / "redis.log"
+    )
 
 
 @pytest.mark.services
@@ -87,7 +89,7 @@ def test_workers_and_replicas_share_their_limits_and_freezes(sample_index, tmp_p
     port = free_port()
     url = f"redis://127.0.0.1:{port}/0"
     variables = {"DOCBUDGET_REDIS_URL": url, "DOCBUDGET_CALLS_PER_HOUR": 10}
-    with redis_on(port, tmp_path), serving(sample_index, "--public", "--workers", 2, **variables) as server:
+    with redis_on(port, tmp_path), serving(sample_index, "--public", workers=2, **variables) as server:
         # Each call has a connection of its own, so either worker may take it.
         assert statuses(server, 20, {"Connection": "close"}) == [200] * 10 + [429] * 10
         replica = app_client(sample_index, public=True, redis_url=url, calls_per_hour=10)
