@@ -1,45 +1,60 @@
-"""Built HTML pages: the main content, under the page's own heading ids."""
+"""HTML pages: the main content, under the page's own heading ids."""
 
-from indexer.markup.html import element_sections, parse_html
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from indexer.markup.front_matter import split_front_matter
+from indexer.markup.html.elements import element_nodes
+from indexer.markup.html.furniture import main_content
+from indexer.markup.html.parsing import attribute, parse_html
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, web_address
 from indexer.source_file import PassedOver, SourceFile
 from search.index.languages import language_code
 from search.index.model import Entry
 
-_MAIN_CONTENT = ("main article", "[role=main]", "main", "article", "#content", "body")
-_FURNITURE = """script, style, noscript, template, nav, footer, body > header, body > aside, form, svg,
-    iframe, button:not([role=tab]), [role=navigation], [role=banner], [role=contentinfo], [aria-hidden=true],
-    .headerlink, .hash-link, .header-anchor, .linenos, .sr-only, .sidebar, .toc, .breadcrumbs,
-    .theme-doc-toc-mobile, .theme-doc-version-badge, .md-content__button, .md-source-file"""
+_SHORTCODE = re.compile(r"\{\{[<%][^{}]*[%>]\}\}")
+_GENERATED_NAME = re.compile(r"genindex(?:-.+)?|(?:\w+-)?modindex|search")
+_GENERATED_LIST = """.genindextable, .genindex-jumpbox, .modindextable, .domainindex-table, #search-results,
+    #mkdocs-search-results, script[src*=searchtools]"""
 
 
 def read_html(file: SourceFile) -> list[Entry]:
-    document = parse_html(file.text)
-
-    def attribute(selector: str, name: str) -> str:
-        node = document.css_first(selector)
-        return (node and node.attributes.get(name)) or ""
-
-    if file.relative.name == "404.html" or attribute("meta[http-equiv=refresh i]", "content"):
-        raise PassedOver("a redirect or a not-found page")
-    # Inner nodes first: removing an outer one frees those inside it.
-    for node in reversed({node.mem_id: node for node in document.css(_FURNITURE)}.values()):
-        node.decompose()
-    main = next((found[0] for found in map(document.css, _MAIN_CONTENT) if len(found) == 1), None)
-    if file.text.lstrip().startswith(("{%", "{{", "{#")):
+    front, text, _ = split_front_matter(file.text, file, file.path)
+    if not front and text.lstrip().startswith(("{%", "{{", "{#")):
         raise PassedOver("a theme's template, not a page")
-    if main is None:
+    document = parse_html(_SHORTCODE.sub(" ", text) if front else text)
+    _check_is_a_page(file, document)
+    if document.body is None:
         raise PassedOver("holds no text")
-    sections = element_sections(main)
-    title = document.css_first("title")
+    title = document.css_first("head > title")
+    canonical = web_address(attribute(document.css_first("link[rel=canonical i]"), "href"))
     route = str(file.relative).removesuffix("index.html") if file.relative.name == "index.html" else None
+    main = main_content(document.body)
     page = Page(
-        web_address(attribute("link[rel=canonical]", "href")).partition("#")[0] or page_link(file, route),
-        sections,
-        [""] * len(sections),
+        canonical.partition("#")[0] or page_link(file, route),
+        element_nodes(main),
         title="" if main.css_first("h1") or not title else title.text(),
-        description=attribute("meta[name=description]", "content"),
-        language=language_code(attribute("html", "lang")),
+        description=_meta(document, "description"),
+        language=language_code(attribute(document.root, "lang")),
+        keywords=_meta(document, "keywords").split(","),
+        front=front,
     )
     return page_entries(file, page)
+
+
+def _meta(document: LexborHTMLParser, name: str) -> str:
+    return attribute(document.css_first(f"meta[name={name} i]"), "content")
+
+
+def _check_is_a_page(file: SourceFile, document: LexborHTMLParser) -> None:
+    refresh = attribute(document.css_first("meta[http-equiv=refresh i]"), "content")
+    # With a delay and no address, the page only reloads itself.
+    if file.relative.name == "404.html" or re.search("[;,] *\\S", refresh):
+        raise PassedOver("a redirect or a not-found page")
+    if not file.required and re.search(r"\b(?:noindex|none)\b", _meta(document, "robots"), re.IGNORECASE):
+        raise PassedOver("marked noindex")
+    name = file.relative.parent.name if file.relative.stem == "index" else file.relative.stem
+    if _GENERATED_NAME.fullmatch(name) and document.css_first(_GENERATED_LIST):
+        raise PassedOver("a generated index or search page")

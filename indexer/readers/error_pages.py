@@ -1,4 +1,4 @@
-"""Errors that a page lists: one heading for each code, or a table."""
+"""Errors that a page lists: one file or one heading for each code, or a table."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from indexer.markup.nodes import inline_text, inlines, walk
 from indexer.markup.outline import Section
-from indexer.markup.tree import Anchor, Labelled, Link, Table
+from indexer.markup.tree import Anchor, Labelled, Link, Node, Table
 from indexer.pieces import NO_DESCRIPTION, prose
 from indexer.readers.error_catalogue import ABOUT_ERRORS, error_entry, field_roles, is_code, row_fields
 from indexer.source_file import SourceFile
@@ -17,6 +17,10 @@ from search.index.model import Entry, Form, Piece, Role
 _HEADING = re.compile(
     r"(?:(?:error|erreur|errore|fehler) (?=\S*\d))?([\w.-]+)(?:\s*[:(–—]\s*|\s+-\s+|\s+|$)(.*?)\)?", re.I
 )
+# `E0384`, `ERR_NO_DISK`, `QuotaError`.
+_FILE_CODE = re.compile(r"(?!(?:19|20)\d\d$)(?:[A-Za-z]{1,10}[-_]?)?\d{3,}|[A-Z]+(?:_[A-Z\d]+)+|[A-Z]\w+(?:Error|Exception)")
+# What went wrong has other names too: `Close codes`, `Decline code`.
+_FAILURE_CODES = re.compile(r"\b(?:clos(?:e|ure|ing)|disconnect\w*|failure|reject\w*|decline)(?:[-_ ](?:event|status|reason))?[-_ ]codes?\b", re.I)
 _FEWEST_CODES = 2
 _MANUAL_HEADINGS = ("synopsis", "syntax")
 
@@ -45,7 +49,11 @@ def _as_summary(pieces: list[Piece]) -> list[Piece]:
 
 def is_about_errors(path: str, page_title: str) -> bool:
     page = PurePosixPath(path)
-    return bool(ABOUT_ERRORS.search(f"{page.stem} {page.parent.name} {page_title}"))
+    return _names_errors(f"{page.stem} {page.parent.name} {page_title}")
+
+
+def _names_errors(text: str) -> bool:
+    return bool(ABOUT_ERRORS.search(text) or _FAILURE_CODES.search(text))
 
 
 def error_sections(
@@ -53,14 +61,46 @@ def error_sections(
 ) -> list[tuple[Section, CodeHeading | None]]:
     """Each section, with its code if it is an error. An error takes in its `Cause` and `Solution`."""
     codes = _code_headings(sections, is_about_errors(str(file.relative), page_title))
+    if not codes and (own := _file_code(file.relative, sections, page_title)):
+        return [(_as_one_section(sections, page_title), own)]
     found: list[tuple[Section, CodeHeading | None]] = []
     for position, section in enumerate(sections):
         error, code = found[-1] if found else (section, None)
         if code and section.level > error.level and position not in codes and not section.api_object:
-            error.nodes += [*map(Anchor, section.anchors), Labelled([section.title], section.nodes)]
+            error.nodes += _as_part(section, section.title)
         else:
             found.append((section, codes.get(position)))
     return found
+
+
+def _as_part(section: Section, label: str) -> list[Node]:
+    return [*map(Anchor, section.anchors), Labelled([label], section.nodes)]
+
+
+def _as_one_section(sections: list[Section], page_title: str) -> Section:
+    parts = (_as_part(each, "" if each.title == page_title else each.title) for each in sections)
+    return Section(nodes=[node for part in parts for node in part])
+
+
+def _file_code(path: PurePosixPath, sections: list[Section], page_title: str) -> CodeHeading | None:
+    """The code that a page is named after, where its folder or its title is about errors."""
+    if path.stem.lower() in ("index", "_index", "readme"):
+        path = path.parent
+    name = path.name.partition(".")[0]
+    spelled = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", page_title, re.IGNORECASE)
+    states_it = "_" in name and name == page_title
+    if not (_FILE_CODE.fullmatch(name) or states_it) or any(each.api_object for each in sections):
+        return None
+    rest = page_title[spelled.end() :] if spelled else page_title
+    lead = page_title[: spelled.start()] if spelled else ""
+    tables = (node for each in sections for node in walk(each.nodes) if isinstance(node, Table) and node.header)
+    lists_others = any("code" in field_roles([inline_text(each.header[0])], {}) for each in tables)
+    if lists_others or not _names_errors(f"{path.parent.name} {lead}"):
+        return None
+    # A page with no title of its own is titled after its file.
+    is_made_up = page_title == re.sub("[-_]+", " ", name).capitalize()
+    code = spelled[0] if spelled and not is_made_up else name
+    return CodeHeading(code, "" if is_made_up else rest.lstrip(" :–—-"))
 
 
 def _code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[int, CodeHeading]:
@@ -95,7 +135,7 @@ def _code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[
 
 def _introduces(parent: str, title: str) -> bool:
     # A rule has exceptions too; those that a program raises have capitals in their names.
-    return bool(ABOUT_ERRORS.search(re.sub("(?i)exception", "", parent) if title.islower() else parent))
+    return _names_errors(re.sub("(?i)exception", "", parent) if title.islower() else parent)
 
 
 def _is_code_heading(heading: CodeHeading) -> bool:
@@ -123,9 +163,10 @@ def table_errors(file: SourceFile, section: Section, entry: Entry) -> list[Entry
 
 def _listed_errors(file: SourceFile, table: Table, entry: Entry) -> list[Entry]:
     header = [inline_text(cell).strip() for cell in table.header]
-    if not ABOUT_ERRORS.search(f"{file.relative.stem} {entry.page_title} {entry.name} {' '.join(header)}"):
+    if not _names_errors(" ".join([file.relative.stem, entry.page_title, entry.name, *header])):
         return []
-    roles = field_roles(header, file.source.error_fields)
+    names = ["code" if _FAILURE_CODES.fullmatch(each) else each for each in header]
+    roles = field_roles(names, file.source.error_fields)
     if "code" not in roles or not {"message", "cause", "next"} & set(roles):
         return []
     rows = ([inline_text(cell).strip() for cell in row] for row in table.rows)

@@ -14,6 +14,7 @@ from indexer.markup.tree import Anchor, Node
 from indexer.pieces import LONGEST_PIECE, one_line
 from indexer.readers import flat_page
 from indexer.readers.error_pages import error_sections, table_errors
+from indexer.readers.route_sections import section_route
 from indexer.sites.anchors import heading_ids
 from indexer.sites.links import with_anchor
 from indexer.source_file import SourceFile
@@ -76,9 +77,11 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
             headings=[each for each in headings if each not in ("", page_title)],
         )
         trail.append(section)
+        if not code and not section.api_object:
+            entry.route = section_route(entry.name, section.nodes, page.front if section is top else None)
         listed = [] if code else table_errors(file, section, entry)
         _fill(file, entry, section, own_anchor)
-        if section.level or entry.pieces or entry.anchors or code:
+        if section.level or entry.pieces or entry.anchors or entry.route or code:
             entries.append(code.applied_to(entry) if code else entry)
         entries += listed
     _describe(page, entries)

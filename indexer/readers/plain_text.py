@@ -1,10 +1,13 @@
 """Plain text, where short title-like lines divide the sections."""
 
 import re
+from itertools import groupby
+from textwrap import dedent
 
 from indexer import pieces
 from indexer.markup.headings import Heading
-from indexer.markup.sections import Section
+from indexer.markup.nodes import inline_text
+from indexer.markup.tree import Code, ItemList, Node, Paragraph
 from indexer.readers.llms_full import read_llms_full
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link
@@ -12,11 +15,13 @@ from indexer.source_file import PassedOver, SourceFile
 from search.index.model import Entry
 
 _NOT_DOCUMENTATION = re.compile(r"licen[cs]e|notice|copying|robots|requirements|constraints|cmakelists", re.I)
-_ITEM = re.compile(r" *(?:[-*•·–]|(\d{1,9})[.)])\s+")
-_BEFORE_ITEM = re.compile(r"\n(?= *(?:[-*•·–]|\d+[.)])\s)")
-_UNDERLINE = re.compile(r"\n[=~-]{3,}$")
+_ITEM = re.compile(r"[ \t]*(?:[-*•·–]|(\d{1,9})[.)])\s+")
+_BEFORE_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*•·–]|\d+[.)])\s)")
+_UNDERLINED = re.compile(r"(?:[=~-]{3,}\n)?(?![=~-]{3})([^\n]+)\n *[=~-]{3,}(?:\n|$)")
 _TITLE = re.compile(r"(?:\d+(?:\.\d+)*[.)]? +)?[^\W\d_][^\n={}|/\\]{0,78}(?<![.,;:!。，：])")
 _LONGEST_TITLE_WORDS = 10
+_DEEPEST_LIST = 10
+_CODE_INDENT = 4
 
 
 def read_text(file: SourceFile) -> list[Entry]:
@@ -27,29 +32,77 @@ def read_text(file: SourceFile) -> list[Entry]:
         raise PassedOver("a list of links, not a page")
     if _NOT_DOCUMENTATION.match(name) and not file.required:
         raise PassedOver("not documentation")
-    blocks = [block.strip() for block in re.split(r"\n\s*\n", file.text) if block.strip()]
-    sections = [Section()]
-    for position, block in enumerate(blocks, start=1):
-        is_next_step = position > 1 and _follows(block, blocks[position - 2]) and bool(sections[-1].pieces)
-        if position < len(blocks) and not is_next_step and _is_title(block, blocks[position]):
-            title = pieces.one_line(_UNDERLINE.sub("", block))
-            sections.append(Section(Heading(1 if position == 1 else 2, title, title, title)))
+    return page_entries(file, Page(page_link(file), _nodes(file.text)))
+
+
+def _nodes(text: str) -> list[Node]:
+    lines = "\n".join(line.rstrip() for line in text.split("\n"))
+    blocks = [block.strip("\n") for block in lines.split("\n\n") if block.strip()]
+    nodes: list[Node] = []
+    # The lists that the next item may join, each with its indentation.
+    lists: list[tuple[int, ItemList]] = []
+    prose_indent = 0
+    for block, following in zip(blocks, [*blocks[1:], ""], strict=False):
+        last = nodes[-1] if nodes else None
+        if _indent(block) >= prose_indent + _CODE_INDENT and not _ITEM.match(block) and _takes_code(last):
+            nodes.append(Code(block))
             continue
-        for paragraph in _BEFORE_ITEM.split(block):
-            item = _ITEM.match(paragraph)
-            marker = item and (f"{item[1]}. " if item[1] else "- ")
-            sections[-1].pieces += pieces.prose(paragraph[item.end() if item else 0 :], marker)
-    return page_entries(file, Page(page_link(file), sections, [""] * len(sections)))
+        prose_indent = _indent(block)
+        if underlined := _UNDERLINED.match(block):
+            title, block = underlined[1], block[underlined.end() :]
+        elif _is_title(block.strip(), following) and not (lists and _continues(block, lists[-1][1])):
+            title, block = block, ""
+        else:
+            title = ""
+        if title := pieces.one_line(title):
+            nodes.append(Heading(2 if nodes else 1, title, title, title))
+            lists.clear()
+        for paragraph in filter(None, _BEFORE_ITEM.split(block)):
+            _add_paragraph(paragraph, nodes, lists)
+    return _joined_code(nodes)
 
 
-def _follows(block: str, previous: str) -> bool:
-    this, last = _ITEM.match(block), _ITEM.match(previous)
-    return bool(this and last and this[1] and last[1] and int(this[1]) == int(last[1]) + 1)
+def _add_paragraph(text: str, nodes: list[Node], lists: list[tuple[int, ItemList]]) -> None:
+    item = _ITEM.match(text)
+    if not item:
+        nodes.append(Paragraph([text]))
+        lists.clear()
+        return
+    indent = _indent(text)
+    while lists and (lists[-1][0] > indent or len(lists) > _DEEPEST_LIST):
+        lists.pop()
+    if lists and lists[-1][0] == indent and not _continues(text, lists[-1][1]):
+        lists.pop()
+    if not lists or lists[-1][0] < indent:
+        opened = ItemList([], int(item[1]) if item[1] else None)
+        (lists[-1][1].items[-1] if lists else nodes).append(opened)
+        lists.append((indent, opened))
+    lists[-1][1].items.append([Paragraph([text[item.end() :]])])
+
+
+def _continues(text: str, items: ItemList) -> bool:
+    item = _ITEM.match(text)
+    expected = None if items.start is None else str(items.start + len(items.items))
+    return item is not None and item[1] == expected
+
+
+def _indent(block: str) -> int:
+    return len(block[: len(block) - len(block.lstrip())].expandtabs(_CODE_INDENT))
+
+
+def _takes_code(last: Node | None) -> bool:
+    """Indentation alone may be a quotation; after a colon it is a sample."""
+    return isinstance(last, Code) or (isinstance(last, Paragraph) and inline_text(last.content).endswith(":"))
+
+
+def _joined_code(nodes: list[Node]) -> list[Node]:
+    joined: list[Node] = []
+    for is_code, run in groupby(nodes, key=lambda node: isinstance(node, Code)):
+        joined += [Code(dedent("\n\n".join(each.text for each in run if isinstance(each, Code))))] if is_code else run
+    return joined
 
 
 def _is_title(block: str, following: str) -> bool:
-    if _UNDERLINE.search(block) and block.count("\n") == 1:
-        return True
-    is_short = _TITLE.fullmatch(block) and len(block.split()) <= _LONGEST_TITLE_WORDS
+    is_short = following and _TITLE.fullmatch(block) and len(block.split()) <= _LONGEST_TITLE_WORDS
     # Numbered lines that follow one another are steps.
     return bool(is_short) and not block[0].islower() and not (_ITEM.match(block) and _ITEM.match(following))
