@@ -18,9 +18,15 @@ _HEADING = re.compile(
     r"(?:(?:error|erreur|errore|fehler) (?=\S*\d))?([\w.-]+)(?:\s*[:(–—]\s*|\s+-\s+|\s+|$)(.*?)\)?", re.I
 )
 # `E0384`, `ERR_NO_DISK`, `QuotaError`.
-_FILE_CODE = re.compile(r"(?!(?:19|20)\d\d$)(?:[A-Za-z]{1,10}[-_]?)?\d{3,}|[A-Z]+(?:_[A-Z\d]+)+|[A-Z]\w+(?:Error|Exception)")
+_FILE_CODE = re.compile(
+    r"(?!(?:19|20)\d\d$)(?:[A-Za-z]{1,10}[-_]?)?\d{3,}|[A-Z]+(?:_[A-Z\d]+)+|[A-Z]\w+(?:Error|Exception)"
+)
 # What went wrong has other names too: `Close codes`, `Decline code`.
-_FAILURE_CODES = re.compile(r"\b(?:clos(?:e|ure|ing)|disconnect\w*|failure|reject\w*|decline)(?:[-_ ](?:event|status|reason))?[-_ ]codes?\b", re.I)
+_FAILURE_CODES = re.compile(
+    r"\b(?:clos(?:e|ure|ing)|disconnect\w*|failure|reject\w*|decline)"
+    r"(?:[-_ ](?:event|status|reason))?[-_ ]codes?\b",
+    re.I,
+)
 _FEWEST_CODES = 2
 _MANUAL_HEADINGS = ("synopsis", "syntax")
 
@@ -93,7 +99,9 @@ def _file_code(path: PurePosixPath, sections: list[Section], page_title: str) ->
         return None
     rest = page_title[spelled.end() :] if spelled else page_title
     lead = page_title[: spelled.start()] if spelled else ""
-    tables = (node for each in sections for node in walk(each.nodes) if isinstance(node, Table) and node.header)
+    tables = (
+        node for each in sections for node in walk(each.nodes) if isinstance(node, Table) and node.header
+    )
     lists_others = any("code" in field_roles([inline_text(each.header[0])], {}) for each in tables)
     if lists_others or not _names_errors(f"{path.parent.name} {lead}"):
         return None

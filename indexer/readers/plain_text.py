@@ -97,8 +97,13 @@ def _takes_code(last: Node | None) -> bool:
 
 def _joined_code(nodes: list[Node]) -> list[Node]:
     joined: list[Node] = []
-    for is_code, run in groupby(nodes, key=lambda node: isinstance(node, Code)):
-        joined += [Code(dedent("\n\n".join(each.text for each in run if isinstance(each, Code))))] if is_code else run
+    for is_code, group in groupby(nodes, key=lambda node: isinstance(node, Code)):
+        run = list(group)
+        joined += (
+            [Code(dedent("\n\n".join(each.text for each in run if isinstance(each, Code))))]
+            if is_code
+            else run
+        )
     return joined
 
 

@@ -23,7 +23,11 @@ def table_cells(html: str) -> list[list[str]]:
     rows: list[list[str]] = []
     for node in html_nodes(html):
         if isinstance(node, Table):
-            rows += [[" ".join(inline_text(cell).split()) for cell in row] for row in (node.header, *node.rows) if row]
+            rows += [
+                [" ".join(inline_text(cell).split()) for cell in row]
+                for row in (node.header, *node.rows)
+                if row
+            ]
     return rows
 
 

@@ -155,7 +155,10 @@ class _Walker:
                 text = phrases.raised(text, is_link=is_link)
             elif tag != "a" and text.strip():
                 text = phrases.lowered(text) if tag == "sub" else f"~~{text}~~"
-            line[start:] = [*(each for each in marks if not isinstance(each, str)), Link(text, target) if target else text]
+            line[start:] = [
+                *(each for each in marks if not isinstance(each, str)),
+                Link(text, target) if target else text,
+            ]
 
     def _heading(self, node: LexborNode, level: int) -> None:
         self._end_line()
@@ -165,7 +168,9 @@ class _Walker:
         title = one_line(text if "`" in node.text() else text.replace("`", ""))[:LONGEST_PIECE]
         anchor = node.id or self._section_id or next(iter(inner), "")
         self._add(*map(Anchor, inner), Heading(level, title, title, title, anchor))
-        if links := [Link("", part.target) for part in content if isinstance(part, Link) and part.target[0] != "#"]:
+        if links := [
+            Link("", part.target) for part in content if isinstance(part, Link) and part.target[0] != "#"
+        ]:
             self._add(Paragraph([*links]))
 
     def _list(self, node: LexborNode, start: int | None) -> None:
@@ -208,7 +213,9 @@ class _Walker:
         if part == "set":
             self._tabs = None
             self._tab_labels.clear()
-            labels = node.css("[role=tab]") if role == "tablist" and not node.css_first("[role=tabpanel]") else []
+            labels = (
+                node.css("[role=tab]") if role == "tablist" and not node.css_first("[role=tabpanel]") else []
+            )
             self._visit(labels or _content(node))
         elif part == "label":
             self._tab_labels.append((attribute(node, "aria-controls"), [visible(node.text()).strip()]))

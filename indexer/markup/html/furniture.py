@@ -12,7 +12,9 @@ _UNSEEN = """script, style, noscript, template, svg, iframe, select, textarea, i
 _NAVIGATION = """nav:not([role=tablist]), [role=navigation], [role=search], .breadcrumbs, .contents.topic,
     .theme-doc-toc-mobile, .theme-doc-toc-desktop, .theme-doc-version-badge, .theme-doc-footer,
     .md-content__button, .md-source-file, .md-feedback, .sphinxsidebar, .prev-next-area"""
-_PAGE_FRAME = "body > header, body > aside, body > footer, [role=banner], [role=contentinfo], #footer, .footer"
+_PAGE_FRAME = (
+    "body > header, body > aside, body > footer, [role=banner], [role=contentinfo], #footer, .footer"
+)
 # Themes use these for menus, and authors for text.
 _PERHAPS_MENUS = "header, footer, aside, form, .sidebar, #sidebar, .toc, #toc, .menu, .navbar"
 _TEXT = "p, pre, table, dl, h1, h2, h3"
@@ -43,7 +45,9 @@ def main_content(body: LexborNode) -> LexborNode:
 def _is_menu(node: LexborNode) -> bool:
     if node.tag == "form" or node.tag == "footer":
         is_note = node.parent is not None and node.parent.tag in ("blockquote", "figure")
-        return not is_note and not node.css_first("h1, h2, h3, pre, table") and len(node.text(strip=True)) < 500
+        return (
+            not is_note and not node.css_first("h1, h2, h3, pre, table") and len(node.text(strip=True)) < 500
+        )
     linked = sum(len(link.text(strip=True)) for link in node.css("a[href]"))
     is_note = node.css_matches(".footnote, .citation, .admonition, .starlight-aside")
     return not is_note and 2 * linked > len(node.text(strip=True))

@@ -53,7 +53,9 @@ def mkdocstrings_object(node: LexborNode, names: list[str]) -> ApiObject | None:
     blocks = [each for each in parts if {"doc-signature", "doc-overloads"} & set(classes(each))]
     signatures = [code for block in blocks for code in block.css("pre")]
     if not signatures:
-        signatures = [each for each in elements(heading) if each.tag == "code" and "doc-symbol" not in classes(each)]
+        signatures = [
+            each for each in elements(heading) if each.tag == "code" and "doc-symbol" not in classes(each)
+        ]
     name = attribute(heading, "id")
     lines = [re.sub(r"(?<=\() |,? (?=\))", "", _text(each)) for each in signatures]
     labels = ", ".join(_text(each) for each in heading.css(".doc-label"))

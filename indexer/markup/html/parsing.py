@@ -18,7 +18,9 @@ BLOCK_TAGS = _names(
     figure footer form header hgroup hr legend main menu nav ol p section summary ul"""
 )
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_CONTAINERS = BLOCK_TAGS | {*HEADING_TAGS} | _names("li math option pre select svg table tbody td tfoot th thead tr")
+_CONTAINERS = (
+    BLOCK_TAGS | {*HEADING_TAGS} | _names("li math option pre select svg table tbody td tfoot th thead tr")
+)
 _VOID = _names("area base body br col embed head hr html img input link meta param source track wbr")
 # Left open, these are copied into every later block, as in a browser.
 _FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
@@ -33,7 +35,8 @@ _ENDS = {
 }
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _TAG = re.compile(
-    rf"<(?:!--.*?(?:-->|\Z)|(script|style)[\s>].*?(?:</\1|\Z)|(/?)([a-z][^\s/>]*+)({_ATTRIBUTES}))", re.I | re.S
+    rf"<(?:!--.*?(?:-->|\Z)|(script|style)[\s>].*?(?:</\1|\Z)|(/?)([a-z][^\s/>]*+)({_ATTRIBUTES}))",
+    re.I | re.S,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
 _BYTES_AN_ELEMENT = 200
@@ -118,7 +121,9 @@ class _Nesting:
         self._depth = 0
 
     def open(self, name: str, attributes: str) -> None:
-        if name in _VOID or (attributes.endswith("/") and not {"svg", "math"}.isdisjoint([name, *self._containers])):
+        if name in _VOID or (
+            attributes.endswith("/") and not {"svg", "math"}.isdisjoint([name, *self._containers])
+        ):
             return
         if name in _CONTAINERS:
             while self._containers[-1] in _ENDS.get(name, ("p",)):

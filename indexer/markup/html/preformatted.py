@@ -24,7 +24,9 @@ def code_text(pre: LexborNode) -> str:
     for line_break in pre.css("br"):
         line_break.replace_with("\n")
     lines = [each for each in pre.css(_LINES) if each.mem_id != pre.mem_id and len(each.css(_LINES)) == 1]
-    for line in lines or [each for each in pre.iter() if each.tag == "code" and each.next and each.next.tag == "code"]:
+    for line in lines or [
+        each for each in pre.iter() if each.tag == "code" and each.next and each.next.tag == "code"
+    ]:
         if not line.text().endswith("\n") and not _text_after(line, pre).startswith("\n"):
             line.insert_after("\n")
     return pre.text()
@@ -38,7 +40,9 @@ def _text_after(node: LexborNode, pre: LexborNode) -> str:
 
 def _language(pre: LexborNode) -> str:
     around = [pre.css_first("code") or pre, pre]
-    while len(around) < _MOST_WRAPPERS and (parent := around[-1].parent) and parent.tag not in ("body", "html"):
+    while (
+        len(around) < _MOST_WRAPPERS and (parent := around[-1].parent) and parent.tag not in ("body", "html")
+    ):
         around.append(parent)
     for position, node in enumerate(around):
         names = attribute(node, "class")

@@ -41,7 +41,9 @@ class Grids:
                 (headers if is_header and not rows else rows).append(cells)
         return Table(_merged(headers), rows) if rows else Table([], headers)
 
-    def _laid_out(self, rows: list[LexborNode], widest: int, read: Callable[[LexborNode], Inline]) -> list[list[Inline]]:
+    def _laid_out(
+        self, rows: list[LexborNode], widest: int, read: Callable[[LexborNode], Inline]
+    ) -> list[list[Inline]]:
         grid: list[dict[int, Inline]] = [{} for _ in rows]
         for top, row in enumerate(rows):
             column = 0
@@ -62,10 +64,12 @@ class Grids:
         return [[line.get(column, []) for column in range(max(line, default=-1) + 1)] for line in grid]
 
     def _count(self, copies: int, content: Inline) -> None:
-        self._repeated += copies and copies * (len(inline_text(content)) + _CELL_OVERHEAD * (1 + len(content)))
+        self._repeated += copies and copies * (
+            len(inline_text(content)) + _CELL_OVERHEAD * (1 + len(content))
+        )
         if self._repeated > MAX_SPANNED_CHARACTERS:
             raise LimitError(
-                f"cells that span rows or columns repeat more than the limit of {MAX_SPANNED_CHARACTERS:,} characters",
+                f"spanning cells repeat more than the limit of {MAX_SPANNED_CHARACTERS:,} characters",
                 "Divide the table.",
             )
 
