@@ -108,7 +108,7 @@ class _Walker:
         if kind := themes.admonition_kind(tag, class_names):
             title = themes.take_title(node)
             self._add(Admonition(kind, title, self._inner().read(_content(node))))
-        elif "doc-object" in names and (found := mkdocstrings_object(node, names)):
+        elif "doc-object" in names and (found := mkdocstrings_object(node)):
             found.children += self._inner().read(_content(node))
             self._add(found)
         elif is_block:

@@ -8,6 +8,7 @@ _UNSEEN = """script, style, noscript, template, svg, iframe, select, textarea, i
     button:not([role=tab], [aria-expanded], .tablinks), [aria-hidden=true]:not([role=tabpanel], .tab-pane),
     .headerlink, .hash-link, .header-anchor, .sl-anchor-link, .linenos, .lineno, .line-numbers-wrapper,
     pre .gutter, td.gutter, td.lntd:first-child, .chroma .ln, [class*=language-] > span.lang, .sr-only,
+    .footnote-backref, [data-footnote-backref], a[href^="#__codelineno"],
     .visually-hidden, .viewcode-link, .viewcode-back, .mkdocstrings-source, .doc-contents > details.quote"""
 _NAVIGATION = """nav:not([role=tablist]), [role=navigation], [role=search], .breadcrumbs, .contents.topic,
     .theme-doc-toc-mobile, .theme-doc-toc-desktop, .theme-doc-version-badge, .theme-doc-footer,

@@ -43,9 +43,9 @@ def _names(term: LexborNode, domain: str) -> list[str]:
     return [(_text(owner) if owner else "") + names[0]]
 
 
-def mkdocstrings_object(node: LexborNode, names: list[str]) -> ApiObject | None:
+def mkdocstrings_object(node: LexborNode) -> ApiObject | None:
     """Takes the heading and the signatures out of the element. A module stays an ordinary section."""
-    kind = next((each[4:] for each in names if each.startswith("doc-") and each != "doc-object"), "module")
+    kind = _stated_kind(node)
     parts = list(elements(node))
     heading = next((each for each in parts if each.tag in (*HEADING_TAGS, "a") and each.id), None)
     if kind == "module" or heading is None:
@@ -56,6 +56,8 @@ def mkdocstrings_object(node: LexborNode, names: list[str]) -> ApiObject | None:
         signatures = [
             each for each in elements(heading) if each.tag == "code" and "doc-symbol" not in classes(each)
         ]
+    if kind == "function" and _enclosing_kind(node) == "class":
+        kind = "method"
     name = attribute(heading, "id")
     lines = [re.sub(r"(?<=\() |,? (?=\))", "", _text(each)) for each in signatures]
     labels = ", ".join(_text(each) for each in heading.css(".doc-label"))
@@ -64,6 +66,18 @@ def mkdocstrings_object(node: LexborNode, names: list[str]) -> ApiObject | None:
     for part in (heading, *blocks):
         part.decompose(recursive=False)
     return found
+
+
+def _stated_kind(node: LexborNode) -> str:
+    kinds = (each[4:] for each in classes(node) if each.startswith("doc-") and each != "doc-object")
+    return next(kinds, "module")
+
+
+def _enclosing_kind(node: LexborNode) -> str:
+    outer = node.parent
+    while outer is not None and outer.tag == "div" and "doc-object" not in classes(outer):
+        outer = outer.parent
+    return _stated_kind(outer) if outer else ""
 
 
 def _links(nodes: list[LexborNode]) -> list[Link]:
