@@ -22,6 +22,7 @@ _PLACEHOLDERS = [
 @dataclass(frozen=True)
 class Source:
     path: Path
+    name: str = ""
     base_url: str = ""
     link: str = ""
     site: str = ""

@@ -22,6 +22,8 @@ class SourceFile:
     site: Site
     root: Path  # the source's tree; nothing outside it is read
     relative: PurePosixPath
+    # Where the page was fetched from.
+    address: str = ""
     version: str = ""
     in_default_version: bool = True
     # Whether a failure to read it fails the build: it was named, or looks like a spec or a catalogue.
@@ -40,6 +42,10 @@ class SourceFile:
     @cached_property
     def text(self) -> str:
         return self._read(self.path)
+
+    @property
+    def include_roots(self) -> list[Path]:
+        return [self.root / self.site.pages_folder, self.root]
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
         warning = f"{os.path.normpath(path or self.path)}:{line or 1}: {message}"

@@ -1,10 +1,14 @@
 """Assembling links: from a route, a file's own address, or a source's template."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
+from indexer.api.data import as_map, as_text, is_true
 from indexer.config import PLACEHOLDER
-from indexer.source_file import SourceFile
+from indexer.sites.routes import page_route
+from indexer.source_file import PassedOver, SourceFile
 from search.index.analysis import fold
 
 # Letters of any script stay as they are: escaping them would multiply a link's tokens.
@@ -49,3 +53,21 @@ def templated_link(file: SourceFile, **parts: str) -> str:
     link = PLACEHOLDER.sub(lambda match: value(match[1]), template)
     base_url = file.source.base_url
     return escaped(link if "://" in template or not base_url else base_url + link.lstrip("/"))
+
+
+def page_url(file: SourceFile, front: Mapping[str, Any]) -> str:
+    """Raises `PassedOver` for a file that its site does not publish."""
+    if is_true(front.get("draft")):
+        raise PassedOver("a draft")
+    return page_link(file, page_route(file, front))
+
+
+def operation_page(
+    file: SourceFile, method: str, path: str, tag: str, summary: str, fields: Mapping[str, Any]
+) -> str:
+    """The page that the site has for an operation, or empty."""
+    folder = dict(file.site.api_folders).get(str(file.relative))
+    if folder is None or not file.source.base_url:
+        return ""
+    stated = as_text(as_map(fields.get("x-mint")).get("href")).lstrip("/")
+    return page_link(file, stated or "/".join(filter(None, (folder, slug(tag), slug(summary)))))

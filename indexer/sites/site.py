@@ -2,13 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indexer.api.data import as_list, as_map, as_text, load_data
 from search.files import read_text
+
+if TYPE_CHECKING:
+    from indexer.markup.headings import Heading
 
 _CONFIG_FILES = {
     "mkdocs": ("mkdocs.y*ml",),
@@ -37,6 +40,20 @@ class Site:
     api_folders: tuple[tuple[str, str], ...] = ()
     # Where Mintlify sends the addresses of pages that have moved.
     redirects: dict[str, str] = field(default_factory=dict)
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    has_html_sources: bool = False
+
+    def heading_ids(self, headings: "Sequence[Heading]") -> list[str]:
+        from indexer.sites.anchors import heading_ids
+
+        return heading_ids(headings, self.anchor_style)
+
+    def heading_title(self, heading: "Heading") -> str:
+        return heading.title
+
+    def publishes_operation(self, fields: dict[str, Any]) -> bool:
+        return not (self.generator == "mintlify" and fields.get("x-excluded"))
 
     @property
     def is_mdx(self) -> bool:
