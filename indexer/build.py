@@ -14,7 +14,7 @@ from indexer.source_file import SourceFile
 from indexer.workers import Workers
 from search.errors import InputError
 from search.index.layout import new_release
-from search.index.manifest import Profile
+from search.index.manifest import BuildOptions
 from search.index.tokens import check_encoding
 from search.index.writer import IndexWriter
 
@@ -32,6 +32,8 @@ class Report:
     passed_over: dict[str, str]
     warnings: list[str]
     seconds: float
+    # How many of the resources are API objects.
+    objects: int
 
 
 def build(
@@ -73,7 +75,7 @@ def build(
     synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
     with (
         new_release(out) as release,
-        IndexWriter(release, Profile(config.encoding, config.name, synonyms)) as writer,
+        IndexWriter(release, BuildOptions(config.encoding, config.name, synonyms)) as writer,
     ):
         for file, outcome in written:
             assert outcome.batch
@@ -85,7 +87,15 @@ def build(
     seconds = round(time.perf_counter() - started, 2)
     reused = len(files) - len(unread)
     return Report(
-        str(out), manifest.id, manifest.counts, len(written), reused, passed_over, warnings, seconds
+        str(out),
+        manifest.id,
+        manifest.counts,
+        len(written),
+        reused,
+        passed_over,
+        warnings,
+        seconds,
+        manifest.objects,
     )
 
 

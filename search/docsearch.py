@@ -1,7 +1,8 @@
 """The library's face: open an index, and search it within a token budget."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from search import weights
 from search.errors import RequestError
@@ -10,24 +11,30 @@ from search.index.location import Location
 from search.index.snapshot import Snapshot
 from search.pack import notices
 from search.pack.answer import Answer, Packer
-from search.pack.excerpt import Excerpt
+from search.pack.excerpt import Excerpt, Lead
 from search.pack.formats import FORMATS, Format, checked_format
 from search.query.concepts import ConceptFinder
+from search.query.cursor import earlier_budgets, next_cursor
 from search.query.interpretation import Interpretation, interpret
-from search.query.request import DEFAULT_BUDGET, Request, checked_budget
-from search.rank.ranking import rank
-
-MAX_HEADROOM = 2.0
+from search.query.request import DEFAULT_BUDGET, MAX_HEADROOM, Request, checked_budget
+from search.rank.doubt import is_doubtful
+from search.rank.ranking import Ranking, rank
 
 
 @dataclass(frozen=True)
 class SearchResult:
-    """`text` is the whole answer, and `tokens` its count. `notice` is the part that is no excerpt."""
+    """`text` is the whole answer, and `tokens` its count. `notice` holds its caveats and hints.
+
+    `excerpts` are best first, while `text` has the sections of one page in the page's order.
+    """
 
     text: str
     tokens: int
     excerpts: list[Excerpt]
     notice: str = ""
+    # Good matches that did not fit, each with a title and a url, and the cursor for what comes next.
+    more: list[Lead] = field(default_factory=list)
+    cursor: str = ""
 
 
 class DocSearch:
@@ -50,12 +57,17 @@ class DocSearch:
         version: str | None = None,
         *,
         format: str = "markdown",
+        source: str | None = None,
+        code_language: str | None = None,
+        cursor: str | None = None,
     ) -> SearchResult:
         """Raises `RequestError`, a `ValueError`, for an empty query or a budget outside 100 to 4,800."""
         budget = self._engine.usable(checked_budget(token_budget))
-        request = Request.checked(query, kind, language, version)
+        request = Request.checked(query, kind, language, version, source, code_language, cursor)
         answer, _ = self._engine.answer(request, budget, checked_format(format))
-        return SearchResult(answer.text, answer.tokens, answer.excerpts, answer.notice)
+        return SearchResult(
+            answer.text, answer.tokens, answer.best_first, answer.notice, answer.more, answer.cursor
+        )
 
 
 class Engine:
@@ -69,28 +81,46 @@ class Engine:
     def usable(self, budget: int) -> int:
         return int(budget / self._headroom)
 
-    def interpret(self, request: Request) -> Interpretation:
-        return interpret(request, self.snapshot, self._finder)
-
     def answer(
         self, request: Request, budget: int, form: Format = FORMATS["markdown"]
     ) -> tuple[Answer, Interpretation]:
-        snapshot, query = self.snapshot, self.interpret(request)
-        if query.is_doubtful:
-            budget = min(budget, weights.DOUBTFUL_BUDGET)
-        ranking = None if query.scope.obstacle else rank(snapshot, query, budget)
-        if ranking is None:
-            return notices.no_match(request, query, snapshot, budget, form), query
-        packer = Packer(snapshot, ranking, budget, form, query.concepts.terms)
-        return packer.pack(notices.caveats(request, query, snapshot, ranking.has_quotation)), query
+        """With a cursor, the answers before it are made again, so that no server has to remember them."""
+        snapshot = self.snapshot
+        budgets = [*earlier_budgets(request, snapshot.manifest.id, form.name), budget]
+        shown: set[int] = set()
+        said: set[int] = set()
+        for count, each in enumerate(budgets, start=1):
+            query, ranking = self.rank(request, sum(budgets[:count]), shown)
+            if ranking is None:
+                return notices.no_match(request, query, snapshot, budget, form), query
+            room = min(each, weights.DOUBTFUL_BUDGET) if count == 1 and is_doubtful(ranking) else each
+            cursor = next_cursor(request, snapshot.manifest.id, form.name, budgets[:count])
+            answer = Packer(snapshot, ranking, room, form).pack(
+                notices.caveats(ranking, snapshot), cursor, said
+            )
+            if count < len(budgets):
+                shown.update(ranking.found.entries[answer.shown].tolist())
+                said.update(snapshot.pieces["digest"][answer.pieces].tolist())
+        return answer, query
 
     def best_entries(self, request: Request) -> tuple[list[int], Interpretation]:
-        query = self.interpret(request)
-        ranking = rank(self.snapshot, query, DEFAULT_BUDGET)
-        if ranking is None:
-            return [], query
-        order = (-ranking.relevance).argsort(kind="stable")
-        return ranking.entries[order[ranking.relevance[order] > 0]].tolist(), query
+        query, ranking = self.rank(request, DEFAULT_BUDGET)
+        return ranking.found.entries[ranking.order].tolist() if ranking else [], query
+
+    def rank(
+        self, request: Request, budget: int, shown: Collection[int] = ()
+    ) -> tuple[Interpretation, Ranking | None]:
+        query = interpret(request, self.snapshot, self._finder)
+        if query.scope.obstacle:
+            return query, None
+        ranking = rank(self.snapshot, query, budget, shown)
+        if query.is_without_language and not (
+            ranking and ranking.leads_with_a_sample_in(query.code_language)
+        ):
+            # With no sample for it to pick, a language's name is what the question is about.
+            query = interpret(request, self.snapshot, self._finder, language_is_topic=True)
+            ranking = rank(self.snapshot, query, budget, shown)
+        return query, ranking
 
 
 def checked_headroom(headroom: float) -> float:

@@ -1,5 +1,35 @@
 """Every number that trades one kind of evidence against another. docs/benchmarks.md says how they are set."""
 
+# Each signal of `rank/signals.py`, which says what it measures. 0 turns one off.
+SIGNALS = {
+    # Evidence, in the units of BM25. A piece's is added up.
+    "passage": 1.0,
+    "repetition": 0.0,
+    "section": 0.25,
+    "page": 0.1,
+    "heading": 0.5,
+    "parent_headings": 0.2,
+    "page_title": 0.7,
+    "keywords": 0.3,
+    "summary": 0.1,
+    "link_sentences": 0.3,
+    "same_api": 0.5,
+    "sentence": 0.7,
+    "opening": 0.9,
+    "quotation": 1.0,
+    "asked_sample": 0.5,
+    # Priors. The evidence is multiplied by exp(weight × prior).
+    "linking_pages": 0.08,
+    "links_to_page": 0.02,
+    "api_object": 0.0,
+    "source_weight": 1.0,
+    "spelled_name": 0.4,
+    "query_language": 0.14,
+    "named_product": 0.5,
+    "release_notes": -0.9,
+    "unasked_error": -0.29,
+}
+
 # What a query word also finds, as a share of an exact match.
 SYNONYM = 0.7
 RELATIVE = 0.6  # a word with the same start, or a compound that ends with it
@@ -9,6 +39,7 @@ PART = 0.4  # of an identifier that the index holds whole
 LONE_IDENTIFIER_PARTS = 0.3  # all together, when that identifier is the whole query
 CHARACTER = 0.6  # of a run of Chinese, Japanese or Korean
 PAIR = 0.5  # two query words found side by side
+OWN_NAME = 0.4  # a name or a value that a pasted message quotes
 # A very common term finds no candidates if it is worth less than this share of the query's best term.
 COMMON_TERM = 0.3
 
@@ -17,50 +48,48 @@ K1 = 1.2
 B = 0.6
 NAME_FIELD = 3.0
 DETAIL_FIELD = 0.6  # an operation's lines after its summary
-# Added to it: how well the heading, the whole section and the page's title match on their own,
-# and for an operation, the rest of its spec or catalogue.
-HEADING = 0.5
-SECTION = 0.25
-PAGE_TITLE = 0.7
-SAME_API = 0.5
-# Factors for an entry whose name the query spells in ordinary words, and for one in the query's language.
-NAME_BOOST = 1.5
-LANGUAGE_BOOST = 1.15
-# For a lone identifier, a secondary entry yields to another that has this share of its score.
-OVERTAKES_SECONDARY = 0.35
-# An error's name is full of the words of how-to questions, which it does not answer.
-UNASKED_ERROR = 0.75
-# The language's factor when choosing among one page's translations.
-TRANSLATION_BOOST = 2.0
-
-# Added to a passage's score to give each of its pieces one.
-SENTENCE = 0.7
-OPENING = 0.9  # the heading's match, which the first sentences answer
-# The share of a sentence's score that the next piece and the one before inherit.
+# The share of a sentence's match that the next piece and the one before inherit.
 FORWARD = 0.5
 BACKWARD = 0.3
+# What counts as the opening of a section, and of a page.
+OPENING_TOKENS = 60
+OPENING_SECTIONS = 3
 
-# Value per token is exp(SHARPNESS × (score / best score − 1)).
-SHARPNESS = 5.5
-# It falls as the square root of the better text, in these units, in the same entry and the same passage.
-SATIETY_TOKENS = 100
-# Focus is the share of the query that the best passage covers: near 1 for a look-up, low for a whole task.
-# As it falls, operations' details give way to more briefs, and under BROAD their neighbours are listed too.
-BROAD_SHARPNESS = 2.0
-DETAIL_DECAY = 10.0
-BROAD = 0.7
+# Policy. Focus is the share of the query that the best passage covers: near 1 for a look-up, low for a task.
 # An entry under this share of the best score, times focus², is noise however much room is left.
 NOISE_FLOOR = 0.25
 NOISE_FLOOR_BESIDE_A_NAME = 0.6
-# The most that is spent when what a short query is mostly about is not in the index.
+# Under this focus, the operations near the best one are listed too.
+BROAD = 0.7
+# Among one page's translations, the one in the query's language wins unless another scores this much more.
+TRANSLATION_LEAD = 2.0
+# A later sample replaces the first of its group if it alone holds this share of the query.
+SAMPLE_LEAD = 0.5
+# The docs lack what is asked about if the words that they lack make up this share of the query.
+ABSENT_SHARE = 0.3
+# The most that is then spent.
 DOUBTFUL_BUDGET = 400
 
-# A piece next to one already taken reads better than a lone one.
-CONTIGUITY = 1.3
-# The tokens of text over which a header's cost is expected to be spread.
+# Packing. Value per token is exp(SHARPNESS × (score / best score − 1)).
+SHARPNESS = 5.5
+# It falls with the text that its entry already shows, in these units and to this power.
+SATIETY_TOKENS = 100
+SATIETY = 0.7
+# As focus falls, operations' details give way to more briefs.
+BROAD_SHARPNESS = 2.0
+DETAIL_DECAY = 10.0
+# A paragraph, list, sample or section is taken whole if it costs at most this share of the budget.
+WHOLE_SHARE = 0.2
+# How far such a whole is valued by its best piece rather than by their mean.
+BEST_PIECE = 0.5
+# What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
+GAP_SHARE = 0.08
+# The tokens of text over which the price of a header or a gap is expected to be spread.
 RUN_TOKENS = 90
+# Past this budget, wholes and gaps grow no further.
+READING_BUDGET = 1200
 # The share of the budget above which a title shrinks, and above which an anchor goes.
-TITLE_SHARE = 0.04
+TITLE_SHARE = 0.06
 ANCHOR_SHARE = 0.1
-# The best excerpt aside, a title also shrinks above this many tokens.
-LONGEST_TITLE = 10
+# An entry is worth naming under "More" from this share of the best score.
+WORTH_NAMING = 0.5

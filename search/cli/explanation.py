@@ -13,13 +13,16 @@ def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budge
     lines += [_concept_line(each, spellings, snapshot.postings.size) for each in concepts.found] or ["  none"]
     lines += [f"Phrase: {phrase!r}" for phrase in query.phrases]
     lines += [f"Named outright: {snapshot.head(entry).title}" for entry in query.mentions.pinned]
-    lines.append(
-        f"Excerpts ({answer.tokens} of {budget} tokens; the best match scores 1, a named entry more):"
-    )
-    for excerpt, relevance in zip(answer.excerpts, answer.relevance, strict=True):
+    lines += [f"Samples in: {query.code_language}"] if query.code_language else []
+    lines.append(f"Excerpts ({answer.tokens} of {budget} tokens; the best match scores 1):")
+    for excerpt, relevance, shares in zip(answer.excerpts, answer.relevance, answer.shares, strict=True):
         header, text = count(f"## {excerpt.title}\n{excerpt.url}\n"), count(excerpt.text)
         lines.append(
             f"  score {relevance:.2f}  cost {header + text} ({header} header + {text} text)  {excerpt.title}"
+        )
+        signals = [f"{name} {share:.0%}" for name, share in shares.evidence.items()]
+        lines.append(
+            "    " + ", ".join([*signals, *(f"{name} ×{each:.2f}" for name, each in shares.priors.items())])
         )
     lines.append("Left out for lack of room:")
     missed = [f"  {cost} tokens of {snapshot.head(entry).title}" for entry, cost in answer.missed]

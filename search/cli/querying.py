@@ -9,9 +9,9 @@ from search.query.request import DEFAULT_BUDGET, Request, checked_budget
 from search.terminal import note
 
 
-def _parser() -> ArgumentParser:
+def _parser(prog: str) -> ArgumentParser:
     parser = ArgumentParser(
-        prog="python -m search query",
+        prog=prog,
         usage="%(prog)s TEXT [options]",
         description="Search for a question, keywords, a code or METHOD /path, and print at most the budget.",
         epilog='Example: %(prog)s "roll back a deployment" --budget 300',
@@ -26,14 +26,17 @@ def _parser() -> ArgumentParser:
     parser.add_argument("--kind", help="operation, error or resource.")
     parser.add_argument("--language", help="Only pages in this language, such as fr.")
     parser.add_argument("--version", help="This version instead of the default one.")
-    parser.add_argument("--explain", action="store_true", help="Show terms, scores and costs on stderr.")
+    parser.add_argument("--source", help="Only this product, where the index has several.")
+    parser.add_argument("--code-language", metavar="NAME", help="Samples in this language, such as python.")
+    parser.add_argument("--cursor", help="From the last answer, for the results after it.")
+    parser.add_argument("--explain", action="store_true", help="Show terms, signals and costs on stderr.")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
     parser.add_argument("--help", action="help", help="Show this message.")
     return parser
 
 
-def query(arguments: list[str]) -> None:
-    parser = _parser()
+def query(arguments: list[str], prog: str = "python -m search query") -> None:
+    parser = _parser(prog)
     # What is no option is the text, which may well look like one: `--dry-run`.
     options, texts = parser.parse_known_args(arguments)
     if len(texts) == 2 and texts[0] == "--":
@@ -41,7 +44,15 @@ def query(arguments: list[str]) -> None:
     if len(texts) != 1:
         parser.error(f"expected one TEXT, in quotes, but got {len(texts)}: {' '.join(texts)[:100]}")
     budget = checked_budget(options.budget)
-    request = Request.checked(texts[0], options.kind, options.language, options.version)
+    request = Request.checked(
+        texts[0],
+        options.kind,
+        options.language,
+        options.version,
+        options.source,
+        options.code_language,
+        options.cursor,
+    )
 
     # Nothing here lives long enough to need collecting, or has sums large enough to need threads.
     gc.disable()

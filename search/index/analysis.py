@@ -15,14 +15,18 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from search.index.languages import QUESTION_WORDS, STEMMERS, WITH_TANTIVY_STOP_WORDS
 
+# Thai, Lao, Burmese and Khmer, which are alphabets written without spaces.
+_RUN_ON = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
 _CJK = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
-# Combining marks are part of a word in the Indic scripts and Thai, but `\w` leaves them out.
-_LETTER = rf"(?:[^\W{_CJK}]|[\u0900-\u0963\u0966-\u0dff\u0e00-\u0e4e])"
+_UNSPACED = _RUN_ON + _CJK
+# Combining marks are part of a word in the Indic scripts, but `\w` leaves them out.
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _WORD = r"(?:(?<![\w.)\]-])(?:--|\.))?{0}++(?:[.'’-]{0}++)*+(?:\+\+|#(?!\w))?"
 _ASCII_TOKEN = re.compile(_WORD.format(r"\w"), re.ASCII)
-_TOKEN = re.compile(rf"[{_CJK}]+|" + _WORD.format(_LETTER))
-_FIRST_CJK = _CJK[0]
-_IS_CJK = re.compile(f"[{_CJK}]")
+_TOKEN = re.compile(rf"[{_CJK}]+|[{_RUN_ON}]+|" + _WORD.format(_LETTER))
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+# Soft hyphens, word joiners and zero-width spaces only say where a line may break.
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _SEPARATOR = re.compile(
     r"[_'’-]+|(?<!\d)\.|\.(?!\d)|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )
@@ -54,11 +58,12 @@ def fold(text: str) -> str:
 def tokenize(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_TOKEN.findall(text)
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text))
+    return _TOKEN.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
 
 
 def is_cjk(token: str) -> bool:
-    return token >= _FIRST_CJK and _IS_CJK.match(token) is not None
+    """Whether it is in a script without spaces, which is searched by pairs of characters."""
+    return token >= _UNSPACED[0] and _IS_UNSPACED.match(token) is not None
 
 
 def split_identifier(token: str) -> list[str]:
@@ -106,7 +111,9 @@ class Analyzer:
     def words(self, token: str) -> Token:
         """A token's words as they are written, less stop words and elided articles."""
         if is_cjk(token):
-            return Token(tuple(token[at : at + 2] for at in range(len(token) - 1)), tuple(token))
+            pairs = tuple(token[at : at + 2] for at in range(len(token) - 1))
+            # One letter of an alphabet means nothing.
+            return Token(pairs, tuple(token) if token >= _CJK[0] else ())
         if token.isalpha() and (token[1:].islower() or (token.isascii() and token.isupper())):
             return Token(() if self.is_stop_word(token) else (token,))
         if _APOSTROPHE.search(token):
@@ -134,7 +141,7 @@ class Analyzer:
         return ids
 
     def vocabulary(self, tokens: Iterable[str]) -> set[str]:
-        """A line for each word in `tokens`: its folded spelling and the id of its term."""
+        """A line for each word in `tokens`: its folded spelling, its term's id, and its case."""
         return {line for token in tokens for line in (self._memo.get(token) or self._analyze(token))[1]}
 
     def _analyze(self, token: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
@@ -146,7 +153,11 @@ class Analyzer:
             analysed = tuple(map(term_id, words)), tuple[str, ...]()
         else:
             ids = tuple(term_id(self.stem(word)) for word in words)
-            lines = [f"{fold(word)} {each}" for word, each in zip(words, ids, strict=True) if word.isalpha()]
+            lines = [
+                f"{fold(word)} {each} {word[0].isupper():d}"
+                for word, each in zip(words, ids, strict=True)
+                if word.isalpha()
+            ]
             analysed = ids, tuple(lines)
         self._memo[token] = analysed
         return analysed

@@ -9,93 +9,145 @@ import re
 import struct
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import orjson
 
 from search.index.analysis import analyzer, term_id, tokenize
-from search.index.model import KINDS, RAISED_BY, Entry, Form, Piece, prerequisites
+from search.index.code_languages import CODE_LANGUAGES
+from search.index.cohesion import Bond, bonds
+from search.index.literals import heading_literals
+from search.index.model import KINDS, Entry, Form, Label, Piece, Role
+from search.index.titles import short_titles
 from search.index.tokens import TokenCounter
 
 # The two streams from which all else can be derived again.
 ENTRIES, PASSAGES = "entries.jsonl", "passages.jsonl"
 ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE = "entries.table", "passages.table", "pieces.table"
 HEAD_TERMS, BODY_TERMS, WORDS, LABELS = "head.terms", "body.terms", "words.txt", "labels.jsonl"
-STREAMS = (ENTRIES, PASSAGES, ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE, HEAD_TERMS, BODY_TERMS, WORDS, LABELS)
+# For each entry: its links as they are written, each with the position of its piece.
+WRITTEN_LINKS = "links.jsonl"
+STREAMS = (
+    *(ENTRIES, PASSAGES, ENTRY_TABLE, PASSAGE_TABLE, PIECE_TABLE),
+    *(HEAD_TERMS, BODY_TERMS, WORDS, LABELS, WRITTEN_LINKS),
+)
+# The columns that count an entry's terms in HEAD_TERMS, in their order there.
+HEAD_FIELDS = ("name_terms", "context_terms", "heading_terms", "keyword_terms")
 
 Batch = dict[str, bytes]
 
 TERM = np.dtype("<u4")
-# 72 bytes: numpy has to copy a column before each use unless its values are aligned.
+# A multiple of 8 bytes: numpy has to copy a column before each use unless its values are aligned.
 ENTRY_ROW = np.dtype(
     [
         ("identity", "<u8"),
-        *((name, "<u4") for name in ("bytes", "label_bytes", "passages", "name_terms", "context_terms")),
-        *((name, "<u4") for name in ("language", "version", "page", "translation")),
-        *((name, "<u4") for name in ("title_cost", "name_cost", "page_url_cost", "url_cost")),
+        *((name, "<u4") for name in ("bytes", "label_bytes", "passages", *HEAD_FIELDS)),
+        *((name, "<u4") for name in ("language", "version", "source", "page", "translation")),
+        *((name, "<u4") for name in ("title_cost", "short_title_cost", "page_url_cost", "url_cost")),
         ("weight", "<f4"),
         ("kind", "<u4"),
         *((name, "?") for name in ("in_default_version", "links_to_data_file", "is_named", "is_secondary")),
-    ]
+        *((name, "?") for name in ("is_object", "is_card", "is_named_in_words")),
+    ],
+    align=True,
 )
 PASSAGE_ROW = np.dtype([(name, "<u4") for name in ("bytes", "pieces", "terms")])
-# `needs` is the distance back to the piece's prerequisite, or 0. numpy copies 16-byte rows fastest.
+
+
+class PieceRow(NamedTuple):
+    """`cohesion.Bond` explains most of these."""
+
+    digest: int
+    needs: int
+    cost: int
+    terms: int
+    tie: int
+    choice: int
+    form: int
+    role: int
+    language: int
+    opens_alternatives: int
+    leads_in: int
+    is_warning: int
+
+
+_PIECE_CODES = "IIHHHHBBB???"
 PIECE_ROW = np.dtype(
-    [
-        ("digest", "<u4"),
-        ("needs", "<u4"),
-        ("cost", "<u2"),
-        ("terms", "<u2"),
-        ("lists_raisers", "u1"),
-        ("form", "u1"),
-        ("leads_in", "<u2"),
-    ]
+    [(name, f"<{code}") for name, code in zip(PieceRow._fields, _PIECE_CODES, strict=True)], align=True
 )
 # Reads one such row, several times faster than numpy does.
-PIECE_STRUCT = struct.Struct("<IIHHBBH")
+PIECE_STRUCT = struct.Struct(f"<{_PIECE_CODES}")
 
 # A passage, the unit that tantivy ranks, ends at the first paragraph break past the lower bound.
 _PASSAGE_TOKENS = (160, 400)
+_SHORTEST_TAIL = 60
 _PATH_PARAMETER = re.compile(r"\{[^}]*\}")
 
 
-def make_batch(entries: Iterable[Entry], counter: TokenCounter) -> Batch:
+# Every operation has them, so their words say nothing about one.
+_UNSEARCHED_ROLES = (Role.ACCESS, Role.EXAMPLE, Role.MORE_RAISERS)
+_LANGUAGE_NUMBERS = {name: number for number, name in enumerate(CODE_LANGUAGES)}
+
+
+def make_batch(entries: Sequence[Entry], counter: TokenCounter) -> Batch:
     builder = _BatchBuilder(counter)
-    for entry in entries:
-        builder.add(entry)
+    for entry, short_title in zip(entries, short_titles(entries), strict=True):
+        builder.add(entry, short_title)
     return builder.finish()
+
+
+def stored_entries(heads: Iterator[bytes], passages: Iterator[bytes]) -> Iterator[Entry]:
+    """From the lines of ENTRIES and of PASSAGES."""
+    for line in heads:
+        record = orjson.loads(line)
+        entry = Entry.from_record(record)
+        for passage in islice(passages, record["passages"]):
+            entry.pieces += map(Piece.from_record, orjson.loads(passage))
+        yield entry
 
 
 class _BatchBuilder:
     def __init__(self, counter: TokenCounter) -> None:
         self._count = counter.count
-        self._records: dict[str, list[bytes]] = {ENTRIES: [], PASSAGES: [], LABELS: []}
+        self._records: dict[str, list[bytes]] = {ENTRIES: [], PASSAGES: [], LABELS: [], WRITTEN_LINKS: []}
         self._entry_rows: list[tuple[float, ...]] = []
         self._passage_rows: list[tuple[int, ...]] = []
         self._piece_rows: list[tuple[int, ...]] = []
         self._head_terms, self._body_terms = array("I"), array("I")
         self._tokens: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, entry: Entry) -> None:
-        name, context = _searched_head(entry)
-        name_terms, context_terms = self._terms(name, entry.language), self._terms(context, entry.language)
-        if entry.operation:
+    def add(self, entry: Entry, short_title: str) -> None:
+        head = [self._terms(text, entry.language) for text in _searched_head(entry)]
+        if entry.kind == "resource":
+            head[0] += heading_literals(entry.name, entry.language)
+        if entry.operation or entry.object_kind:
             # A path, an id and a summary repeat one name.
-            name_terms = list(dict.fromkeys(name_terms))
-        self._head_terms.extend(name_terms + context_terms)
-        passages = self._add_passages(entry)
+            head[0] = list(dict.fromkeys(head[0]))
+        self._head_terms.extend(chain.from_iterable(head))
+        is_card = entry.kind == "operation" or (
+            entry.kind == "resource" and bool(entry.aliases) and not entry.object_kind
+        )
+        passages, title = self._add_passages(entry, is_card), entry.title
+        self._add_record(
+            WRITTEN_LINKS, [(at, link) for at, piece in enumerate(entry.pieces) for link in piece.links]
+        )
+        label = Label(entry.kind, title, short_title, entry.url, entry.language, entry.source)
         self._entry_rows.append(
             (
                 _identity(entry),
                 self._add_record(ENTRIES, entry.to_record(passages)),
-                self._add_record(LABELS, tuple(entry.label)),
+                self._add_record(LABELS, tuple(label)),
                 passages,
-                len(name_terms),
-                len(context_terms),
-                *map(term_id, (entry.language, entry.version, entry.page_url, entry.translation_key)),
-                self._count(f"## {entry.title}\n"),
-                self._count(f"## {entry.name}\n"),
+                *map(len, head),
+                *map(
+                    term_id,
+                    (entry.language, entry.version, entry.source, entry.page_url, entry.translation_key),
+                ),
+                self._count(f"## {title}\n"),
+                self._count(f"## {short_title}\n"),
                 self._count(f"{entry.page_url}\n"),
                 self._count(f"{entry.url}\n"),
                 entry.weight,
@@ -104,6 +156,9 @@ class _BatchBuilder:
                 entry.links_to_data_file,
                 entry.kind != "resource" or bool(entry.aliases),
                 entry.is_secondary,
+                bool(entry.object_kind),
+                is_card,
+                entry.kind == "error" and len(head[0]) > len(entry.aliases) + 1,
             )
         )
 
@@ -123,28 +178,26 @@ class _BatchBuilder:
             WORDS: "".join(words).encode(),
         }
 
-    def _add_passages(self, entry: Entry) -> int:
+    def _add_passages(self, entry: Entry, is_card: bool) -> int:
         pieces = entry.pieces
         costs = [self._count(text) for text in _as_rendered(pieces)]
-        needs = prerequisites(pieces, entry.kind)
-        passages = list(_passages(entry, costs))
+        is_reference = entry.kind != "resource" or bool(entry.object_kind)
+        bonded = bonds(pieces, costs, is_reference=is_reference, is_card=is_card)
+        passages = list(_passages(pieces, costs, bonded))
         for passage in passages:
             terms_before = len(self._body_terms)
             for at in passage:
-                text, form = pieces[at][:2]
-                terms = [] if form == Form.FENCE else self._terms(text, entry.language)
+                text, form, role, _, _ = pieces[at]
+                needs, tie, choice, opens_alternatives, language, leads_in, is_warning = bonded[at]
+                is_searched = form != Form.FENCE and not (
+                    entry.kind != "resource" and role in _UNSEARCHED_ROLES
+                )
+                terms = self._terms(text, entry.language) if is_searched else []
                 self._body_terms.extend(terms)
-                distance = at - needs[at] if needs[at] >= 0 else 0
-                leads_in = form in (Form.FENCE, Form.HEADER) or text.endswith((":", "："))
                 self._piece_rows.append(
                     (
-                        term_id(text.strip()),
-                        distance,
-                        costs[at],
-                        len(terms),
-                        form == Form.CONTINUATION and pieces[at - distance].text.startswith(RAISED_BY),
-                        form,
-                        leads_in and at + 1 < len(pieces),
+                        *(term_id(text.strip()), needs, costs[at], len(terms), tie, choice, form, role),
+                        *(_LANGUAGE_NUMBERS.get(language, 0), opens_alternatives, leads_in, is_warning),
                     )
                 )
             size = self._add_record(PASSAGES, [pieces[at].to_record() for at in passage])
@@ -162,8 +215,8 @@ class _BatchBuilder:
         return len(line)
 
 
-def _searched_head(entry: Entry) -> tuple[str, str]:
-    """The text that names an entry, and the text that only places it."""
+def _searched_head(entry: Entry) -> tuple[str, str, str, str]:
+    """The text of each of HEAD_FIELDS."""
     name = " ".join([entry.name, *entry.aliases])
     context = entry.context if entry.page_title == entry.name else f"{entry.page_title} {entry.context}"
     if entry.operation and entry.operation.path:
@@ -173,7 +226,7 @@ def _searched_head(entry: Entry) -> tuple[str, str]:
         context += " ".join(["", *parents])
     elif entry.operation:
         context += f" {entry.operation.summary}"
-    return name, context
+    return name, context, " ".join(entry.headings), " ".join(entry.keywords)
 
 
 def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:
@@ -187,14 +240,18 @@ def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:
             yield text + "\n"
 
 
-def _passages(entry: Entry, costs: Sequence[int]) -> Iterator[range]:
+def _passages(pieces: Sequence[Piece], costs: Sequence[int], bonded: Sequence[Bond]) -> Iterator[range]:
+    """Alternatives lie in one passage, so that a search always sees the one that it should show."""
     enough, most = _PASSAGE_TOKENS
-    start = size = 0
-    for at, piece in enumerate(entry.pieces):
-        if size >= most or (size >= enough and piece.form == Form.LINE):
+    shown = [cost * (bond.choice < 2) for cost, bond in zip(costs, bonded, strict=True)]
+    start, size, left = 0, 0, sum(shown)
+    for at, (piece, bond) in enumerate(zip(pieces, bonded, strict=True)):
+        is_full = size >= most or (size >= enough and piece.form == Form.LINE and left >= _SHORTEST_TAIL)
+        if is_full and (not bond.choice or bond.opens_alternatives):
             yield range(start, at)
             start, size = at, 0
-        size += costs[at]
+        size += shown[at]
+        left -= shown[at]
     if start < len(costs):
         yield range(start, len(costs))
 
@@ -206,6 +263,7 @@ def _identity(entry: Entry) -> int:
         entry.title,
         entry.language,
         entry.version,
+        entry.source,
         *(piece.text for piece in entry.pieces),
     ]
     return int.from_bytes(hashlib.blake2b(orjson.dumps(content), digest_size=8).digest())

@@ -48,13 +48,26 @@ terraform hcl tf
 """
 PROGRAMMING_LANGUAGES = frozenset(line.split()[0] for line in _PROGRAMMING.strip().split("\n"))
 _NAMES = {each: line.split()[0] for line in (_PROGRAMMING + _OTHERS).split("\n") for each in line.split()}
+# A piece's row holds its language as a position in this, so a change needs a new `DERIVED_VERSION`.
+CODE_LANGUAGES = ("", *dict.fromkeys(_NAMES.values()))
 _WORD = re.compile(r"\.?\w[\w+#-]*(?:\.js\b)?")
 _MOST_LABEL_WORDS = 4
+_KINDRED = {
+    "javascript": ("javascript", "typescript"),
+    "typescript": ("typescript", "javascript"),
+    "curl": ("curl", "shell", "http"),
+    "shell": ("shell", "curl"),
+}
 
 
 def code_language(name: str) -> str:
     """`javascript` for `js`, `JavaScript` or `Node`; empty for what names no known language."""
     return _NAMES.get(name.strip().lower(), "")
+
+
+def kindred(language: str) -> tuple[str, ...]:
+    """The languages whose samples serve someone who asks for this one, the best first."""
+    return _KINDRED.get(language, (language,) if language else ())
 
 
 def language_of_label(label: str) -> str:

@@ -12,9 +12,9 @@ import orjson
 from search.errors import IndexUnavailableError
 
 # The manifest, `entries.jsonl` and `passages.jsonl`. A change needs a migration and a test fixture.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # All other files. On a mismatch they are derived again from those three when the index is opened.
-DERIVED_VERSION = 3
+DERIVED_VERSION = 4
 
 MANIFEST = "manifest.json"
 REBUILD = "Run `python -m indexer build` again."
@@ -24,7 +24,7 @@ FILE_NAME = re.compile(r"(?:\w[\w-]*/)*\.?\w[\w.-]*", re.ASCII)
 
 
 @dataclass
-class Profile:
+class BuildOptions:
     """The choices of a build that searches depend on."""
 
     encoding: str
@@ -34,7 +34,7 @@ class Profile:
 
 @dataclass
 class Manifest:
-    profile: Profile
+    profile: BuildOptions
     # Follows from the content alone, so cursors stay valid across replicas and identical rebuilds.
     id: str
     counts: dict[str, int]
@@ -43,6 +43,8 @@ class Manifest:
     files: dict[str, str]
     # The names of the products, where the sources have any.
     sources: list[str] = field(default_factory=list)
+    # How many of the resources are API objects.
+    objects: int = 0
     format: int = FORMAT_VERSION
     derived: int = DERIVED_VERSION
 
@@ -62,7 +64,7 @@ class Manifest:
                     "Upgrade docbudget, or build the index again.",
                 )
             is_sealed = _seal(record) == record.pop("seal")
-            manifest = cls(**{**record, "profile": Profile(**record["profile"])})
+            manifest = cls(**{**record, "profile": BuildOptions(**record["profile"])})
             intact = is_sealed and manifest.id == content_id(manifest.profile, manifest.files)
         except OSError as error:
             raise damaged(folder / MANIFEST, f"it cannot be read ({error.strerror})") from error
@@ -96,7 +98,7 @@ def _seal(record: dict[str, Any]) -> str:
     return hashlib.sha256(orjson.dumps(facts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
 
 
-def content_id(profile: Profile, files: dict[str, str]) -> str:
+def content_id(profile: BuildOptions, files: dict[str, str]) -> str:
     content = [
         profile.encoding,
         profile.name,

@@ -1,14 +1,15 @@
-"""Opens an index whose derived files were made by another analysis or another tantivy."""
+"""Opens an index whose derived files were made by another analysis or another tantivy.
+
+Format 2 only added fields to format 1, so this is also the migration from that.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import orjson
-
-from search.index.batch import ENTRIES, PASSAGES, make_batch
+from search.index.batch import ENTRIES, PASSAGES, make_batch, stored_entries
 from search.index.manifest import Manifest
-from search.index.model import Entry, Piece
+from search.index.model import Entry, Role
 from search.index.tokens import token_counter
 from search.index.writer import IndexWriter
 
@@ -27,9 +28,17 @@ def derive_again(release: Path, manifest: Manifest, scratch: Path) -> Manifest:
 
 def _stored_entries(release: Path) -> Iterator[Entry]:
     with (release / ENTRIES).open("rb") as heads, (release / PASSAGES).open("rb") as passages:
-        for line in heads:
-            record = orjson.loads(line)
-            entry = Entry.from_record(record)
-            for passage in islice(passages, record["passages"]):
-                entry.pieces += map(Piece.from_record, orjson.loads(passage))
-            yield entry
+        yield from map(_with_raisers_marked, stored_entries(heads, passages))
+
+
+def _with_raisers_marked(entry: Entry) -> Entry:
+    """Format 1 had no roles: an error's last line listed its operations, five to a piece."""
+    openers = (
+        at for at, piece in enumerate(entry.pieces) if piece.text.startswith("Raised by: ") and not piece.role
+    )
+    if entry.kind == "error" and (first := next(openers, None)) is not None:
+        entry.pieces[first:] = (
+            piece._replace(role=Role.MORE_RAISERS if at else Role.RAISERS)
+            for at, piece in enumerate(entry.pieces[first:])
+        )
+    return entry

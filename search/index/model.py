@@ -9,6 +9,8 @@ from search.index.operation import Operation
 
 Kind = Literal["operation", "error", "resource"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+OPERATION, ERROR, RESOURCE = range(len(KINDS))
+TITLE_SEPARATOR = " › "
 # Opens the line of an error that lists its operations.
 RAISED_BY = "Raised by: "
 
@@ -99,9 +101,10 @@ class Label(NamedTuple):
 
     kind: Kind
     title: str
-    name: str
+    short_title: str
     url: str
     language: str
+    source: str
 
 
 @dataclass
@@ -153,12 +156,16 @@ class Entry:
     site: str = ""
 
     @property
-    def title(self) -> str:
+    def title_parts(self) -> list[str]:
+        """A section is titled with all the headings above it: any of them may be what limits its scope."""
         if self.kind != "resource":
-            return f"{self.name} ({', '.join(self.aliases)})" if self.aliases else self.name
-        if self.object_kind or self.page_title in ("", self.name):
-            return self.name
-        return f"{self.page_title} › {self.name}"
+            return [f"{self.name} ({', '.join(self.aliases)})" if self.aliases else self.name]
+        parents = [] if self.object_kind else [self.page_title, *self.headings]
+        return [*(each for each in dict.fromkeys(parents) if each not in ("", self.name)), self.name]
+
+    @property
+    def title(self) -> str:
+        return TITLE_SEPARATOR.join(self.title_parts)
 
     @property
     def page_url(self) -> str:
@@ -167,10 +174,6 @@ class Entry:
     @property
     def all_links(self) -> list[str]:
         return [*self.links, *(link for piece in self.pieces for link in piece.links)]
-
-    @property
-    def label(self) -> Label:
-        return Label(self.kind, self.title, self.name, self.url, self.language)
 
     def to_record(self, passages: int) -> dict[str, Any]:
         """The fields that differ from their defaults, and the number of passages that hold the pieces."""
@@ -191,37 +194,3 @@ _DEFAULTS = {
     each.name: each.default if each.default_factory is MISSING else each.default_factory()
     for each in fields(Entry)
 }
-_LONGEST_LEAD_IN = 160
-
-
-def prerequisites(pieces: Sequence[Piece], kind: Kind) -> list[int]:
-    """For each piece, the position of the earlier one that it cannot be read without, or -1."""
-    is_reference = kind != "resource"
-    found: list[int] = []
-    line_start = opener = -1
-    open_items: list[tuple[int, int]] = []
-    for position, (text, form, *_) in enumerate(pieces):
-        # An operation or an error always shows the line that it opens with.
-        needed = 0 if is_reference and position else -1
-        if form == Form.CONTINUATION:
-            if is_reference or pieces[line_start].form == Form.ROW:
-                needed = line_start
-        elif form in (Form.ROW, Form.CODE):
-            needed = opener
-        elif form == Form.ITEM:
-            indent = len(text) - len(text.lstrip())
-            while open_items and open_items[-1][0] >= indent:
-                open_items.pop()
-            if open_items and len(pieces[open_items[-1][1]].text) <= _LONGEST_LEAD_IN:
-                needed = open_items[-1][1]
-            open_items.append((indent, position))
-        elif form == Form.LINE:
-            open_items.clear()
-        else:
-            opener = position
-        if form != Form.CONTINUATION:
-            line_start = position
-        if pieces[line_start].form == Form.LINE and text.endswith((":", "：")):
-            open_items = [(-1, position)]
-        found.append(needed)
-    return found

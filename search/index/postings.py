@@ -1,5 +1,7 @@
 """The tantivy index: one document for each passage."""
 
+import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -24,11 +26,19 @@ def _spelled(term: int) -> str:
     return term.to_bytes(4, "little").hex()
 
 
+FACETS = ("kind", "language", "version", "source", "in_default_version")
+
+
 def facets(
-    kind: int | None, language: int | None, version: int | None, in_default_version: bool
+    *,
+    kind: int | None = None,
+    language: int | None = None,
+    version: int | None = None,
+    source: int | None = None,
+    in_default_version: int = False,
 ) -> list[str]:
     """The filter terms for these values: all of them for a document, the given ones for a query."""
-    values = {"kind": kind, "language": language, "version": version}
+    values = {"kind": kind, "language": language, "version": version, "source": source}
     terms = [f"{name}:{value}" for name, value in values.items() if value is not None]
     return [*terms, "default"] if in_default_version else terms
 
@@ -114,7 +124,8 @@ def _mirror(folder: Path) -> Iterator[str]:
         links = Path(scratch, "links")
         links.mkdir()
         for path in folder.absolute().iterdir():
-            (links / path.name).symlink_to(path)
+            # Windows lets few users make a symbolic link.
+            (shutil.copyfile if os.name == "nt" else os.symlink)(path, links / path.name)
         yield str(links)
         # tantivy's watcher thread may still come to take that lock, and must then find no folder.
         links.rename(links.with_name("done"))

@@ -1,6 +1,5 @@
 """One release, open for reading. It never changes, and outlives the removal of its files."""
 
-import mmap
 import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -17,46 +16,45 @@ from search.errors import IndexUnavailableError
 from search.index import batch as streams
 from search.index import postings
 from search.index.analysis import term_id
-from search.index.batch import PIECE_STRUCT
+from search.index.batch import PIECE_ROW, PIECE_STRUCT, PieceRow
+from search.index.code_languages import CODE_LANGUAGES
 from search.index.layout import current_release
+from search.index.links import INBOUND_ROW, INBOUND_TABLE, INBOUND_TERMS, LINK_ROW, LINKS
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
-from search.index.model import Entry, Label, Piece
+from search.index.model import RESOURCE, Entry, Label, Piece
 from search.index.names import NAMES, NameTable
+from search.index.tables import Integers, Tables, mapped, starts
 from search.index.tokens import token_counter
 from search.index.vocabulary import VOCABULARY, Vocabulary
 
-Integers = NDArray[np.int64]
 
-
-class Snapshot:
-    """Entries, passages and pieces are each numbered from 0 across the whole index."""
-
+class Snapshot(Tables):
     def __init__(self, folder: Path, manifest: Manifest) -> None:
+        super().__init__(folder)
         self.manifest = manifest
         self.counter = token_counter(manifest.profile.encoding)
         self.postings = postings.Postings(folder / postings.FOLDER)
-        self._files = {name: _mapped(folder / name) for name in (*streams.STREAMS, VOCABULARY, NAMES)}
-        self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
-        self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
-        self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
-
-        self.first_passage = _starts(self.entries["passages"])
-        self.first_piece = _starts(self.passages["pieces"])
-        self.first_piece_of_entry = self.first_piece[self.first_passage]
+        self._files |= {
+            name: mapped(folder / name) for name in (VOCABULARY, NAMES, LINKS, INBOUND_TABLE, INBOUND_TERMS)
+        }
+        self.links = np.frombuffer(self._files[LINKS], LINK_ROW)
+        self.inbound = np.frombuffer(self._files[INBOUND_TABLE], INBOUND_ROW)
         self.entry_of_passage = np.repeat(np.arange(len(self.entries)), self.entries["passages"])
-        self.place_on_page = _places(self.entries["page"]) * (self.entries["is_named"] == 0)
-        self.mean_passage_terms = max(1.0, int(self.passages["terms"].sum()) / len(self.passages))
+        self.place_on_page = _places(self.entries["page"]) * (
+            (self.entries["kind"] == RESOURCE) & ~self.entries["is_card"]
+        )
+        self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
-        head_terms = self.entries["name_terms"] + self.entries["context_terms"]
         # Python reads single numbers faster through a memoryview than through numpy.
         self._first_piece, self._first_piece_of_entry = self.first_piece.data, self.first_piece_of_entry.data
         self._piece_table = self._files[streams.PIECE_TABLE]
         self._offsets = {
-            streams.ENTRIES: _starts(self.entries["bytes"]).data,
-            streams.LABELS: _starts(self.entries["label_bytes"]).data,
-            streams.PASSAGES: _starts(self.passages["bytes"]).data,
-            streams.HEAD_TERMS: _starts(head_terms * streams.TERM.itemsize).data,
-            streams.BODY_TERMS: _starts(self.passages["terms"] * streams.TERM.itemsize).data,
+            streams.ENTRIES: starts(self.entries["bytes"]).data,
+            streams.LABELS: starts(self.entries["label_bytes"]).data,
+            streams.PASSAGES: starts(self.passages["bytes"]).data,
+            streams.HEAD_TERMS: (self.first_head_term * streams.TERM.itemsize).data,
+            streams.BODY_TERMS: (self.first_body_term * streams.TERM.itemsize).data,
+            INBOUND_TERMS: starts(self.inbound["terms"] * streams.TERM.itemsize).data,
         }
 
     @classmethod
@@ -97,6 +95,12 @@ class Snapshot:
         return NameTable(**orjson.loads(self._files[NAMES][:]))
 
     @cached_property
+    def sample_languages(self) -> frozenset[str]:
+        held = np.zeros(len(CODE_LANGUAGES), bool)
+        held[self.pieces["language"]] = True
+        return frozenset(CODE_LANGUAGES[each] for each in held.nonzero()[0] if each)
+
+    @cached_property
     def page_urls(self) -> list[str]:
         _, firsts = np.unique(self.entries["page"], return_index=True)
         return [self.head(entry).page_url for entry in sorted(firsts.tolist())]
@@ -128,8 +132,8 @@ class Snapshot:
     def passage_of_piece(self, piece: int) -> int:
         return bisect_right(self._first_piece, piece) - 1
 
-    def piece_row(self, piece: int) -> tuple[int, ...]:
-        return _unpack_piece(self._piece_table, piece * _PIECE_BYTES)
+    def piece_row(self, piece: int) -> PieceRow:
+        return tuple.__new__(PieceRow, _unpack_piece(self._piece_table, piece * _PIECE_BYTES))
 
     def read_pieces(self, numbers: Iterable[int]) -> dict[int, Piece]:
         """The pieces with these ascending numbers, reading only the passages that hold them."""
@@ -146,9 +150,13 @@ class Snapshot:
         return pieces
 
     def terms(self, passages: Integers, entries: Integers) -> Integers:
-        """Those of each passage, then those of each entry's name and context."""
+        """Those of each passage, of each entry's head, then of the sentences that link to each entry."""
         parts = []
-        for stream, numbers in ((streams.BODY_TERMS, passages), (streams.HEAD_TERMS, entries)):
+        for stream, numbers in (
+            (streams.BODY_TERMS, passages),
+            (streams.HEAD_TERMS, entries),
+            (INBOUND_TERMS, entries),
+        ):
             data, offsets = self._files[stream], self._offsets[stream]
             parts += [data[offsets[each] : offsets[each + 1]] for each in numbers.tolist()]
         return np.frombuffer(b"".join(parts), streams.TERM).astype(np.int64)
@@ -163,13 +171,7 @@ class Snapshot:
         return orjson.loads(self._files[stream][offsets[number] : offsets[number + 1]])
 
 
-_unpack_piece, _PIECE_BYTES = PIECE_STRUCT.unpack_from, PIECE_STRUCT.size
-
-
-def _mapped(path: Path) -> mmap.mmap | bytes:
-    with path.open("rb") as file:
-        # An empty file cannot be mapped.
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+_unpack_piece, _PIECE_BYTES = PIECE_STRUCT.unpack_from, PIECE_ROW.itemsize
 
 
 def _places(values: NDArray[Any]) -> Integers:
@@ -177,8 +179,3 @@ def _places(values: NDArray[Any]) -> Integers:
     numbers = np.arange(len(values))
     is_first = np.concatenate(([True], values[1:] != values[:-1]))
     return numbers - np.maximum.accumulate(numbers * is_first)
-
-
-def _starts(counts: NDArray[Any]) -> Integers:
-    """Where each run of `counts` items starts, and last where the final one ends."""
-    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))

@@ -21,19 +21,25 @@ class Vocabulary:
     # How many files hold the spelling, and how many passages its term.
     files: list[int] = field(default_factory=list)
     passages: list[int] = field(default_factory=list)
+    # Whether more files write it with a capital than without.
+    is_name: list[bool] = field(default_factory=list)
 
     @classmethod
     def of(cls, words: Counter[bytes], frequency: Callable[[int], int]) -> "Vocabulary":
-        """`words` counts the files that hold each line of spelling, term and language."""
-        vocabulary = cls()
+        """`words` counts the files that hold each line of spelling, term, case and language."""
+        cases: dict[tuple[str, str, str], list[int]] = {}
         for line, files in sorted(words.items()):
             if line.index(b" ") <= _LONGEST_WORD:
-                spelling, term, language = line.decode().rsplit(" ", 2)
-                vocabulary.spellings.append(spelling)
-                vocabulary.terms.append(int(term))
-                vocabulary.languages.append(language)
-                vocabulary.files.append(files)
-                vocabulary.passages.append(frequency(int(term)))
+                spelling, term, has_capital, language = line.decode().rsplit(" ", 3)
+                cases.setdefault((spelling, term, language), [0, 0])[int(has_capital)] = files
+        vocabulary = cls()
+        for (spelling, term, language), (lower, capital) in cases.items():
+            vocabulary.spellings.append(spelling)
+            vocabulary.terms.append(int(term))
+            vocabulary.languages.append(language)
+            vocabulary.files.append(max(lower, capital))
+            vocabulary.passages.append(frequency(int(term)))
+            vocabulary.is_name.append(capital > lower)
         return vocabulary
 
     def spelled(self, spelling: str) -> range:

@@ -10,9 +10,12 @@ import orjson
 from search.index import batch as streams
 from search.index import postings
 from search.index.batch import Batch
-from search.index.manifest import Manifest, Profile, checksum, content_id
+from search.index.inbound import inbound
+from search.index.links import INBOUND_TABLE, INBOUND_TERMS, LINKS, LinkResolver
+from search.index.manifest import BuildOptions, Manifest, checksum, content_id
 from search.index.model import KINDS, Entry
 from search.index.names import NAMES, NameTable
+from search.index.tables import Tables, starts
 from search.index.vocabulary import VOCABULARY, Vocabulary
 
 # A word of a heading or a name counts as this many of the body when tantivy picks candidates.
@@ -20,86 +23,102 @@ _NAME_REPEATS = 3
 
 
 class IndexWriter(ExitStack):
-    def __init__(self, folder: Path, profile: Profile) -> None:
+    def __init__(self, folder: Path, options: BuildOptions) -> None:
         super().__init__()
         self._folder = folder
-        self._profile = profile
+        self._options = options
         self._files = {name: self.enter_context((folder / name).open("wb")) for name in streams.STREAMS}
-        self._postings = postings.PostingsWriter(folder / postings.FOLDER)
-        self.callback(self._postings.close)
-        self._entry_count = self._passage_count = 0
-        self._identities: set[int] = set()
+        self._entry_count = self._piece_count = self._object_count = 0
+        # A repeated copy stays readable on its own page, but only the first is searched.
+        self._searched: dict[int, int] = {}
+        self._links = LinkResolver()
         self._names = NameTable()
         self._words: Counter[bytes] = Counter()
         self._kinds: Counter[str] = Counter()
         self._languages: Counter[str] = Counter()
-        self._versions: set[str] = set()
         self._sources: Counter[str] = Counter()
+        self._versions: set[str] = set()
 
     def add(self, batch: Batch) -> None:
         for stream, data in batch.items():
             self._files[stream].write(data)
         self._words.update(batch[streams.WORDS].splitlines())
-        term_bytes = streams.TERM.itemsize
         rows = np.frombuffer(batch[streams.ENTRY_TABLE], streams.ENTRY_ROW)
-        passage_terms = iter(
-            np.frombuffer(batch[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)["terms"].tolist()
-        )
-        head, body = batch[streams.HEAD_TERMS], batch[streams.BODY_TERMS]
-        head_at = body_at = 0
-        for line, values in zip(batch[streams.ENTRIES].splitlines(), rows.tolist(), strict=True):
-            row = dict(zip(_ENTRY_COLUMNS, values, strict=True))
-            name = head[head_at : (head_at := head_at + row["name_terms"] * term_bytes)]
-            context = head[head_at : (head_at := head_at + row["context_terms"] * term_bytes)]
-            # A repeated copy stays readable on its own page, but only the first is searched.
-            searched = row["passages"] and row["identity"] not in self._identities
-            if searched:
-                self._identities.add(row["identity"])
-                self._register(line, row["is_named"])
-            elif b'"skill":' in line:
+        sizes = iter(np.frombuffer(batch[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)["pieces"].tolist())
+        for line, links, identity, passages in zip(
+            batch[streams.ENTRIES].splitlines(),
+            batch[streams.WRITTEN_LINKS].splitlines(),
+            rows["identity"].tolist(),
+            rows["passages"].tolist(),
+            strict=True,
+        ):
+            entry, number = Entry.from_record(orjson.loads(line)), self._entry_count
+            if passages and self._searched.setdefault(identity, number) == number:
+                self._register(entry)
+            elif entry.skill:
                 # A guide is read whole, with its bare headings and what it shares with others.
-                self._names.skills.append(self._entry_count)
-            facets = " ".join(
-                postings.facets(row["kind"], row["language"], row["version"], row["in_default_version"])
-            )
-            for position in range(row["passages"]):
-                terms = body[body_at : (body_at := body_at + next(passage_terms) * term_bytes)]
-                # One long operation must not fill the candidates with its name alone.
-                if not position or KINDS[row["kind"]] == "resource":
-                    terms = name * _NAME_REPEATS + context + terms
-                if searched:
-                    self._postings.add(self._passage_count, terms, facets)
-                self._passage_count += 1
+                self._names.skills.append(number)
+            written = [(self._piece_count + at, target) for at, target in orjson.loads(links)]
+            self._links.add(number, entry, bool(passages), written)
             self._entry_count += 1
+            self._piece_count += sum(next(sizes) for _ in range(passages))
 
     def finish(self) -> Manifest:
-        self._postings.finish()
         self.close()
+        self._write_links_and_postings()
         vocabulary = Vocabulary.of(self._words, postings.Postings(self._folder / postings.FOLDER).frequency)
         (self._folder / VOCABULARY).write_bytes(orjson.dumps(vocabulary))
         (self._folder / NAMES).write_bytes(orjson.dumps(self._names))
         paths = sorted(path for path in self._folder.rglob("*") if path.is_file())
         files = {path.relative_to(self._folder).as_posix(): checksum(path) for path in paths}
         manifest = Manifest(
-            profile=self._profile,
-            id=content_id(self._profile, files),
+            profile=self._options,
+            id=content_id(self._options, files),
             counts={kind: self._kinds[kind] for kind in KINDS},
             languages=[language for language, _ in self._languages.most_common()],
             versions=sorted(self._versions - {""}),
             files=files,
             sources=[name for name, _ in self._sources.most_common() if name],
+            objects=self._object_count,
         )
         manifest.write(self._folder)
         return manifest
 
-    def _register(self, line: bytes, is_named: bool) -> None:
-        record = orjson.loads(line)
-        self._kinds[record["kind"]] += 1
-        self._languages[record.get("language", "")] += 1
-        self._versions.add(record.get("version", ""))
-        self._sources[record.get("source", "")] += 1
-        if is_named or "skill" in record:
-            self._names.add(self._entry_count, Entry.from_record(record))
+    def _register(self, entry: Entry) -> None:
+        self._kinds[entry.kind] += 1
+        self._languages[entry.language] += 1
+        self._versions.add(entry.version)
+        self._sources[entry.source] += 1
+        self._object_count += bool(entry.object_kind)
+        if entry.kind != "resource" or entry.aliases or entry.skill:
+            self._names.add(self._entry_count, entry)
+
+    def _write_links_and_postings(self) -> None:
+        """These come last, because an entry is also found by the sentences that link to it."""
+        tables, links = Tables(self._folder), self._links.resolved()
+        rows, inbound_terms = inbound(tables, links)
+        (self._folder / LINKS).write_bytes(links.tobytes())
+        (self._folder / INBOUND_TABLE).write_bytes(rows.tobytes())
+        (self._folder / INBOUND_TERMS).write_bytes(inbound_terms)
+        first_inbound = starts(rows["terms"] * streams.TERM.itemsize).tolist()
+        first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
+        first_passage = tables.first_passage.tolist()
+        writer = postings.PostingsWriter(self._folder / postings.FOLDER)
+        try:
+            for number in self._searched.values():
+                row = dict(zip(_ENTRY_COLUMNS, tables.entries.item(number), strict=True))
+                head = tables.head_terms[first_head[number] : first_head[number + 1]]
+                repeated = head[: row["name_terms"]].tobytes() * (_NAME_REPEATS - 1) + head.tobytes()
+                opening = inbound_terms[first_inbound[number] : first_inbound[number + 1]] + repeated
+                facets = " ".join(postings.facets(**{name: row[name] for name in postings.FACETS}))
+                for passage in range(first_passage[number], first_passage[number + 1]):
+                    body = tables.body_terms[first_body[passage] : first_body[passage + 1]]
+                    writer.add(passage, opening + body.tobytes(), facets)
+                    # One long operation must not fill the candidates with its name alone.
+                    opening = repeated if KINDS[row["kind"]] == "resource" else b""
+            writer.finish()
+        finally:
+            writer.close()
 
 
 _ENTRY_COLUMNS = streams.ENTRY_ROW.names or ()

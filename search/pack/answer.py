@@ -1,108 +1,176 @@
 """Renders what the packer chose, and guards the budget by counting the very text that is returned."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import islice
 
-import numpy as np
-
+from search import weights
+from search.index.model import RESOURCE
 from search.index.snapshot import Snapshot
 from search.pack.draft import Draft
-from search.pack.excerpt import Excerpt
-from search.pack.formats import Format
+from search.pack.excerpt import Excerpt, Lead
+from search.pack.formats import Content, Format
 from search.pack.greedy import Greedy, Step
-from search.pack.headers import SHORTEST_TITLE, Costs, Header
+from search.pack.headers import SHORTEST_TITLE, Costs, Header, product_label
 from search.pack.squeezing import FEWEST_TEXT_TOKENS, Squeezer
+from search.pack.values import densities
+from search.rank.arrays import Flags
 from search.rank.ranking import Ranking
+from search.rank.scoring import Shares
+from search.terminal import printable
 
 READ_ON = "… marks text left out; documentation_read(url) reads on."
 LINK_TOO_LONG = "A match was left out: its link alone is over the budget. Raise tokenBudget."
 NAME_LEFT_OUT = "Not all names fit; raise tokenBudget."
-# Below this, the hint would displace too much of the answer.
+# Below this, the hint and the cursor would displace too much of the answer, and only take what room is left.
 _BUDGET_FOR_A_HINT = 600
 _HINT_TOKENS = 13
+# Around a cursor, and around a lead's title and link.
+_CURSOR_TOKENS, _LEAD_TOKENS = 6, 2
+_MOST_LEADS = 5
 
 
 @dataclass
-class Answer:
-    text: str
-    tokens: int
-    excerpts: list[Excerpt]
-    notice: str
-    relevance: list[float] = field(default_factory=list)
+class Answer(Content):
+    text: str = ""
+    tokens: int = 0
+    ranking: Ranking | None = None
+    # The position in the ranking of each excerpt's entry.
+    shown: list[int] = field(default_factory=list)
+    pieces: list[int] = field(default_factory=list)
     # For want of room: an entry's number and the tokens that its next pieces needed.
     missed: list[tuple[int, int]] = field(default_factory=list)
 
+    @property
+    def best_first(self) -> list[Excerpt]:
+        return (
+            [self.excerpts[self.shown.index(each)] for each in self.ranking.order if each in self.shown]
+            if self.ranking
+            else []
+        )
+
+    @property
+    def relevance(self) -> list[float]:
+        """Each excerpt's share of the best score."""
+        return self.ranking.relevance[self.shown].tolist() if self.ranking else []
+
+    @property
+    def shares(self) -> list[Shares]:
+        return [self.ranking.scores.shares(each) for each in self.shown] if self.ranking else []
+
 
 class Packer:
-    def __init__(
-        self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format, terms: Container[int]
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format) -> None:
         self._snapshot, self._ranking, self._budget, self._format = snapshot, ranking, budget, form
         self._counter = snapshot.counter
-        self._terms = terms
+        self._order = ranking.order
         self._drafts: dict[int, Draft] = {}
-        self._notices: list[str] = []
+        self._content = Content()
 
-    def pack(self, notice: str, chooser: type[Greedy] = Greedy) -> Answer:
-        self._notices = [notice] if notice else []
-        self._leave_out_long_links()
-        hint = [READ_ON] if self._budget >= _BUDGET_FOR_A_HINT else []
-        reserved = self._format.answer_cost + sum(self._counter.count(each) + 1 for each in self._notices)
-        reserved += _HINT_TOKENS * len(hint)
-        greedy = chooser(self._snapshot, self._ranking, self._budget - reserved, self._budget, self._format)
-        steps = greedy.run()
+    def pack(
+        self, caveat: str, cursor: str = "", said: Collection[int] = (), chooser: type[Greedy] = Greedy
+    ) -> Answer:
+        """`cursor` is offered if entries are left. `said` are the digests of pieces not to repeat."""
+        ranking, content, values = self._ranking, self._content, densities(self._ranking)
+        too_long = self._has_too_long_a_link()
+        content.caveat = f"{caveat} {LINK_TOO_LONG}".strip() if too_long[self._order[0]] else caveat
+        values[too_long[ranking.found.piece_entry]] = 0
+        self._order = [each for each in self._order if not too_long[each]]
+        if not self._order:
+            return self._guarded([], [])
+        has_hint = self._budget >= _BUDGET_FOR_A_HINT
+        cursor_cost = self._counter.count(cursor) + _CURSOR_TOKENS if cursor else 0
+        reserved = self._format.answer_cost + (
+            self._counter.count(content.caveat) + 1 if content.caveat else 0
+        )
+        greedy = chooser(self._snapshot, ranking, values, self._budget, self._format, said)
+        steps = greedy.run(self._budget - reserved - has_hint * (_HINT_TOKENS + cursor_cost))
         self._draft(steps, greedy)
-        if greedy.missed or any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):
-            self._notices += hint
-        if not self._drafts.keys() >= set(self._ranking.pinned):
-            self._notices.append(NAME_LEFT_OUT)
-        estimate = reserved + sum(step.cost for step in steps)
-        planned = self._restore_headers(self._budget - estimate - 1)
+        if not self._drafts.keys() >= set(ranking.policy.pinned).intersection(self._order):
+            content.hint = NAME_LEFT_OUT
+        elif has_hint and any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):
+            content.hint = READ_ON
+        spare = greedy.room + has_hint * cursor_cost - 1
+        left = [each for each in self._order if each not in self._drafts] if greedy.missed else []
+        if left and has_hint:
+            content.cursor, spare = cursor, spare - cursor_cost
+        planned = [(draft, draft.header) for draft in self._drafts.values()]
+        spare = self._name_other_languages(self._restore_headers(spare))
+        if left and not has_hint and cursor_cost <= spare:
+            content.cursor, spare = cursor, spare - cursor_cost
+        content.more = self._leads(left, spare)
         answer = self._answer()
+        if answer.tokens > self._budget and content.more:
+            content.more.pop()
+            answer = self._answer()
         if answer.tokens > self._budget:
+            content.more, content.cursor = [], content.cursor * has_hint
             for draft, header in planned:
-                draft.header = header
-            answer = self._shrunk(steps, greedy.missed)
+                draft.header, draft.remarks = header, {}
+            answer = self._guarded(steps, greedy.missed)
         missed = {step.wanted: step for step in greedy.missed}.values()
-        answer.missed = [(self._ranking.entries.item(step.entry), step.cost) for step in missed]
+        answer.missed = [(ranking.found.entries.item(step.entry), step.cost) for step in missed]
         return answer
 
-    def _leave_out_long_links(self) -> None:
-        ranking, form = self._ranking, self._format
+    def _has_too_long_a_link(self) -> Flags:
+        form = self._format
         beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
-        too_long = ranking.rows["page_url_cost"] > self._budget - beside_the_link
-        if np.count_nonzero(too_long) and ranking.relevance[too_long].any():
-            if too_long[ranking.relevance.argmax()]:
-                self._notices.append(LINK_TOO_LONG)
-            ranking.densities[too_long[ranking.piece_entry]] = 0
-            ranking.pinned = [each for each in ranking.pinned if not too_long[each]]
+        too_long: Flags = self._ranking.found.entry_rows["page_url_cost"] > self._budget - beside_the_link
+        return too_long
 
     def _draft(self, steps: list[Step], greedy: Greedy) -> None:
         chosen: dict[int, list[int]] = {}
         for step in steps:
             chosen.setdefault(step.entry, []).extend(step.pieces)
-        snapshot, ranking = self._snapshot, self._ranking
+        snapshot = self._snapshot
         for at, pieces in chosen.items():
-            entry, (_, title_cost, has_anchor, costs) = ranking.entries.item(at), greedy.headers[at]
+            entry, (_, title_cost, has_anchor, costs) = (
+                self._ranking.found.entries.item(at),
+                greedy.headers[at],
+            )
             self._drafts[at] = Draft(
-                snapshot.label(entry),
+                entry,
+                product_label(snapshot, entry),
                 Costs(*costs),
                 snapshot.pieces_of(entry),
                 Header(title_cost, has_anchor),
-                ranking.relevance.item(at),
                 snapshot.read_pieces(sorted(pieces)),
             )
 
-    def _restore_headers(self, spare: int) -> list[tuple[Draft, Header]]:
-        """Spend what is left on anchors, then on titles. Returns the headers as they were."""
-        before = [(draft, draft.header) for draft in self._drafts.values()]
+    def _restore_headers(self, spare: int) -> int:
+        """Spend what is left on anchors, then on titles."""
         for draft in self._drafts.values():
             spare = _widen(draft, 0, spare)
         for draft in self._drafts.values():
-            spare = _widen(draft, draft.costs.title_cost, _widen(draft, draft.costs.name_cost, spare))
-        return before
+            spare = _widen(draft, draft.costs.title_cost, _widen(draft, draft.costs.short_title_cost, spare))
+        return spare
 
-    def _shrunk(self, steps: list[Step], missed: list[Step]) -> Answer:
+    def _name_other_languages(self, spare: int) -> int:
+        for group in self._ranking.policy.samples.groups:
+            draft = self._drafts.get(group.entry)
+            if draft and group.other_languages and group.chosen.start in draft.pieces:
+                remark = f"also in {', '.join(group.other_languages)}"
+                if (cost := self._counter.count(f" ({remark})")) <= spare:
+                    is_last = group.chosen.stop == group.pieces.stop
+                    draft.remarks[group.pieces.start if is_last else group.chosen.stop] = remark
+                    spare -= cost
+        return spare
+
+    def _leads(self, left: list[int], spare: int) -> list[Lead]:
+        ranking, leads = self._ranking, []
+        good = (each for each in left if ranking.relevance.item(each) >= weights.WORTH_NAMING)
+        for at in islice(good, _MOST_LEADS):
+            row = ranking.found.entry_rows[at]
+            spare -= (
+                int(row["short_title_cost"]) + int(row["url_cost"]) + _LEAD_TOKENS + self._format.excerpt_cost
+            )
+            if spare < 0:
+                break
+            label = product_label(self._snapshot, ranking.found.entries.item(at))
+            leads.append(Lead(printable(label.short_title, ""), printable(label.url, "")))
+        return leads
+
+    def _guarded(self, steps: list[Step], missed: list[Step]) -> Answer:
         """Undo the last steps until the text fits."""
         answer = self._answer()
         while answer.tokens > self._budget and len(steps) > 1:
@@ -117,24 +185,43 @@ class Packer:
                     del self._drafts[step.entry]
             answer = self._answer()
         if answer.tokens > self._budget and not (steps and self._fit_only_step(steps[0])):
-            self._drafts, self._notices = {}, [LINK_TOO_LONG]
+            self._drafts, self._content = {}, Content(caveat=LINK_TOO_LONG)
         return answer if answer.tokens <= self._budget else self._answer()
 
     def _fit_only_step(self, step: Step) -> bool:
-        self._notices = [each for each in self._notices if each != READ_ON]
-        squeezer = Squeezer(self._drafts[step.entry], self._fits, self._counter, self._terms)
-        return squeezer.squeeze(step.wanted, keep_anchor=step.entry in self._ranking.pinned)
+        self._content.hint, self._content.cursor = self._content.hint.removeprefix(READ_ON), ""
+        squeezer = Squeezer(
+            self._drafts[step.entry], self._fits, self._counter, self._ranking.query.concepts.terms
+        )
+        return squeezer.squeeze(step.wanted, keep_anchor=step.entry in self._ranking.policy.pinned)
 
     def _fits(self) -> bool:
         return self._answer().tokens <= self._budget
 
     def _answer(self) -> Answer:
-        drafts = sorted(self._drafts.values(), key=lambda draft: -draft.relevance)
-        excerpts = [draft.excerpt(self._counter) for draft in drafts]
-        notice = " ".join(self._notices)
-        text = self._format.render(excerpts, notice)
-        tokens = self._counter.count_long(text)
-        return Answer(text, tokens, excerpts, notice, [draft.relevance for draft in drafts])
+        shown, content = self._reading_order(), self._content
+        drafts = [self._drafts[each] for each in shown]
+        hint = content.hint
+        named = (self._drafts[each] for each in self._ranking.policy.pinned if each in self._drafts)
+        if required := sum(each.required_left_out(self._snapshot) for each in named):
+            hint = f"{required} required input{'s' * (required > 1)} left out. {hint}".strip()
+        excerpts = [draft.excerpt(self._snapshot) for draft in drafts]
+        answer = Answer(
+            excerpts, content.caveat, hint, content.more, content.cursor, ranking=self._ranking, shown=shown
+        )
+        answer.pieces = [piece for draft in drafts for piece in draft.pieces]
+        answer.text = self._format.render(answer)
+        answer.tokens = self._counter.count_long(answer.text)
+        return answer
+
+    def _reading_order(self) -> list[int]:
+        """The best first, but a page's sections together and as the page has them."""
+        rows = self._ranking.found.entry_rows
+        pages: dict[int, list[int]] = {}
+        for at in filter(self._drafts.__contains__, self._order):
+            is_section = rows["kind"][at] == RESOURCE and not rows["is_named"][at]
+            pages.setdefault(rows["page"].item(at) if is_section else -1 - at, []).append(at)
+        return [at for sections in pages.values() for at in sorted(sections)]
 
 
 def _widen(draft: Draft, title_cost: int, spare: int) -> int:

@@ -1,23 +1,40 @@
 """An excerpt in the making."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from search.index.model import Label, Piece
-from search.index.tokens import TokenCounter
-from search.pack.excerpt import Excerpt, join_pieces
+from search.index.model import Form, Label, Piece, Role
+from search.index.snapshot import Snapshot
+from search.pack.excerpt import KEPT_IN_PROSE, WARNING_LEFT_OUT, Excerpt, join_pieces
 from search.pack.headers import Costs, Header
+from search.terminal import printable
 
 
 @dataclass(slots=True)
 class Draft:
+    entry: int
     label: Label
     costs: Costs
     # The numbers of all its pieces.
     whole: range
     header: Header
-    relevance: float
     pieces: dict[int, Piece]
+    # What to say at a gap, by the number of a piece in it.
+    remarks: dict[int, str] = field(default_factory=dict)
 
-    def excerpt(self, counter: TokenCounter) -> Excerpt:
-        title, url = self.header.texts(self.label, self.costs, counter)
-        return Excerpt(self.label.kind, title, url, join_pieces(self.pieces, self.whole))
+    def excerpt(self, snapshot: Snapshot) -> Excerpt:
+        title, url = self.header.texts(self.label, self.costs, snapshot.counter)
+        edges = {near for each in self.pieces for near in (each - 1, each + 1)}.difference(self.pieces)
+        warnings = {
+            each: WARNING_LEFT_OUT
+            for each in edges
+            if each in self.whole and snapshot.piece_row(each).is_warning
+        }
+        text = join_pieces(self.pieces, self.whole, self.remarks | warnings)
+        return Excerpt(
+            self.label.kind, printable(title, ""), printable(url, ""), printable(text, KEPT_IN_PROSE)
+        )
+
+    def required_left_out(self, snapshot: Snapshot) -> int:
+        rows = snapshot.pieces[self.whole.start : self.whole.stop]
+        inputs = ((rows["role"] == Role.REQUIRED) & (rows["form"] != Form.CONTINUATION)).nonzero()[0]
+        return sum(self.whole.start + each not in self.pieces for each in inputs.tolist())

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from search.index.model import Form, Kind, Piece
 from search.index.tokens import GAP
 
+WARNING_LEFT_OUT, WARNING_MARK_TOKENS = "warning left out", 5
+# Prose in Arabic or Hebrew needs its marks of direction, which reorder nothing but their neighbours.
+KEPT_IN_PROSE = "\n\t\u061c\u200e\u200f"
 # An enum's members are slow to look up, and `join_pieces` compares every piece with them.
 _CONTINUATION, _FENCE, _CODE = Form.CONTINUATION, Form.FENCE, Form.CODE
 
@@ -20,8 +23,21 @@ class Excerpt:
     text: str
 
 
-def join_pieces(pieces: Mapping[int, Piece], whole: range | None = None) -> str:
-    """`pieces` are in reading order, each code piece after its fence. `whole` numbers all of the entry's."""
+@dataclass(frozen=True)
+class Lead:
+    """A good match that did not fit."""
+
+    title: str
+    url: str
+
+
+def join_pieces(
+    pieces: Mapping[int, Piece], whole: range | None = None, remarks: Mapping[int, str] = {}
+) -> str:
+    """`pieces` are in reading order, each code piece after its fence. `whole` numbers all of the entry's.
+
+    A gap's mark carries the `remarks` of the pieces in it.
+    """
     parts: list[str] = []
     fence = ""  # the opening line of the code block in progress
     is_open = False
@@ -31,7 +47,7 @@ def join_pieces(pieces: Mapping[int, Piece], whole: range | None = None) -> str:
             _close(parts, fence)
             is_open = False
         if number != expected and not (parts and parts[-1].lstrip("\n") == GAP):
-            _new_line(parts, GAP)
+            _new_line(parts, _gap(range(expected, number), remarks))
         if form == _FENCE:
             fence = text
         elif form == _CODE:
@@ -46,13 +62,20 @@ def join_pieces(pieces: Mapping[int, Piece], whole: range | None = None) -> str:
         expected = number + 1
     if is_open:
         _close(parts, fence)
-    if whole and expected != whole.stop and not (parts and parts[-1].endswith(GAP)):
-        _new_line(parts, GAP)
+    if whole and expected != whole.stop:
+        mark = _gap(range(expected, whole.stop), remarks)
+        if not (parts and parts[-1].endswith(mark)):
+            _new_line(parts, mark)
     return "".join(parts)
 
 
 def joined(pieces: Iterable[Piece]) -> str:
     return join_pieces(dict(enumerate(pieces)))
+
+
+def _gap(left_out: range, remarks: Mapping[int, str]) -> str:
+    said = dict.fromkeys(remark for number, remark in remarks.items() if number in left_out)
+    return f"{GAP} ({'; '.join(said)})" if said else GAP
 
 
 def _new_line(parts: list[str], text: str) -> None:

@@ -1,22 +1,25 @@
-"""Chooses pieces greedily by value per token, on stored costs alone."""
+"""Chooses units greedily by value per token, on stored costs alone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from search.index.model import Form
+import numpy as np
+
+from search import weights
+from search.index.model import Role
 from search.index.snapshot import Snapshot
+from search.pack.bundling import Bundler
+from search.pack.excerpt import WARNING_MARK_TOKENS
 from search.pack.formats import Format
 from search.pack.headers import planned_headers
-from search.pack.offers import Offers
+from search.pack.units import Units
+from search.pack.values import PINNED
+from search.rank.arrays import Floats
 from search.rank.ranking import Ranking
 
-_GAP_COST = 1
-# A short line such as "Example:" may repeat; a longer one is only worth reading once.
-_SHORTEST_REPEAT = 8
-_LEADING = 0.95
+_GAP_MARK_TOKENS = 1
 _SMALLEST_USEFUL_ROOM = 6
-_MOST_MISSES = 12
-_LONGEST_LEAD_IN = 3
-_FENCE = int(Form.FENCE)
+_MOST_MISSES = 8
 
 
 @dataclass(slots=True)
@@ -31,91 +34,146 @@ class Step:
 
 
 class Greedy:
-    def __init__(self, snapshot: Snapshot, ranking: Ranking, room: int, budget: int, form: Format) -> None:
-        self._row, self._ranking, self._room = snapshot.piece_row, ranking, room
-        self._pieces_of, self._inflation = snapshot.pieces_of, form.inflation
-        self.headers = planned_headers(ranking, budget)
-        # An excerpt starts as one gap, which its pieces then split or fill.
-        overhead = form.excerpt_cost + _GAP_COST
-        self.header_costs = [cost + overhead for cost, _, _, _ in self.headers]
-        # For each entry that is shown: the numbers of all its pieces.
-        self._shown: dict[int, range] = {}
+    """A unit pays for its tokens, for its entry's header until that is shown, and for its gaps."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        ranking: Ranking,
+        densities: Floats,
+        budget: int,
+        form: Format,
+        said: Iterable[int],
+    ) -> None:
+        self._ranking, self._pieces_of, self._inflation = ranking, snapshot.pieces_of, form.inflation
+        self._bundler = Bundler(snapshot, ranking, said)
+        self._units = units = Units(ranking, densities, budget)
+        self.headers = planned_headers(ranking, budget, snapshot)
+        self.header_costs = [cost + form.excerpt_cost for cost, _, _, _ in self.headers]
         self.steps: list[Step] = []
         # What was wanted when there was no room for it.
         self.missed: list[Step] = []
-        self._taken: set[int] = set()
-        self._digests: set[int] = set()
-        self._pieces = ranking.pieces.data
-        self._offers = Offers(ranking, self.header_costs)
+        self.room = 0
+        # For each entry that is shown: the tokens of its text.
+        self._shown: dict[int, float] = {}
+        self._is_taken = [False] * (len(units.costs) + 1)
+        self._costs: list[float] = units.costs.tolist()
+        self._densities: list[float] = units.densities.tolist()
+        # An operation is read line by line, so what lies between its lines is not missed.
+        rows = ranking.found.entry_rows
+        self._gap_prices = weights.GAP_SHARE * min(budget, weights.READING_BUDGET) * ~rows["is_card"]
+        closes_entry = (
+            units.last_pieces + 1 == snapshot.first_piece_of_entry[ranking.found.entries + 1][units.entries]
+        )
+        self._opens_entry, self._closes_entry = units.opens_entry.tolist(), closes_entry.tolist()
+        gaps = 2.0 - units.opens_entry - closes_entry
+        prices = np.array(self.header_costs)[units.entries] + gaps * self._gap_prices[units.entries]
+        expected = np.maximum(units.costs, weights.RUN_TOKENS)
+        self._priorities = units.densities * np.where(
+            units.densities < PINNED, expected / (expected + prices), 1
+        )
 
-    def run(self) -> list[Step]:
+    def run(self, room: int) -> list[Step]:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
-        for entry in self._ranking.pinned:
-            self._consider(entry, self._ranking.entry_starts.item(entry))
-        steps, missed = self.steps, self.missed
-        # How many steps had been taken when each candidate was last considered.
-        considered: dict[int, int] = {}
-        for entry, candidate in self._offers:
-            if missed and (self._room < _SMALLEST_USEFUL_ROOM or len(missed) >= _MOST_MISSES):
+        self.room, units, priorities = room, self._units, self._priorities
+        # An answer always opens with the named entries or the best match, whatever their headers cost.
+        for unit in [units.entry_starts[each] for each in self._ranking.policy.pinned] or [
+            int(units.densities.argmax())
+        ]:
+            if unit < len(priorities):
+                self._consider(unit)
+        while priorities.item(unit := int(priorities.argmax())):
+            if self.missed and (self.room < _SMALLEST_USEFUL_ROOM or len(self.missed) >= _MOST_MISSES):
                 break
-            if considered.get(candidate) != len(steps):
-                considered[candidate] = len(steps)
-                self._consider(entry, candidate)
-        return steps
+            self._consider(unit)
+        return self.steps
 
-    def _consider(self, entry: int, candidate: int) -> None:
-        piece, taken = self._pieces[candidate], self._taken
-        digest, needs, cost, _, _, form, leads_in = self._row(piece)
-        if piece in taken or form == _FENCE:
-            return
-        if digest in self._digests and not self._may_repeat(entry, form, cost):
-            return
-        is_shown = entry in self._shown
-        whole = self._shown[entry] if is_shown else self._pieces_of(self._ranking.entries.item(entry))
-        pieces, digests = [piece], [digest]
-        if leads_in or (needs and piece - needs not in taken):
-            pieces, digests, cost = self._bundle(piece)
+    def _consider(self, unit: int) -> None:
+        units, entry = self._units, self._units.entries.item(unit)
+        self._priorities[unit] = self._densities[unit] = 0
+        price = self._gap_prices.item(entry)
+        before, after = self._bridged(unit, -1, price), self._bridged(unit, 1, price)
+        step = None
+        for first, last in dict.fromkeys([(before, after), (before, unit), (unit, after), (unit, unit)]):
+            if (step := self._step(entry, units.pieces(first, last), units.best_piece(unit))) is None:
+                return
+            if step.cost <= self.room or (first == last and not self.steps):
+                self._is_taken[first : last + 1] = [True] * (last + 1 - first)
+                self._densities[first : last + 1] = [0] * (last + 1 - first)
+                self._take(step)
+                self._take_warnings_beside(step)
+                self._reprice(entry)
+                return
+        assert step
+        self.missed.append(step)
+        if self._bundler.row(step.wanted).role == Role.REQUIRED and units.densities[unit] >= PINNED:
+            # Whatever else fitted would pass for all that the call needs.
+            self._priorities[units.entry_starts[entry] : units.entry_starts[entry + 1]] = 0
+
+    def _bridged(self, unit: int, direction: int, price: float) -> int:
+        """The last unit on the way to shown text or the entry's edge, if that way is cheap."""
+        adjoins, is_edge = (
+            self._units.adjoins_previous,
+            self._closes_entry if direction > 0 else self._opens_entry,
+        )
+        at = unit
+        while not is_edge[at]:
+            if not adjoins[max(at, at + direction)]:
+                return unit
+            if self._is_taken[at + direction]:
+                break
+            at += direction
+            if (price := price - self._costs[at]) < 0:
+                return unit
+        return at
+
+    def _step(self, entry: int, wanted: list[int], best: int) -> Step | None:
+        is_shown, taken, row = entry in self._shown, self._bundler.taken, self._bundler.row
+        pieces = self._bundler.bundle(wanted, entry, is_shown=is_shown)
+        if not pieces:
+            return None
+        whole, own = self._pieces_of(self._ranking.found.entries.item(entry)), set(pieces)
+        # An excerpt starts as one gap. Each piece splits a gap in two, shortens one, or fills one.
+        gaps, cost = int(not is_shown), 0
         for each in pieces:
-            # It splits a gap in two, shortens one, or fills one.
-            if each - 1 in taken or each - 1 in pieces or each == whole.start:
-                cost -= _GAP_COST
-            if each + 1 not in taken and each + 1 != whole.stop:
-                cost += _GAP_COST
-        cost = round(cost * self._inflation)
-        step = Step(entry, pieces, cost if is_shown else cost + self.header_costs[entry], piece)
-        if step.cost > self._room and self.steps:
-            self.missed.append(step)
-            return
+            cost += row(each).cost
+            gaps += each + 1 not in taken and each + 1 != whole.stop
+            gaps -= each - 1 in taken or each - 1 in own or each == whole.start
+        cost = round((cost + gaps * _GAP_MARK_TOKENS) * self._inflation)
+        return Step(
+            entry,
+            pieces,
+            cost if is_shown else cost + self.header_costs[entry],
+            best if best in own else pieces[0],
+        )
+
+    def _take(self, step: Step) -> None:
         self.steps.append(step)
-        self._room -= step.cost
-        self._shown[entry] = whole
-        taken.update(pieces)
-        self._digests.update(digests)
-        self._offers.accept(entry, candidate, pieces[-1] - piece)
+        self.room -= step.cost
+        before = self._shown.get(step.entry, -self.header_costs[step.entry])
+        self._shown[step.entry] = before + step.cost
+        self._bundler.take(step.pieces)
 
-    def _may_repeat(self, entry: int, form: int, cost: int) -> bool:
-        if cost < _SHORTEST_REPEAT:
-            return True
-        if entry not in self._shown:
-            # Two operations with the same summary are still two operations.
-            return bool(self._ranking.rows["is_named"][entry])
-        # Without a step or a parameter that it shares with another, a leading entry would mislead.
-        return form == Form.ITEM and self._ranking.relevance.item(entry) >= _LEADING
+    def _take_warnings_beside(self, step: Step) -> None:
+        whole = self._pieces_of(self._ranking.found.entries.item(step.entry))
+        for pieces in self._bundler.warnings_beside(step.pieces, whole):
+            warning = self._step(step.entry, pieces, pieces[0])
+            if warning and warning.cost <= self.room:
+                self._take(warning)
+            else:
+                self.room -= WARNING_MARK_TOKENS
 
-    def _bundle(self, piece: int) -> tuple[list[int], list[int], int]:
-        """A piece with what it announces and what it cannot be read without; their digests; their cost."""
-        row, taken = self._row, self._taken
-        last = piece
-        while last + 1 not in taken:
-            *_, form, leads_in = row(last)
-            if not leads_in or (last - piece >= _LONGEST_LEAD_IN and form != _FENCE):
-                break
-            last += 1
-        digests: dict[int, int] = {}
-        total = 0
-        for each in range(piece, last + 1):
-            while each not in taken and each not in digests:
-                digests[each], needs, cost, *_ = row(each)
-                total += cost
-                each -= needs
-        return sorted(digests), list(digests.values()), total
+    def _reprice(self, entry: int) -> None:
+        """Its header is paid for, and the more it has said, the less its next unit adds."""
+        start, stop = self._units.entry_starts[entry : entry + 2]
+        satiety = (1 + max(0, self._shown[entry]) / weights.SATIETY_TOKENS) ** -weights.SATIETY
+        price, adjoins, is_taken = self._gap_prices.item(entry), self._units.adjoins_previous, self._is_taken
+        priorities = self._densities[start:stop]
+        for unit, density in enumerate(priorities, start):
+            if 0 < density < PINNED:
+                joins = self._opens_entry[unit] or (adjoins[unit] and is_taken[unit - 1])
+                is_joined = self._closes_entry[unit] or (adjoins[unit + 1] and is_taken[unit + 1])
+                expected = max(self._costs[unit], weights.RUN_TOKENS)
+                paid = expected if joins or is_joined else expected + price
+                priorities[unit - start] = density * satiety * expected / paid
+        self._priorities[start:stop] = priorities

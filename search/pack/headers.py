@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from search import weights
-from search.index.model import Label
+from search.index.analysis import term_id
+from search.index.model import RESOURCE, TITLE_SEPARATOR, Label
+from search.index.snapshot import Snapshot
 from search.index.tokens import TokenCounter
-from search.rank.candidates import RESOURCE
 from search.rank.ranking import Ranking
 
 # `## ` and the line's end.
@@ -20,7 +21,7 @@ class Costs(NamedTuple):
     """The stored costs of an entry's possible header lines."""
 
     title_cost: int
-    name_cost: int
+    short_title_cost: int
     page_url_cost: int
     url_cost: int
 
@@ -32,10 +33,10 @@ class Header(NamedTuple):
     def texts(self, label: Label, costs: Costs, counter: TokenCounter) -> tuple[str, str]:
         if self.title_cost >= costs.title_cost:
             title = label.title
-        elif self.title_cost >= costs.name_cost:
-            title = label.name
+        elif self.title_cost >= costs.short_title_cost:
+            title = label.short_title
         else:
-            title = counter.clip(label.name, max(1, self.title_cost - _TITLE_MARKS))
+            title = counter.clip(label.short_title, max(1, self.title_cost - _TITLE_MARKS))
         return title, label.url if self.has_anchor else label.url.partition("#")[0]
 
 
@@ -44,24 +45,47 @@ class Header(NamedTuple):
 Plan = tuple[int, int, bool, tuple[int, ...]]
 
 
-def planned_headers(ranking: Ranking, budget: int) -> list[Plan]:
-    leaders = ranking.pinned or [int(ranking.relevance.argmax())]
-    if budget < len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if ranking.pinned else _ROOM_FOR_THE_BEST):
+def product_label(snapshot: Snapshot, entry: int) -> Label:
+    """Where an index has several products, each title opens with its own."""
+    label = snapshot.label(entry)
+    if not label.source or len(snapshot.manifest.sources) < 2:
+        return label
+    prefix = label.source + TITLE_SEPARATOR
+    return label._replace(title=prefix + label.title, short_title=prefix + label.short_title)
+
+
+def planned_headers(ranking: Ranking, budget: int, snapshot: Snapshot) -> list[Plan]:
+    pinned = ranking.policy.pinned
+    leaders = pinned or [int(ranking.relevance.argmax())]
+    if budget < len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if pinned else _ROOM_FOR_THE_BEST):
         leaders = []
-    for_a_leader = max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE))
-    for_others, for_an_anchor = min(for_a_leader, weights.LONGEST_TITLE), budget * weights.ANCHOR_SHARE
-    rows, plans = ranking.rows, []
-    stored = zip(*[rows[name].tolist() for name in Costs._fields], strict=True)
-    kinds, links_to_data_file = rows["kind"].tolist(), rows["links_to_data_file"].tolist()
+    for_a_title, for_an_anchor = (
+        max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE)),
+        budget * weights.ANCHOR_SHARE,
+    )
+    rows, plans = ranking.found.entry_rows, []
+    columns = [rows[name].tolist() for name in Costs._fields]
+    if len(products := snapshot.manifest.sources) > 1:
+        extra = {term_id(each): snapshot.counter.count(f" {each} ›") for each in products}
+        sources = rows["source"].tolist()
+        columns[:2] = (
+            [cost + extra.get(each, 0) for cost, each in zip(own, sources, strict=True)]
+            for own in columns[:2]
+        )
+    stored = zip(*columns, strict=True)
+    are_references, links_to_data_file = (
+        ((rows["kind"] != RESOURCE) | rows["is_object"]).tolist(),
+        rows["links_to_data_file"].tolist(),
+    )
     for entry, costs in enumerate(stored):
         full, name, page_url, url = costs
-        is_reference = kinds[entry] != RESOURCE
+        is_reference = are_references[entry]
         if entry in leaders:
-            has_anchor, allowance = True, max(for_a_leader, budget // (4 * len(leaders)) * is_reference)
+            has_anchor, allowance = True, max(for_a_title, budget // (4 * len(leaders)) * is_reference)
         else:
             # In a data file the fragment opens nothing, and only repeats the name.
             has_anchor = url - page_url <= for_an_anchor and not (is_reference and links_to_data_file[entry])
-            allowance = for_others
+            allowance = for_a_title
         longest = allowance if has_anchor else SHORTEST_TITLE
         if full <= allowance and (has_anchor or url == page_url):
             title = full

@@ -2,31 +2,39 @@
 
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
-from search.pack.formats import Format
+from search.pack.formats import Content, Format
 from search.query.interpretation import Interpretation
 from search.query.request import MIN_BUDGET, Request
+from search.rank.doubt import absent_terms
+from search.rank.ranking import Ranking
+from search.terminal import printable
 
-_CORRECTIONS_TOKENS = 30
+_NAMES_TOKENS = 30
+_MOST_NEAR = 2
 _ADVICE_TOKENS = 60
 
 
 def corrections(query: Interpretation, snapshot: Snapshot) -> str:
     changes = ", ".join(f"{typed} → {meant}" for typed, meant in query.concepts.corrections.items())
-    return f"Corrected: {snapshot.counter.clip(changes, _CORRECTIONS_TOKENS)}." if changes else ""
+    return f"Corrected: {snapshot.counter.clip(changes, _NAMES_TOKENS)}." if changes else ""
 
 
-def caveats(request: Request, query: Interpretation, snapshot: Snapshot, has_quotation: bool) -> str:
+def caveats(ranking: Ranking, snapshot: Snapshot) -> str:
     """Why the excerpts may not be what was asked for."""
+    query, clip = ranking.query, snapshot.counter.clip
     said = [corrections(query, snapshot)]
-    unknown = [query.mentions.unknown_route] if query.mentions.unknown_route else query.concepts.unknown
-    if unknown and not query.mentions.pinned:
-        is_a_name = query.mentions.unknown_route or unknown == [request.query]
-        near = snapshot.names.near(unknown[0], 2) if is_a_name else []
-        text = f"Not found: {', '.join(unknown)}.{' Near names: ' + ', '.join(near) + '.' if near else ''}"
-        said.append(snapshot.counter.clip(text, _CORRECTIONS_TOKENS))
-    elif query.phrases and not has_quotation and not query.mentions.pinned:
+    if route := query.mentions.unknown_route:
+        near = ", ".join(query.mentions.nearest_routes[:_MOST_NEAR])
+        said.append(f"Not found: {clip(route, _NAMES_TOKENS)}.")
+        said.append(near and clip(f"Nearest routes: {near}.", _NAMES_TOKENS))
+    elif absent := absent_terms(ranking):
+        near = ", ".join(snapshot.names.near(absent[0], _MOST_NEAR) if absent == [query.text] else [])
+        said.append(
+            clip(f"Not found: {', '.join(absent)}.{f' Near names: {near}.' if near else ''}", _NAMES_TOKENS)
+        )
+    elif query.phrases and not ranking.has_quotation and not query.mentions.pinned:
         said.append("Nothing holds that exact phrase.")
-    return " ".join(filter(None, said))
+    return printable(" ".join(filter(None, said)).strip(), "")
 
 
 def no_match(
@@ -34,10 +42,12 @@ def no_match(
 ) -> Answer:
     """Says what to try, within the smallest budget."""
     advice = query.scope.obstacle
+    if request.cursor:
+        advice = "Nothing more was found. Try other words."
     if not advice and not query.concepts.typed and any(map(str.isalpha, request.query)):
         advice = "Try other words: these are too common to be indexed."
     if not advice:
-        is_filtered = request.kind or request.language or request.version
+        is_filtered = request.kind or request.language or request.version or request.source
         near = snapshot.names.near(request.query)
         advice = (
             "Try without the filters, or other words."
@@ -45,10 +55,12 @@ def no_match(
             else "Try other words, an error code or METHOD /path."
         )
         advice += f" Near names: {', '.join(near)}." if near else ""
+        if absent := query.mentions.unknown_route or ", ".join(query.concepts.unknown):
+            advice += f" Not found: {absent}."
     counter, room = snapshot.counter, _ADVICE_TOKENS
     while True:
-        notice = f"No match. {counter.clip(advice, room)}"
-        text = form.render([], notice)
+        notice = f"No match. {counter.clip(printable(advice, ''), room)}"
+        text = form.render(Content(caveat=notice))
         if (tokens := counter.count(text)) <= min(budget, MIN_BUDGET):
-            return Answer(text, tokens, [], notice)
+            return Answer(caveat=notice, text=text, tokens=tokens)
         room -= 5

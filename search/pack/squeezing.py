@@ -25,7 +25,7 @@ class Squeezer:
     def squeeze(self, wanted: int, *, keep_anchor: bool) -> bool:
         """Give up the least useful thing, again and again: title, anchor, context, then part of the text."""
         draft, pieces = self._draft, self._draft.pieces
-        is_section, name_cost = draft.label.kind == "resource", draft.costs.name_cost
+        is_section, name_cost = draft.label.kind == "resource", draft.costs.short_title_cost
         short = Header(min(name_cost, SHORTEST_TITLE) if is_section else name_cost, draft.header.has_anchor)
         unanchored = Header(short.title_cost, False)
         whole_headers = [short] if keep_anchor else [short, unanchored]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from search import weights
-from search.index.analysis import analyzer, is_cjk, tokenize
+from search.index.analysis import analyzer, fold, is_cjk, tokenize
+from search.index.literals import query_literals
 from search.index.snapshot import Snapshot
 from search.query.dictionary import Dictionary, Variants
 from search.query.lexicon import LONGEST_PHRASE
@@ -44,7 +45,7 @@ class Concepts:
     language: str = ""
     # How many words were typed, stop words aside.
     typed: int = 0
-    # In a short query, the words and identifiers that the index does not hold.
+    # The words and identifiers that the index does not hold, other than a pasted message's own.
     unknown: list[str] = field(default_factory=list)
 
     @property
@@ -62,7 +63,7 @@ class ConceptFinder:
         self._dictionary = Dictionary(snapshot)
         self._passages = snapshot.postings.size
 
-    def find(self, query: str, *, may_correct: bool = True) -> Concepts:
+    def find(self, query: str, own_names: frozenset[str], *, may_correct: bool) -> Concepts:
         in_order = tokenize(query)
         tokens, variants = list(dict.fromkeys(in_order))[:_MOST_TOKENS], self._dictionary.variants
         language = self._dictionary.language_of(tokens)
@@ -73,25 +74,43 @@ class ConceptFinder:
         for token, (whole, parts) in zip(tokens, split, strict=True):
             if not whole and not parts:
                 continue
-            wholes = [Concept(word, variants(word, language, with_relatives=not parts)) for word in whole]
+            share = weights.OWN_NAME if token in own_names else 1.0
+            wholes = [
+                Concept(word, variants(word, language, with_relatives=not parts), share) for word in whole
+            ]
             # When the index lacks an identifier, its parts stand for it.
             is_found_whole = not parts or any(concept.variants for concept in wholes)
             weight = _part_weight(token, len(parts), len(tokens)) if parts and is_found_whole else 1.0
-            derived = [Concept(word, variants(word, language), weight) for word in parts]
-            for concept in wholes if is_found_whole else derived:
-                concept.position = result.typed = result.typed + 1
-                unknown += [concept] if self._is_unknown(concept, is_short) else []
-            # Hyphens also join ordinary words, which the index may well hold apart.
-            if is_short and not is_found_whole and whole and not is_cjk(token) and "-" not in token:
-                result.unknown.append(token)
+            derived = [Concept(word, variants(word, language), weight * share) for word in parts]
             result.found += wholes + derived
+            for concept in wholes if is_found_whole else derived:
+                if share == 1 or concept.variants:
+                    concept.position = result.typed = result.typed + 1
+            if share < 1 or is_cjk(token):
+                continue
+            # Hyphens also join ordinary words, which the index may well hold apart.
+            if not is_found_whole and whole and "-" not in token:
+                result.unknown.append(token)
+            if is_found_whole or "-" in token or token.islower():
+                unknown += [
+                    each
+                    for each in wholes + derived
+                    if each.position > 0 and self._is_unknown(each, is_short)
+                ]
         for concept in unknown:
             # A short word is one letter away from many others, so it needs known words around it.
             shortest_typo = 4 if is_short and len(unknown) < max(2, result.typed) else 6
-            if not (may_correct and self._is_rescued(concept, result, shortest_typo, is_short)) and is_short:
-                result.unknown += (
-                    [] if concept.variants or len(tokens) == len(result.unknown) else [concept.word]
-                )
+            is_rescued = may_correct and self._is_rescued(concept, result, shortest_typo, is_short)
+            if (
+                not is_rescued
+                and not concept.variants
+                and not any(concept.word in each for each in result.unknown)
+            ):
+                result.unknown.append(concept.word)
+        result.found += [
+            Concept(text, self._dictionary.exactly(term))
+            for text, term in query_literals(query, language).items()
+        ]
         result.found += self._joined_words(tokens, language) + self._synonym_phrases(in_order[:_MOST_TOKENS])
         found = _without_shared_terms([concept for concept in result.found if concept.variants])
         if len(found) > _MOST_CONCEPTS:
@@ -100,8 +119,6 @@ class ConceptFinder:
         return result
 
     def _is_unknown(self, concept: Concept, is_short: bool) -> bool:
-        if is_cjk(concept.word):
-            return False
         if not concept.variants or not is_short:
             return not concept.variants
         # Among few words, a relative is too little to go on, unless the word is only cut short.
@@ -116,7 +133,10 @@ class ConceptFinder:
         # In capitals it is a code.
         if not word.isupper() and len(word) >= shortest_typo and len(result.corrections) < _MOST_CORRECTIONS:
             meant = dictionary.correction(word, 2 if is_short and len(word) > 7 else 1)
-            if meant:
+            # With a capital it is a name, which only another name can have been meant for.
+            if meant and (
+                word.islower() or dictionary.is_a_name(meant) or sorted(meant) == sorted(fold(word))
+            ):
                 concept.word = result.corrections[word] = meant
                 concept.variants, concept.weight = dictionary.variants(meant, language), weights.CORRECTION
                 return True

@@ -64,6 +64,12 @@ class Dictionary:
         rows = self._spelled(word)
         return self._listed(rows, 1.0) if rows else {}
 
+    def exactly(self, term: int) -> Variants:
+        return self._held([term], 1.0)
+
+    def is_a_name(self, word: str) -> bool:
+        return any(self._vocabulary.is_name[row] for row in self._spelled(word))
+
     def phrase_synonyms(self, words: list[str]) -> Variants:
         return self._held(self.lexicon.phrase_synonyms(words), weights.SYNONYM)
 
@@ -97,7 +103,7 @@ class Dictionary:
 
     def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
         if is_cjk(word):
-            return self._held([term_id(word)], 1.0)
+            return self.exactly(term_id(word))
         # The stems of the accented words that fold to it, and its own in each language.
         found = self._listed(self._spelled(word), 1.0)
         for each in self._languages:

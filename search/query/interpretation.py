@@ -3,15 +3,21 @@
 import re
 from dataclasses import dataclass
 
-from search.index.analysis import split_identifier
+from search.index.analysis import fold
 from search.index.snapshot import Snapshot
+from search.query.code_language import named_code_language
 from search.query.concepts import ConceptFinder, Concepts
 from search.query.mentions import Mentions, find_mentions, is_about_a_failure, named_in_other_words
+from search.query.messages import own_names
 from search.query.request import Request
 from search.query.scope import Scope
 
 _QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
 _MOST_PHRASES = 3
+_ABOUT_A_RELEASE = re.compile(
+    r"\breleas|change-?log|\bchange[sd]\b|what['’]?s new|\bnew in\b|\bversion|deprecat|breaking|upgrad|migrat"
+    r"|\b(?:added|removed|introduced|fixed|since)\b|\bv\d|\b\d+\.\d|nouveaut|changements|novita|rilasci"
+)
 
 
 @dataclass
@@ -21,28 +27,51 @@ class Interpretation:
     phrases: list[str]
     scope: Scope
     text: str
+    code_language: str
+    # Whether that language's name was taken out of the query, as doing no more than pick the samples.
+    is_without_language: bool
+    # The products that it names, where the index has several.
+    products: list[str]
 
     @property
     def is_about_a_failure(self) -> bool:
         return is_about_a_failure(self.text)
 
     @property
-    def is_doubtful(self) -> bool:
-        """Whether what it is mostly about is not in the index."""
-        unknown_words = sum(len(split_identifier(word)) for word in self.concepts.unknown)
-        is_unknown = bool(self.mentions.unknown_route) or 2 * unknown_words > self.concepts.typed
-        return is_unknown and not self.mentions.pinned
+    def is_about_a_release(self) -> bool:
+        return _ABOUT_A_RELEASE.search(fold(self.text)) is not None
 
 
-def interpret(request: Request, snapshot: Snapshot, finder: ConceptFinder) -> Interpretation:
+def interpret(
+    request: Request, snapshot: Snapshot, finder: ConceptFinder, *, language_is_topic: bool = False
+) -> Interpretation:
     scope = Scope.of(request, snapshot)
     mentions = find_mentions(request.query, snapshot)
     mentions.pinned = scope.within(mentions.pinned, snapshot)
     # The quotes of pasted JSON ask for nothing.
     phrases = [] if '":' in request.query else _QUOTED.findall(request.query)[:_MOST_PHRASES]
+    language, rest = named_code_language(mentions.rest) if snapshot.sample_languages else ("", mentions.rest)
+    is_without_language = bool(language and rest) and not language_is_topic
+    text = rest if is_without_language else mentions.rest
     # Beside a quotation or an entry named outright, an unknown word is a value, not a slip.
-    concepts = finder.find(mentions.rest, may_correct=not mentions.pinned and not phrases)
+    concepts = finder.find(text, own_names(text), may_correct=not mentions.pinned and not phrases)
     if concepts.typed == 2 and len(choices := finder.in_english(concepts)) == 2:
         mentions.boosted += named_in_other_words(choices, snapshot)
     mentions.boosted = scope.within(mentions.boosted, snapshot)
-    return Interpretation(concepts, mentions, phrases, scope, request.query)
+    return Interpretation(
+        concepts,
+        mentions,
+        phrases,
+        scope,
+        request.query,
+        request.code_language or language,
+        is_without_language,
+        _named_products(request.query, snapshot.manifest.sources),
+    )
+
+
+def _named_products(query: str, products: list[str]) -> list[str]:
+    def words(text: str) -> str:
+        return " ".join(["", *re.findall(r"[^\W_]+", fold(text)), ""])
+
+    return [each for each in products if words(each) in words(query)] if len(products) > 1 else []

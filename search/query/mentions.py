@@ -38,6 +38,7 @@ class Mentions:
     is_look_up: bool = False
     # A `METHOD /path` that no operation has.
     unknown_route: str = ""
+    nearest_routes: list[str] = field(default_factory=list)
 
 
 def is_about_a_failure(query: str) -> bool:
@@ -56,7 +57,7 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
     is_one_word = len(bare.split()) == 1
     if is_one_word and whole:
         mentions.pinned = [
-            each for each in whole if _is_distinctive(bare) or _kind(snapshot, each) == "error"
+            each for each in whole if _is_distinctive(bare) or _kind(snapshot, each) in ("error", "object")
         ]
         # A schema often shares its name with an operation, and says less.
         mentions.pinned.sort(key=lambda each: _kind(snapshot, each) == "resource")
@@ -69,11 +70,13 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
             addresses.rest,
             addresses.unknown,
         )
+        mentions.nearest_routes = addresses.nearest
         named, is_a_list = _names(mentions.rest, snapshot)
         # In a pasted failure, the error is the question and the route only its setting.
         errors = [each for each in named if _kind(snapshot, each) == "error"]
         mentions.pinned = list(dict.fromkeys([*errors, *routed, *named]))
         mentions.is_look_up = bool(errors or routed or is_a_list)
+        mentions.boosted += _objects(mentions.rest, snapshot)
     del mentions.pinned[_MOST_PINS:]
     return mentions
 
@@ -86,17 +89,26 @@ def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
 
     words = list(filterfalse(str.isdigit, dict.fromkeys(_NAME.findall(query))))
     distinctive = list(filter(_is_distinctive, words))
-    is_a_list = bool(distinctive) and all(named(word, "operation", "error") for word in words)
+    is_a_list = bool(distinctive) and all(named(word, "operation", "error", "object") for word in words)
     codes = _CODE_VALUE.findall(query) if ":" in query or "=" in query else []
     found = []
     for word in words:
-        if is_a_list or word in distinctive:
+        if is_a_list:
+            found += named(word, "operation", "error", "object")
+        elif word in distinctive:
             found += named(word, "operation", "error")
         elif word.isupper() or word in codes:
             found += named(word, "error")
     for number in _CODE_NUMBER.findall(query) if _NUMBER.search(query) else ():
         found += named(number, "error")
     return found, is_a_list
+
+
+def _objects(query: str, snapshot: Snapshot) -> list[int]:
+    """A question that mentions a function is as often about a task as about that function."""
+    words = filter(_is_distinctive, dict.fromkeys(_NAME.findall(query))) if snapshot.manifest.objects else ()
+    named = (each for word in words for each in snapshot.names.named(word))
+    return [each for each in named if _kind(snapshot, each) == "object"][:_MOST_PINS]
 
 
 def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[int]:
@@ -114,4 +126,4 @@ def _is_distinctive(name: str) -> bool:
 
 
 def _kind(snapshot: Snapshot, entry: int) -> str:
-    return KINDS[int(snapshot.entries["kind"][entry])]
+    return "object" if snapshot.entries["is_object"][entry] else KINDS[int(snapshot.entries["kind"][entry])]

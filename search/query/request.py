@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from search.errors import RequestError
+from search.index.code_languages import language_of_label
 from search.index.model import KINDS, Kind
 
 MIN_BUDGET, DEFAULT_BUDGET, MAX_BUDGET = 100, 1200, 4800
+MAX_HEADROOM = 2.0
 MAX_QUERY_CHARACTERS = 4000
 # A character can cost four tokens, and a refusal must fit in 100.
 _ECHO_BYTES = 32
@@ -55,13 +57,20 @@ class Request:
                 f"Use {', '.join(KINDS)}, or leave it out.",
                 code="invalid_kind",
             )
+        language_of_code = checked_text("codeLanguage", code_language)
+        if language_of_code and not language_of_label(language_of_code):
+            raise RequestError(
+                f"Unknown codeLanguage {echo(code_language)}.",
+                "Use a name such as python, javascript or curl, or leave it out.",
+                code="invalid_code_language",
+            )
         return cls(
             text,
             next((each for each in KINDS if each == wanted), None),
             checked_text("language", language),
             checked_text("version", str(version) if type(version) in (int, float) else version),
             checked_text("source", source),
-            checked_text("codeLanguage", code_language),
+            language_of_label(language_of_code),
             checked_text("cursor", cursor),
         )
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from search.index.analysis import term_id
+from search.index.analysis import name_key, term_id
 from search.index.languages import language_code
 from search.index.model import KINDS
-from search.index.postings import facets
+from search.index.postings import FACETS, facets
 from search.index.snapshot import Snapshot
 from search.query.request import Request
 
@@ -22,26 +22,31 @@ class Scope:
         manifest = snapshot.manifest
         filters = []
         if request.kind:
-            filters.append(facets(KINDS.index(request.kind), None, None, False))
+            filters.append(facets(kind=KINDS.index(request.kind)))
+        if request.source:
+            sources = [each for each in manifest.sources if name_key(each) == name_key(request.source)]
+            if not sources:
+                return cls([], f"Sources here: {', '.join(manifest.sources) or 'one, with no name'}.")
+            filters.append([facets(source=term_id(each))[0] for each in sources])
         if request.language:
             language = language_code(request.language)
             if language not in manifest.languages:
                 return cls([], f"Languages here: {', '.join(manifest.languages)}.")
-            filters.append(facets(None, term_id(language), None, False))
+            filters.append(facets(language=term_id(language)))
         if request.version and manifest.versions:
             versions = [each for each in manifest.versions if _bare(each) == _bare(request.version)]
             if not versions:
                 return cls([], f"Versions here: {', '.join(manifest.versions)}.")
             # What belongs to no version holds for all of them.
-            filters.append([facets(None, None, term_id(each), False)[0] for each in (*versions, "")])
+            filters.append([facets(version=term_id(each))[0] for each in (*versions, "")])
         elif snapshot.has_other_versions:
-            filters.append(facets(None, None, None, True))
+            filters.append(facets(in_default_version=True))
         return cls(filters)
 
     def within(self, entries: list[int], snapshot: Snapshot) -> list[int]:
         def is_allowed(entry: int) -> bool:
             row = snapshot.entries[entry]
-            held = set(facets(row["kind"], row["language"], row["version"], row["in_default_version"]))
+            held = set(facets(**{name: row[name] for name in FACETS}))
             return all(held.intersection(any_of) for any_of in self.filters)
 
         return list(filter(is_allowed, entries)) if self.filters else entries

@@ -1,1 +1,1 @@
-"""From an interpreted query to a value for each piece that might answer it."""
+"""From an interpreted query to scored pieces: candidates, then signals, then policy."""

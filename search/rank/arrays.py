@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from search.index.snapshot import Integers
+from search.index.tables import Integers
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 def runs(values: NDArray[Any]) -> tuple[Integers, Integers]:

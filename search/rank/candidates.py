@@ -1,32 +1,57 @@
 """The passages worth scoring closely."""
 
-import re
-
 import numpy as np
 
 from search import weights
-from search.index.analysis import analyzer, fold, is_cjk, tokenize
-from search.index.model import KINDS
-from search.index.snapshot import Integers, Snapshot
+from search.index.model import OPERATION, RESOURCE
+from search.index.snapshot import Snapshot
+from search.index.tables import Integers
 from search.query.interpretation import Interpretation
+from search.rank.arrays import runs
 from search.rank.matching import Matcher
 
-OPERATION, ERROR, RESOURCE = map(KINDS.index, ("operation", "error", "resource"))
 _TOKENS_A_BRIEF = 40
 _FEWEST_HITS = 16
 _TOKENS_A_HIT = 50
 # The best hits bring the passages around them, so that an excerpt can run on.
 _HITS_WITH_NEIGHBOURS = 3
 _PASSAGES_A_PIN = 12
-_PHRASE_HITS = 30
 # A term in fewer passages than this is quick to search for.
 _COMMON = 1000
+
+
+class Candidates:
+    """Arrays run over its entries, passages or pieces, as their names say, and all in the index's order."""
+
+    def __init__(self, snapshot: Snapshot, passages: Integers) -> None:
+        self.passages = passages
+        owners = snapshot.entry_of_passage[passages]
+        self.first_passage, self.passage_entry = runs(owners)
+        self.entries = owners[self.first_passage]
+        self.entry_rows = snapshot.entries.take(self.entries)
+        self.is_operation = self.entry_rows["kind"] == OPERATION
+        self.has_operations = np.count_nonzero(self.is_operation) > 0
+
+        first_pieces = snapshot.first_piece[passages]
+        counts = snapshot.first_piece[1:][passages] - first_pieces
+        self.piece_passage = np.arange(len(passages)).repeat(counts)
+        self.piece_entry = self.passage_entry[self.piece_passage]
+        passage_starts = np.add.accumulate(counts) - counts
+        self.entry_starts = passage_starts[self.first_passage]
+        self.pieces = (first_pieces - passage_starts)[self.piece_passage] + np.arange(len(self.piece_passage))
+        self.piece_rows = snapshot.pieces.take(self.pieces)
+        self.piece_costs = self.piece_rows["cost"].astype(np.float64)
+        # How many pieces of its entry come before each piece.
+        self.piece_places = self.pieces - snapshot.first_piece_of_entry[self.entries][self.piece_entry]
+
+    def positions(self, entries: list[int]) -> list[int]:
+        found: list[int] = self.entries.searchsorted(entries).tolist() if entries else []
+        return found
 
 
 def find_passages(
     snapshot: Snapshot, query: Interpretation, matcher: Matcher, budget: int, quoted: list[int]
 ) -> Integers:
-    """In index order, so that an entry's passages and a page's entries lie together."""
     # Operations are short, so more of them fit in an answer.
     limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + budget // _TOKENS_A_HIT
     hits = _hits(snapshot, matcher, query.scope.filters, limit) if matcher.searched else []
@@ -36,9 +61,10 @@ def find_passages(
         chosen.update(each for each in (hit - 1, hit + 1) if each in siblings)
     for entry in (*query.mentions.pinned, *query.mentions.boosted):
         chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
-    # An operation or an error is shown from its first line.
+    # An operation, an error or an API object is shown from its first line.
     entries = snapshot.entry_of_passage[list(chosen)]
-    chosen.update(snapshot.first_passage[entries[snapshot.entries["kind"][entries] != RESOURCE]].tolist())
+    is_reference = (snapshot.entries["kind"][entries] != RESOURCE) | snapshot.entries["is_object"][entries]
+    chosen.update(snapshot.first_passage[entries[is_reference]].tolist())
     return np.array(sorted(chosen), np.int64)
 
 
@@ -69,45 +95,3 @@ def neighbouring_operations(
     others = others[rows["translation"][others] == rows["translation"][entry]]
     nearest = others[abs(others - entry).argsort(kind="stable")[:room]].tolist()
     return [snapshot.first_passage.item(each) for each in query.scope.within(nearest, snapshot)]
-
-
-def find_quotations(snapshot: Snapshot, query: Interpretation) -> dict[int, list[int]]:
-    """The pieces that hold a quoted phrase word for word, under their passages."""
-    found: dict[int, list[int]] = {}
-    for phrase in query.phrases:
-        wanted = _words(phrase)
-        for passage in _passages_with_terms(snapshot, phrase, query.scope.filters):
-            entry, first = snapshot.entry_of_passage.item(passage), snapshot.first_piece.item(passage)
-            pieces = [
-                first + at
-                for at, piece in enumerate(snapshot.passage(passage))
-                if wanted in _words(piece.text)
-            ]
-            if (
-                not pieces
-                and passage == snapshot.first_passage[entry]
-                and wanted in _words(snapshot.head(entry).name)
-            ):
-                pieces = [first]
-            if pieces:
-                found.setdefault(passage, []).extend(pieces)
-    return found
-
-
-def _passages_with_terms(snapshot: Snapshot, phrase: str, filters: list[list[str]]) -> list[int]:
-    """Stop words are not indexed, so these may hold other ones than the phrase does."""
-    tokens = tokenize(phrase)
-    spellings = {tuple(analyzer(language).term_ids(tokens)) for language in snapshot.manifest.languages}
-    passages = set()
-    for terms in filter(None, spellings):
-        if any(map(is_cjk, tokens)):
-            # A run's terms depend on where it starts, so they are not in the phrase's order.
-            passages.update(snapshot.postings.best(dict.fromkeys(terms, 1.0), filters, _PHRASE_HITS))
-        else:
-            passages.update(snapshot.postings.with_phrase(terms, filters, _PHRASE_HITS))
-    return sorted(passages)
-
-
-def _words(text: str) -> str:
-    words = re.findall(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W_\u3040-\u9fff\uac00-\ud7af]+", fold(text))
-    return f" {' '.join(words)} "

@@ -3,7 +3,7 @@
 import numpy as np
 
 from search import weights
-from search.index.snapshot import Integers
+from search.index.tables import Integers
 from search.query.concepts import Concepts, idf
 from search.rank.arrays import Floats
 
@@ -62,6 +62,7 @@ class Matcher:
             for concept, each in zip(found, single, strict=True)
         ]
         self._importance = np.array(single + pairs)
+        self.importance = sum(single)
 
     def find(self, terms: Integers, lengths: Integers) -> tuple[Integers, Integers, Floats]:
         """`terms` are runs of these `lengths`. For each match: its run, its column and its count."""
@@ -74,7 +75,8 @@ class Matcher:
         rows = np.add.accumulate(lengths).searchsorted(places, "right")
         # Only typed words form pairs, and a derived word between two of them does not part them.
         typed = (positions > 0).nonzero()[0]
-        positions, places = positions[typed], places[typed]
+        # Spacing the runs out keeps one's last word from pairing with the next one's first.
+        positions, places = positions[typed], (places + _NEAR * rows)[typed]
         seconds = typed[1:][(positions[1:] - positions[:-1] == 1) & (places[1:] - places[:-1] <= _NEAR)]
         pair_columns = columns[seconds]
         are_loose = np.maximum(pair_columns, columns[seconds - 1]) >= self._size
@@ -87,7 +89,7 @@ class Matcher:
     def table(self, rows: Integers, columns: Integers, counts: Floats, size: int) -> Floats:
         """A concept's counts lie together, one for each of `size` rows, which is what numpy is fast on."""
         cells = np.bincount(columns * size + rows, counts, 3 * self._size * size)
-        return cells.astype(np.float64, copy=False).reshape(-1, size)
+        return cells.astype(np.float64, copy=False).reshape(3 * self._size, size)
 
     def saturated(self, counts: Floats) -> Floats:
         """Robertson's saturation of counts that are already normalised for length."""
@@ -95,6 +97,10 @@ class Matcher:
 
     def bm25(self, saturated: Floats) -> Floats:
         total: Floats = self._importance.dot(saturated) * (weights.K1 + 1)
+        return total
+
+    def unsaturated(self, counts: Floats) -> Floats:
+        total: Floats = self._importance[: self._size].dot(np.log1p(counts[: self._size]))
         return total
 
     def coverage(self, counts: Floats) -> Floats:

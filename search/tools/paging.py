@@ -11,7 +11,9 @@ from search.index.analysis import term_id
 from search.index.model import Form, Piece
 from search.index.snapshot import Snapshot
 from search.pack.cutting import most
-from search.pack.excerpt import joined
+from search.pack.excerpt import KEPT_IN_PROSE, joined
+from search.query.cursor import invalid_cursor, stale_cursor
+from search.terminal import printable
 
 MOST_ITEMS = 100
 _CURSOR = re.compile(r"([0-9a-f]{6})([0-9a-f]{3})-(\d{1,9})-(\d{1,9})(?:-(\d{1,9}))?")
@@ -121,7 +123,7 @@ class Pager:
         if sum(len(piece.text) for piece in pieces) > self._budget * _CHARACTERS_A_TOKEN:
             return None
         cursor = self._cursor(following) if following else ""
-        text = self._wrap(joined(pieces).lstrip("\n"), cursor)
+        text = self._wrap(printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE), cursor)
         tokens = self._counter.count(text)
         return Page(text, tokens, cursor) if tokens <= self._budget else None
 
@@ -151,21 +153,13 @@ class Pager:
             return Position()
         match = _CURSOR.fullmatch(cursor.strip('"'))
         if match and match[1] != self._release:
-            raise RequestError(
-                "This cursor is from an older index: the documentation has changed since.",
-                "Call again without it.",
-                code="stale_cursor",
-            )
+            raise stale_cursor()
         if match and match[2] == self._subject:
             position = Position(int(match[3]), int(match[4]), int(match[5] or 0))
             block = self._document.block(position.block) if position.block < self._document.size else []
             if position.piece < len(block) and position.character <= len(block[position.piece].text):
                 return position
-        raise RequestError(
-            "This cursor was not given for these arguments.",
-            "Send it unchanged, with the same arguments, or call again without it.",
-            code="invalid_cursor",
-        )
+        raise invalid_cursor()
 
 
 def _announces(piece: Piece) -> bool:

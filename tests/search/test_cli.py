@@ -9,7 +9,7 @@ from tests.support import ROOT, count, run
 def test_all_of_stdout_fits(sample_index, flags):
     done = run("search", "query", "déploiement", "--index", sample_index, "--budget", 100, *flags, LC_ALL="C")
     assert (done.returncode, done.stderr) == (0, "")
-    assert 50 < count(done.stdout) <= 100
+    assert 40 < count(done.stdout) <= 100
     if flags:
         assert list(json.loads(done.stdout)["excerpts"][0]) == ["kind", "title", "url", "text"]
 

@@ -1,0 +1,40 @@
+"""The streams of an index folder, mapped into memory."""
+
+import mmap
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from search.index import batch as streams
+
+Integers = NDArray[np.int64]
+
+
+class Tables:
+    """Entries, passages and pieces are each numbered from 0 across the whole index."""
+
+    def __init__(self, folder: Path) -> None:
+        self._files = {name: mapped(folder / name) for name in streams.STREAMS}
+        self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
+        self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
+        self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
+        self.body_terms = np.frombuffer(self._files[streams.BODY_TERMS], streams.TERM)
+        self.head_terms = np.frombuffer(self._files[streams.HEAD_TERMS], streams.TERM)
+        self.first_passage = starts(self.entries["passages"])
+        self.first_piece = starts(self.passages["pieces"])
+        self.first_piece_of_entry = self.first_piece[self.first_passage]
+        self.first_body_term = starts(self.passages["terms"])
+        self.first_head_term = starts(np.sum([self.entries[each] for each in streams.HEAD_FIELDS], 0))
+
+
+def mapped(path: Path) -> mmap.mmap | bytes:
+    with path.open("rb") as file:
+        # An empty file cannot be mapped.
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+
+
+def starts(counts: NDArray[Any]) -> Integers:
+    """Where each run of `counts` items starts, and last where the final one ends."""
+    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))

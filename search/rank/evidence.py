@@ -1,0 +1,77 @@
+"""Where the query's concepts occur among the candidates. Signals are worked out from this alone."""
+
+import numpy as np
+
+from search import weights
+from search.index.batch import HEAD_FIELDS
+from search.index.code_languages import CODE_LANGUAGES, kindred
+from search.index.snapshot import Snapshot
+from search.query.interpretation import Interpretation
+from search.rank.candidates import Candidates
+from search.rank.matching import Matcher, length_norm
+
+_MEAN_NAME_TERMS = 4
+_MEAN_SENTENCE_TERMS = 12
+# What a match is divided by, for each length in terms. A longer text counts as the last.
+_NAME_NORMS = length_norm(np.arange(1024), _MEAN_NAME_TERMS) ** 0.75
+_SENTENCE_NORMS = length_norm(np.arange(1024), _MEAN_SENTENCE_TERMS) ** 0.25
+
+
+class Evidence:
+    """A table has a row for each of the matcher's columns. A match is the importance of the concepts held."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        query: Interpretation,
+        matcher: Matcher,
+        found: Candidates,
+        quoted: list[int],
+    ) -> None:
+        self.snapshot, self.query, self.matcher, self.found, self.quoted = (
+            snapshot,
+            query,
+            matcher,
+            found,
+            quoted,
+        )
+        self.inbound = snapshot.inbound.take(found.entries)
+        # By number, the best first: the languages that samples are wanted in, if the index has any.
+        held = (each for each in kindred(query.code_language) if each in snapshot.sample_languages)
+        self.sample_languages = list(map(CODE_LANGUAGES.index, held))
+        pieces, passages, entries = len(found.pieces), len(found.passages), len(found.entries)
+        fields = len(HEAD_FIELDS)
+        heads = pieces + fields * entries
+        lengths = np.empty(heads + entries, np.int64)
+        lengths[:pieces], lengths[heads:] = found.piece_rows["terms"], self.inbound["terms"]
+        for at, column in enumerate(HEAD_FIELDS):
+            lengths[pieces + at : heads : fields] = found.entry_rows[column]
+        # One pass over all the text: at this size numpy's time goes by calls, not by items.
+        runs, columns, counts = matcher.find(snapshot.terms(found.passages, found.entries), lengths)
+        if found.has_operations:
+            is_detail = np.zeros(len(lengths), bool)
+            is_detail[:pieces] = found.is_operation[found.piece_entry] & (found.piece_places > 0)
+            counts[is_detail[runs]] *= weights.DETAIL_FIELD
+
+        matches = matcher.coverage(matcher.table(runs, columns, counts, len(lengths)))
+        self.piece_match = matches[:pieces]
+        self.sentence_match = self.piece_match / _SENTENCE_NORMS.take(lengths[:pieces], mode="clip")
+        name, self.context_match, self.parents_match, self.keywords_match = (
+            matches[pieces:heads].reshape(entries, fields).T
+        )
+        self.name_match = name / _NAME_NORMS.take(lengths[pieces:heads:fields], mode="clip")
+
+        owners = np.concatenate((found.piece_passage, np.arange(passages, passages + len(lengths) - pieces)))
+        table = matcher.table(owners[runs], columns, counts, passages + len(lengths) - pieces)
+        self.in_link_sentences = table[:, -entries:]
+        in_fields = table[:, passages:-entries].reshape(len(table), entries, fields)
+        in_heads = weights.NAME_FIELD * np.minimum(in_fields[:, :, 0], 1) + in_fields[:, :, 1:].sum(2)
+        norms = length_norm(snapshot.passages["terms"][found.passages], snapshot.mean_passage_terms)
+        self.in_bodies = table[:, :passages] / norms
+        in_passages = self.in_bodies + in_heads.take(found.passage_entry, 1)
+        # Both saturated.
+        self.in_passages = matcher.saturated(in_passages)
+        self.in_entries = np.maximum.reduceat(self.in_passages, found.first_passage, 1)
+        self.passage_bm25 = matcher.bm25(self.in_passages)
+        # The share of the query that the best passage covers.
+        self.focus = matcher.focus(in_passages[:, self.passage_bm25.argmax()].tolist())

@@ -1,0 +1,64 @@
+"""What must and what may be shown. Policy reads the scores, and changes none."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from search import weights
+from search.index.analysis import term_id
+from search.index.model import Role
+from search.rank.arrays import Flags, Floats
+from search.rank.evidence import Evidence
+from search.rank.samples import Samples, choose_samples
+
+
+@dataclass
+class Policy:
+    # Positions among the candidates' entries. They are answered first, in this order.
+    pinned: list[int]
+    allows_entry: Flags
+    allows_piece: Flags
+    samples: Samples
+    # The score of the best entry that is allowed.
+    best: float
+
+
+def decide(evidence: Evidence, scores: Floats, already_shown: Collection[int]) -> Policy:
+    """`scores` are the entries'. Versions and filters need no rule here: their entries are no candidates."""
+    found, mentions = evidence.found, evidence.query.mentions
+    pinned = found.positions(mentions.pinned)
+    allowed = np.ones(len(scores), bool)
+    if len(evidence.snapshot.manifest.languages) > 1:
+        allowed = _one_language_a_page(evidence, scores)
+        pinned = [each for each in pinned if allowed[each]] or pinned[:1]
+    is_look_up = mentions.is_look_up and pinned
+    floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * evidence.focus**2
+    allowed &= scores >= floor * (scores * allowed).max()
+    allowed[pinned] = True
+    if already_shown:
+        allowed &= ~np.isin(found.entries, list(already_shown))
+        pinned = [each for each in pinned if allowed[each]]
+    samples = choose_samples(evidence)
+    pieces = (
+        allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != Role.MORE_RAISERS)
+    )
+    # An entry may hold nothing but a sample in another language.
+    allowed &= np.logical_or.reduceat(pieces, found.entry_starts)
+    return Policy(
+        [each for each in pinned if allowed[each]], allowed, pieces, samples, (scores * allowed).max()
+    )
+
+
+def _one_language_a_page(evidence: Evidence, scores: Floats) -> Flags:
+    """Of a page's translations, keep the one that matches best, with a bias to the query's language."""
+    rows, asked = evidence.found.entry_rows, term_id(evidence.query.concepts.language)
+    pages = list(
+        zip(rows["translation"].tolist(), rows["kind"].tolist(), rows["source"].tolist(), strict=True)
+    )
+    languages = rows["language"].tolist()
+    biased = scores * np.where(rows["language"] == asked, weights.TRANSLATION_LEAD, 1)
+    chosen: dict[tuple[int, int, int], int] = {}
+    for entry in np.argsort(-biased, kind="stable").tolist():
+        chosen.setdefault(pages[entry], languages[entry])
+    return np.array([chosen[page] == language for page, language in zip(pages, languages, strict=True)])

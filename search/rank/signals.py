@@ -1,0 +1,222 @@
+"""The signals: each a pure function of the evidence, with its weight in `weights.SIGNALS`.
+
+One gives a number for each candidate entry, passage or piece, or None where it has nothing to say.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from search import weights
+from search.index.analysis import term_id
+from search.index.model import RESOURCE
+from search.rank.arrays import Floats, runs
+from search.rank.evidence import Evidence
+from search.rank.matching import length_norm
+
+Signal = Callable[[Evidence], Floats | None]
+
+# How many pieces after a match still feel it.
+_REACH = 3
+_MEAN_LINK_TERMS = 60
+_SUMMARY_PIECES = 2
+
+
+def passage(evidence: Evidence) -> Floats:
+    """BM25F of the passage and its entry's head."""
+    return evidence.passage_bm25
+
+
+def repetition(evidence: Evidence) -> Floats:
+    """Words that the passage keeps coming back to, which BM25 has stopped counting."""
+    return evidence.matcher.unsaturated(evidence.in_bodies)
+
+
+def section(evidence: Evidence) -> Floats:
+    """Each concept where the entry holds it best."""
+    return evidence.matcher.bm25(evidence.in_entries)
+
+
+def page(evidence: Evidence) -> Floats:
+    """Each concept where a guide's page holds it best."""
+    return _best_of_each(evidence, "page")
+
+
+def same_api(evidence: Evidence) -> Floats | None:
+    """How well an operation's whole file matches. That tells one API from another, so guides and errors get
+    what the best one gets."""
+    found = evidence.found
+    if not found.has_operations:
+        return None
+    scores = _best_of_each(evidence, "translation")
+    return np.where(
+        found.is_operation, scores, scores[found.is_operation].max() * ~found.entry_rows["is_card"]
+    )
+
+
+def heading(evidence: Evidence) -> Floats:
+    """The entry's own heading or name; the shorter, the more it counts."""
+    return evidence.name_match
+
+
+def parent_headings(evidence: Evidence) -> Floats:
+    parents: Floats = evidence.parents_match
+    return parents
+
+
+def page_title(evidence: Evidence) -> Floats:
+    """The page's title and description, which its first sections answer."""
+    places = evidence.snapshot.place_on_page[evidence.found.entries]
+    faded: Floats = evidence.context_match / (1 + places / weights.OPENING_SECTIONS)
+    return faded
+
+
+def keywords(evidence: Evidence) -> Floats:
+    """The keywords and tags of the front matter."""
+    return evidence.keywords_match
+
+
+def summary(evidence: Evidence) -> Floats:
+    """The entry's first sentences. They say what it is about, where its name is a code or an identifier."""
+    found = evidence.found
+    return np.maximum.reduceat(
+        evidence.sentence_match * (found.piece_places < _SUMMARY_PIECES), found.entry_starts
+    )
+
+
+def link_sentences(evidence: Evidence) -> Floats | None:
+    """BM25 of the sentences that link to the entry: how other pages describe it."""
+    if not len(evidence.snapshot.links):
+        return None
+    norms = length_norm(evidence.inbound["terms"], _MEAN_LINK_TERMS)
+    return evidence.matcher.bm25(evidence.matcher.saturated(evidence.in_link_sentences / norms))
+
+
+def sentence(evidence: Evidence) -> Floats:
+    """The piece's own match, or a share of a neighbour's."""
+    own = evidence.sentence_match
+    # Adding the entry's position leaves a gap between one entry's last piece and the next one's first.
+    places = evidence.found.pieces + evidence.found.piece_entry
+    adjoins = (places[1:] - places[:-1] == 1).astype(np.float64)
+    forward, spread = adjoins * weights.FORWARD, own.copy()
+    earlier, later = spread[:-1], spread[1:]
+    for _ in range(_REACH):
+        np.maximum(later, earlier * forward, out=later)
+    np.maximum(earlier, own[1:] * adjoins * weights.BACKWARD, out=earlier)
+    return spread
+
+
+def opening(evidence: Evidence) -> Floats:
+    """The heading's match, which the first sentences answer. It fades along them."""
+    found = evidence.found
+    starts = found.entry_starts[found.piece_entry]
+    before = np.add.accumulate(found.piece_costs) - found.piece_costs
+    is_from_start = found.piece_places == np.arange(len(starts)) - starts
+    fading = is_from_start / (1 + (before - before[starts]) / weights.OPENING_TOKENS)
+    faded: Floats = evidence.name_match[found.piece_entry] * fading
+    return faded
+
+
+def quotation(evidence: Evidence) -> Floats | None:
+    """More than all its words can give for a piece that holds a quoted phrase, and less for its entry."""
+    if not evidence.quoted:
+        return None
+    found = evidence.found
+    quoted = found.pieces.searchsorted(evidence.quoted)
+    shares = np.isin(found.piece_entry, found.piece_entry[quoted]) * 2.0
+    shares[quoted] = 6
+    return shares * max(1.0, evidence.passage_bm25.max())
+
+
+def asked_sample(evidence: Evidence) -> Floats | None:
+    """A sample in the language asked for is as good as its passage."""
+    if not evidence.sample_languages:
+        return None
+    found = evidence.found
+    is_asked = np.isin(found.piece_rows["language"], evidence.sample_languages)
+    scores: Floats = evidence.passage_bm25[found.piece_passage] * is_asked
+    return scores
+
+
+def linking_pages(evidence: Evidence) -> Floats:
+    """How many other pages link to the entry."""
+    return _logarithm(evidence.inbound["pages"] + 1)
+
+
+def links_to_page(evidence: Evidence) -> Floats:
+    return _logarithm(evidence.inbound["pages_of_page"] + 1)
+
+
+def api_object(evidence: Evidence) -> Floats:
+    return evidence.found.entry_rows["is_object"].astype(np.float64)
+
+
+def source_weight(evidence: Evidence) -> Floats:
+    """The config's weight, which is lower for what is deprecated."""
+    return _logarithm(evidence.found.entry_rows["weight"])
+
+
+def spelled_name(evidence: Evidence) -> Floats | None:
+    """The query spells the entry's name in ordinary words."""
+    found, boosted = evidence.found, evidence.query.mentions.boosted
+    if not boosted:
+        return None
+    is_spelled = np.zeros(len(found.entries))
+    is_spelled[found.positions(boosted)] = 1
+    # A deprecated operation often keeps the plainer name.
+    is_spelled[found.entry_rows["is_secondary"]] = 0
+    return is_spelled
+
+
+def query_language(evidence: Evidence) -> Floats | None:
+    if len(evidence.snapshot.manifest.languages) == 1:
+        return None
+    return _is_one_of(evidence, "language", [evidence.query.concepts.language])
+
+
+def named_product(evidence: Evidence) -> Floats | None:
+    """The entry is from a product that the query names."""
+    return _is_one_of(evidence, "source", evidence.query.products) if evidence.query.products else None
+
+
+def release_notes(evidence: Evidence) -> Floats | None:
+    """They name everything once and explain little, unless a release is what the query is about."""
+    rows = evidence.found.entry_rows
+    if not np.count_nonzero(rows["is_secondary"]) or evidence.query.is_about_a_release:
+        return None
+    are_notes: Floats = (rows["is_secondary"] & (rows["kind"] == RESOURCE) & ~rows["is_card"]) * 1.0
+    return are_notes
+
+
+def unasked_error(evidence: Evidence) -> Floats | None:
+    """A name such as `domain_not_verified` is full of the words of how-to questions, and answers none."""
+    is_worded = evidence.found.entry_rows["is_named_in_words"]
+    return is_worded * 1.0 if np.count_nonzero(is_worded) and not evidence.query.is_about_a_failure else None
+
+
+def _logarithm(values: NDArray[Any]) -> Floats:
+    return np.log(values.astype(np.float64))
+
+
+def _best_of_each(evidence: Evidence, column: str) -> Floats:
+    """BM25 of each run of entries that share this column, for each of them."""
+    starts, run_of = runs(evidence.found.entry_rows[column])
+    return evidence.matcher.bm25(np.maximum.reduceat(evidence.in_entries, starts, 1))[run_of]
+
+
+def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Floats:
+    held = evidence.found.entry_rows[column]
+    return sum((held == term_id(each) for each in values), np.zeros(len(held)))
+
+
+OF_ENTRIES: tuple[Signal, ...] = (
+    *(section, page, same_api, heading, parent_headings, page_title, keywords, summary, link_sentences),
+)
+OF_PASSAGES: tuple[Signal, ...] = (passage, repetition)
+OF_PIECES: tuple[Signal, ...] = (sentence, opening, quotation, asked_sample)
+PRIORS: tuple[Signal, ...] = (
+    *(linking_pages, links_to_page, api_object, source_weight, spelled_name, query_language, named_product),
+    *(release_notes, unasked_error),
+)
