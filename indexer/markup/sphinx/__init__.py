@@ -1,0 +1,1 @@
+"""reStructuredText and MyST, which share their directives and roles."""

@@ -1,0 +1,48 @@
+"""Field lists. Those that document a callable are gathered as Sphinx shows them."""
+
+from collections.abc import Sequence
+
+from indexer.markup.nodes import inline_text
+from indexer.markup.sphinx.directive import code_span, led_by
+from indexer.markup.sphinx.tables import cell
+from indexer.markup.tree import Inline, ItemList, Labelled, Node
+
+_GROUPS = {
+    "Parameters": "param parameter arg argument",
+    "Keyword arguments": "key keyword kwarg kwparam",
+    "Variables": "var ivar cvar",
+    "Raises": "raises raise except exception throws",
+    "Query parameters": "query queryparam qparam",
+    "Form parameters": "form formparam fparam",
+    "Request JSON object": "<json json jsonparam reqjson reqjsonobj",
+    "Request JSON array of objects": "<jsonarr reqjsonarr",
+    "Response JSON object": ">json resjson resjsonobj",
+    "Response JSON array of objects": ">jsonarr resjsonarr",
+    "Request headers": "<header reqheader requestheader",
+    "Response headers": ">header resheader responseheader",
+    "Status codes": "status statuscode code",
+}
+_GROUP_OF = {name: group for group, names in _GROUPS.items() for name in names.split()}
+_TYPES = ("type", "vartype", "kwtype", "paramtype")
+_RENAMED = {"return": "Returns", "returns": "Returns", "rtype": "Return type"}
+_RENAMED |= {"yield": "Yields", "yields": "Yields", "ytype": "Yield type", "type": "Type"}
+
+
+def field_nodes(fields: Sequence[tuple[Inline, list[Node]]]) -> list[Node]:
+    split = [(inline_text(label).replace("`", "").split() or [""], label, body) for label, body in fields]
+    documented = {words[-1] for words, _, _ in split if words[0] in _GROUP_OF and words[1:]}
+    types = {words[-1]: cell(body) for words, _, body in split if words[0] in _TYPES and words[1:]}
+    nodes: list[Node] = []
+    groups: dict[str, ItemList] = {}
+    for (field, *rest), label, body in split:
+        if field in _GROUP_OF and rest:
+            group = _GROUP_OF[field]
+            if group not in groups:
+                groups[group] = ItemList([])
+                nodes.append(Labelled([group], [groups[group]]))
+            stated = types.get(rest[-1]) or [" ".join(rest[:-1])]
+            lead: Inline = [code_span(rest[-1]), *([" (", *stated, ")"] if any(stated) else [])]
+            groups[group].items.append(led_by([*lead, ":"] if body else lead, body))
+        elif field != "meta" and not (field in _TYPES and rest and rest[-1] in documented):
+            nodes.append(Labelled([_RENAMED[field]] if field in _RENAMED and not rest else label, body))
+    return nodes

@@ -1,0 +1,133 @@
+"""What Sphinx remembers while it reads one page, and the limits on that reading."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from docutils.nodes import make_id
+
+from indexer.markup.limits import LimitError, TooDeepError
+from indexer.markup.sphinx.project import SphinxProject
+from indexer.source_file import SourceFile
+
+MAX_NESTING = 30
+MAX_INCLUDES = 2000
+MAX_EXPANSION = 4_000_000
+
+
+@dataclass
+class Scope:
+    file: SourceFile
+    project: SphinxProject
+    # The page, then the files that are being included.
+    chain: list[Path] = field(default_factory=list)
+    default_role: str = ""
+    domain: str = "py"
+    highlight: str = ""
+    program: str = ""
+    # By domain: the current module, and the class or other object that is being described.
+    modules: dict[str, str] = field(default_factory=dict)
+    parents: dict[str, str] = field(default_factory=dict)
+    # The roles that the page defines, and those that they are based on.
+    roles: dict[str, str] = field(default_factory=dict)
+    # What the page says of itself, under the keys of front matter.
+    front: dict[str, str] = field(default_factory=dict)
+    autodoc_lines: list[int] = field(default_factory=list)
+    _ids: set[str] = field(default_factory=set)
+    _serials: Counter[str] = field(default_factory=Counter)
+    _depth: int = 0
+    _includes: int = 0
+    _expansion: int = 0
+
+    def __post_init__(self) -> None:
+        self.chain = [self.file.path]
+        self.default_role = self.project.text("default_role")
+        self.domain = self.project.text("primary_domain") or "py"
+        self.highlight = self.project.text("highlight_language")
+
+    def warn(self, message: str, line: int) -> None:
+        self.file.warn(message, line, self.chain[-1])
+
+    def report_autodoc(self) -> None:
+        if count := len(self.autodoc_lines):
+            self.file.warn(
+                f"{count} autodoc directive{'s' * (count > 1)} passed over, since autodoc needs the code. "
+                "The built HTML has that text: index it instead.",
+                self.autodoc_lines[0],
+            )
+
+    def new_id(self, name: str = "") -> str:
+        """As docutils names a section, a label or a footnote: `id1`, `id2`… when the name gives no new id."""
+        found = make_id(name)
+        while not found or found in self._ids:
+            self._serials["id"] += 1
+            found = f"id{self._serials['id']}"
+        self._ids.add(found)
+        return found
+
+    def new_object_id(self, prefix: str, name: str) -> str:
+        """As Sphinx names an object, a module or a term."""
+        found = object_id(prefix, name)
+        while found in ("", prefix) or found in self._ids:
+            found = f"{prefix}-{self._serials[prefix]}" if prefix else f"id{self._serials[prefix]}"
+            self._serials[prefix] += 1
+        self._ids.add(found)
+        return found
+
+    def in_tree(self, written: str) -> str:
+        """A path is relative to the page, or with a leading slash to the project's folder."""
+        base = self.project.folder if written.startswith("/") else str(self.file.relative.parent)
+        return posixpath.normpath(posixpath.join(base, written.lstrip("/")))
+
+    def link_to(self, path: str) -> str:
+        return posixpath.relpath(f"/{path}", f"/{self.file.relative.parent}")
+
+    def read(self, written: str, line: int) -> tuple[Path, str] | None:
+        """The one way in which a directive reads a file."""
+        beside_includer = self.chain[-1].parent / written
+        candidates = [self.file.root / self.in_tree(written), *[beside_includer] * (len(self.chain) > 1)]
+        path = next(filter(self.file.has_neighbour, candidates), None)
+        if path is None:
+            self.warn(f"the included file {written} is not inside the source; left out.", line)
+            return None
+        text = self.file.include(path)
+        self._includes += 1
+        if self._includes > MAX_INCLUDES:
+            raise LimitError(f"includes more than the limit of {MAX_INCLUDES:,} files", "Split the page.")
+        self.expand(len(text))
+        return path, text
+
+    def expand(self, characters: int) -> None:
+        self._expansion += characters
+        if self._expansion > MAX_EXPANSION:
+            raise LimitError(
+                f"includes and substitutions add more than the limit of {MAX_EXPANSION:,} characters",
+                "Split the page.",
+            )
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        if self._depth >= MAX_NESTING:
+            raise TooDeepError(MAX_NESTING)
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+
+def object_id(prefix: str, name: str) -> str:
+    """Unlike a section's id, it keeps capitals, dots and underscores."""
+    written = f"{prefix}-{name}" if prefix else name
+    if not written.isascii():
+        written = "".join(map(_folded, written))
+    return re.sub(r"[^\w.]+", "-", written).lstrip("-0123456789._").rstrip("-")
+
+
+def _folded(character: str) -> str:
+    if character.isascii():
+        return character
+    letters = make_id(f"a{character}a")[1:-1]
+    return letters.upper() if character.isupper() else letters
