@@ -9,6 +9,7 @@ from indexer.readers.built_html import read_html
 from indexer.readers.error_catalogue import read_csv
 from indexer.readers.markdown import read_markdown
 from indexer.readers.plain_text import read_text
+from indexer.readers.rst import read_rst
 from indexer.readers.structured import read_structured
 from indexer.source_file import PassedOver, SourceFile
 from search.index.model import Entry
@@ -18,6 +19,7 @@ READERS: dict[str, Callable[[SourceFile], list[Entry]]] = {
     **dict.fromkeys((".json", ".yaml", ".yml"), read_structured),
     **dict.fromkeys((".csv", ".tsv"), read_csv),
     **dict.fromkeys((".html", ".htm"), read_html),
+    ".rst": read_rst,
     ".txt": read_text,
 }
 

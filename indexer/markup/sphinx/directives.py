@@ -12,7 +12,17 @@ from indexer.markup.nodes import inline_text
 from indexer.markup.sphinx import objects, samples, tables
 from indexer.markup.sphinx.directive import Directive, Handler, code_span, led_by, paragraph
 from indexer.markup.sphinx.roles import label_link, page_link, split_title
-from indexer.markup.tree import Admonition, Alternatives, Anchor, Code, Inline, ItemList, Labelled, Node, Paragraph
+from indexer.markup.tree import (
+    Admonition,
+    Alternatives,
+    Anchor,
+    Code,
+    Inline,
+    ItemList,
+    Labelled,
+    Node,
+    Paragraph,
+)
 
 _ADMONITIONS = "attention caution danger error hint important note tip warning seealso impl-detail"
 _ADMONITION_TITLES = {"seealso": "See also", "impl-detail": "Implementation detail"}
@@ -38,7 +48,9 @@ def run(directive: Directive) -> list[Node]:
         named = [Anchor(scope.new_id(name)) for name in [directive.options.get("name")] if name]
         if _AUTODOC.fullmatch(directive.name):
             return _autodoc(directive)
-        handler = _HANDLERS.get(directive.name) or _HANDLERS.get(directive.name.replace("version-", "version"))
+        handler = _HANDLERS.get(directive.name) or _HANDLERS.get(
+            directive.name.replace("version-", "version")
+        )
         if handler:
             return [*named, *handler(directive)]
         return [*named, *(objects.describe(directive) or _unknown(directive))]
@@ -111,8 +123,8 @@ def _bare_notice(title: str) -> Admonition:
 def _audit_event(directive: Directive) -> list[Node]:
     name, arguments = [*directive.argument.split(), "", ""][:2]
     listed = ", ".join(filter(None, map(code_span, arguments.strip('"').split(","))))
-    sentence = f"Raises an auditing event {code_span(name)} with {f'arguments {listed}' if listed else 'no arguments'}."
-    return directive.children() or [Paragraph([sentence])]
+    given = f"arguments {listed}" if listed else "no arguments"
+    return directive.children() or [Paragraph([f"Raises an auditing event {code_span(name)} with {given}."])]
 
 
 def _toctree(directive: Directive) -> list[Node]:
@@ -238,7 +250,9 @@ _HANDLERS: dict[str, Handler] = {
     **_each("card grid-item-card dropdown", _card),
     **_each("button-link button-ref", _button),
     # The argument of these is a class, a size or a file, and no text.
-    **_each("container rst-class cssclass figure figure-md grid card-carousel div ifconfig", Directive.children),
+    **_each(
+        "container rst-class cssclass figure figure-md grid card-carousel div ifconfig", Directive.children
+    ),
     **_each("tabs tab-set grid-item epigraph highlights pull-quote compound hlist acks", Directive.content),
     "admonition": _titled_admonition,
     "audit-event": _audit_event,

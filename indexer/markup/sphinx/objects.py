@@ -27,7 +27,19 @@ _MODIFIERS = {"final": "final ", "abstractmethod": "abstract ", "abstract": "abs
 _MODIFIERS |= {"classmethod": "classmethod ", "staticmethod": "static ", "property": "property "}
 _C_KINDS = ("function", "member", "var", "macro", "type", "struct", "union", "enum", "enumerator", "class")
 _STANDARD_KINDS = {"option": "option", "cmdoption": "option", "envvar": "envvar", "confval": "confval"}
-_HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "connect", "copy", "any")
+_HTTP_METHODS = (
+    "get",
+    "post",
+    "put",
+    "patch",
+    "delete",
+    "head",
+    "options",
+    "trace",
+    "connect",
+    "copy",
+    "any",
+)
 _LONGEST_SIGNATURE = 5000
 
 
@@ -136,7 +148,9 @@ def _script(written: str, domain: str, name: str, directive: Directive) -> _Sign
     rest = written[found.end(2) :]
     if kind in ("function", "method") and not rest and lead != "@" and "property" not in options:
         rest = "()"
-    rest += "".join(f"{mark}{options[key]}" for key, mark in (("type", ": "), ("value", " = ")) if key in options)
+    rest += "".join(
+        f"{mark}{options[key]}" for key, mark in (("type", ": "), ("value", " = ")) if key in options
+    )
     modifiers = "".join(shown for option, shown in _MODIFIERS.items() if option in options)
     shown = f"{modifiers}{found[1]}{lead}{found[2] if parent else qualified}{rest}"
     members_of = path if kind in ("class", "exception") else path.rpartition(".")[0]

@@ -1,6 +1,7 @@
 """What a page needs to know of its Sphinx project: some settings, and the titles that references show."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -20,7 +21,9 @@ _MYST_MARKS = re.compile(
     r"^\((?P<label>[^\n()]{1,200})\)=[ \t]*$|^#{1,6} +(?P<title>[^\n]{1,300})", re.MULTILINE
 )
 _MYST_FENCE = re.compile(r"^(`{3,}+|~{3,}+)[^\n]*+\n(?:.*?^\1|.*)", re.MULTILINE | re.DOTALL)
-_BETWEEN_LABEL_AND_TITLE = re.compile(rf"(?:\s++|\.\. (?:index|highlight)::.*(?:\n +.*)*+|{_ADORNMENT})*+", re.M)
+_BETWEEN_LABEL_AND_TITLE = re.compile(
+    rf"(?:\s++|\.\. (?:index|highlight)::.*(?:\n +.*)*+|{_ADORNMENT})*+", re.M
+)
 _MARKUP = re.compile(r"(?::[\w:.+-]+:|\{[\w:.+-]+\})?`+[~!]?([^`<]*+)[^`]*+`+_{0,2}|\*+|\\")
 
 
@@ -52,7 +55,7 @@ class SphinxProject:
     def label(self, name: str, page: PurePosixPath) -> Target | None:
         """Versions and translations repeat their labels, so the one nearest to the page is meant."""
         targets = self.labels.get(label_name(name), ())
-        return max(targets, key=lambda each: len(os.path.commonprefix([each.path, str(page)])), default=None)
+        return max(targets, key=lambda each: len(posixpath.commonpath([each.path, page])), default=None)
 
 
 def label_name(written: str) -> str:
@@ -81,7 +84,9 @@ def read_project(root: Path, folder: str, settings: Mapping[str, Any]) -> Sphinx
 def _sources(root: Path, folder: str, suffixes: set[str]) -> Iterator[Path]:
     tree = root.resolve()
     for parent, folders, names in os.walk(root / folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in ("_build", "node_modules"))
+        folders[:] = sorted(
+            name for name in folders if name[0] != "." and name not in ("_build", "node_modules")
+        )
         for path in (Path(parent, name) for name in sorted(names)):
             if path.suffix.lower() in suffixes and path.is_file() and path.resolve().is_relative_to(tree):
                 yield path

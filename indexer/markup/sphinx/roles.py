@@ -15,7 +15,9 @@ _OBJECTS = _CALLABLE | {
     *("class", "exc", "attr", "data", "const", "obj", "mod", "type", "deco", "any"),
     *("member", "var", "macro", "struct", "union", "enum", "enumerator", "concept"),
 }
-_VERBATIM = frozenset({"code", "literal", "expr", "texpr", "regexp", "kbd", "command", "program", "file", "samp"})
+_VERBATIM = frozenset(
+    {"code", "literal", "expr", "texpr", "regexp", "kbd", "command", "program", "file", "samp"}
+)
 _CODE = frozenset({"keyword", "token", "makevar", "mailheader", "mimetype", "download", "dir", "role"})
 _NAMED_IN_STANDARD_DOMAIN = frozenset({"envvar", "confval", "option"})
 _WRAPPED = {

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from docutils import nodes
 
+from indexer.markup.headings import Heading
 from indexer.markup.limits import MAX_SPANNED_CHARACTERS, LimitError
 from indexer.markup.nodes import inline_text
 from indexer.markup.sphinx import directives, roles, tables
@@ -16,8 +17,8 @@ from indexer.markup.sphinx.fields import field_nodes
 from indexer.markup.sphinx.project import label_name
 from indexer.markup.sphinx.rst_parser import RstParser, WrittenDirective, WrittenRole, WrittenTitle
 from indexer.markup.sphinx.samples import sample
-from indexer.markup.sphinx.scope import Scope
-from indexer.markup.tree import Anchor, Code, Heading, Inline, ItemList, Labelled, Link, Node, Paragraph
+from indexer.markup.sphinx.scope import Scope, prefer_labels
+from indexer.markup.tree import Anchor, Code, Inline, ItemList, Labelled, Link, Node, Paragraph
 
 _EMPHASIS = {"emphasis": "*", "strong": "**"}
 # In characters. Without it, substitutions that nest and hold no text would be free.
@@ -64,7 +65,7 @@ class RstReader:
             # Sphinx takes these fields for the page's metadata, and does not show them.
             body.remove(first)
             self.scope.front |= {each[0].astext().lower(): each[1].astext() for each in _elements(first)}
-        return self._children([*prolog, *body, *epilog])
+        return prefer_labels(self._children([*prolog, *body, *epilog]))
 
     def blocks(self, text: str, line: int) -> list[Node]:
         return self._children(self._parse(text, line).children)
@@ -82,10 +83,14 @@ class RstReader:
         if isinstance(node, WrittenDirective) and node["defines"]:
             self._definitions.substitutions[label_name(node["defines"])] = node
         elif isinstance(node, WrittenTitle):
-            self._definitions.targets.setdefault(label_name(node.astext()), f"#{nodes.make_id(node.astext())}")
+            self._definitions.targets.setdefault(
+                label_name(node.astext()), f"#{nodes.make_id(node.astext())}"
+            )
         elif isinstance(node, nodes.target):
             for name in node["names"]:
-                self._definitions.targets[name] = node.get("refuri") or f"#{nodes.make_id(node.get('refname', name))}"
+                self._definitions.targets[name] = (
+                    node.get("refuri") or f"#{nodes.make_id(node.get('refname', name))}"
+                )
 
     def _children(self, children: Iterable[nodes.Node]) -> list[Node]:
         elements = (each for each in children if isinstance(each, nodes.Element))
@@ -142,7 +147,9 @@ class RstReader:
         rest = lines[len(head) :]
         blank = sum(1 for _ in takewhile(lambda line: not line.strip(), rest))
         written, body = "\n".join(head[:1] + argument).strip("\n"), "\n".join(rest[blank:]).rstrip()
-        return Directive(node["name"], written, options, body, node["line"], node["line"] + len(head) + blank, self)
+        return Directive(
+            node["name"], written, options, body, node["line"], node["line"] + len(head) + blank, self
+        )
 
     def _heading(self, node: WrittenTitle) -> Heading:
         if node["style"] not in self._styles:
@@ -153,8 +160,14 @@ class RstReader:
             text = text if isinstance(child, nodes.Text) else re.sub(r"^[`*]+|[`*]+$", "", text)
             shown.append(text)
             # An id is made before references and substitutions are looked up.
-            is_bare = isinstance(child, WrittenRole) and child["name"] in ("ref", "doc") and "<" not in child.astext()
-            named.append(child.astext() if is_bare or isinstance(child, nodes.substitution_reference) else text)
+            is_bare = (
+                isinstance(child, WrittenRole)
+                and child["name"] in ("ref", "doc")
+                and "<" not in child.astext()
+            )
+            named.append(
+                child.astext() if is_bare or isinstance(child, nodes.substitution_reference) else text
+            )
         title = " ".join("".join(shown).split())
         level = self._styles.index(node["style"]) + 1
         return Heading(level, node.rawsource, title, title, self.scope.new_id("".join(named)))
@@ -210,7 +223,7 @@ class RstReader:
             text = node.astext().replace("\n", " ")
             match node:
                 case nodes.Text():
-                    content.append(text)
+                    content.append(text.replace(" --- ", " — "))
                 case WrittenRole():
                     written = "".join(map(str, node.children)).replace("\0", "\\")
                     content += roles.role(node["name"], written, self.scope)
@@ -254,7 +267,9 @@ class RstReader:
         self._substituting.append(name)
         with self.scope.deeper():
             text = f"{directive.argument} {directive.body}".strip()
-            content = self.inline(text) if directive.name == "replace" else tables.cell(directives.run(directive))
+            content = (
+                self.inline(text) if directive.name == "replace" else tables.cell(directives.run(directive))
+            )
         self._substituting.pop()
         return content
 

@@ -34,9 +34,11 @@ class WrittenTitle(nodes.TextElement):
 class _Inliner(states.Inliner):
     def init_customizations(self, settings: Any) -> None:
         if not hasattr(self, "patterns"):
-            super().init_customizations(settings)
-            # An address in prose is already the text to show.
-            self.implicit_dispatch.clear()
+            # Docutils can make the patterns only in its own class. What it sets up besides them
+            # finds addresses in prose, which are already the text to show.
+            plain = states.Inliner()
+            plain.init_customizations(settings)
+            self.patterns = plain.patterns
 
     def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> Any:
         found: list[nodes.Node] = []
@@ -110,11 +112,12 @@ class RstParser:
             self._machine.run(lines, document, line - 1, inliner=self._inliner)
         except RecursionError:
             raise TooDeepError(MAX_NESTING) from None
-        self._machine.detach_observer(document.note_source)
         return document
 
     def inline(self, text: str) -> list[nodes.Node]:
         document = utils.new_document("", _settings())
         self._inliner.init_customizations(document.settings)
-        found: list[nodes.Node] = self._inliner.parse(text, 1, states.Struct(document=document, language=None), document)[0]
+        found: list[nodes.Node] = self._inliner.parse(
+            text, 1, states.Struct(document=document, language=None), document
+        )[0]
         return found

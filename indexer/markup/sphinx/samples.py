@@ -13,7 +13,9 @@ LANGUAGES = {
     **dict.fromkeys(("doctest", "ipython"), "pycon"),
     **dict.fromkeys(("testcode", "plot", "jupyter-execute", "exec_code"), "python"),
     **dict.fromkeys(("graphviz", "graph", "digraph"), "dot"),
-    **{"testoutput": "text", "mermaid": "mermaid", "uml": "plantuml"},
+    "testoutput": "text",
+    "mermaid": "mermaid",
+    "uml": "plantuml",
 }
 
 
@@ -30,7 +32,9 @@ def in_known_language(directive: Directive) -> list[Node]:
 def verbatim(directive: Directive) -> list[Node]:
     """Formulas and grammars may start on the directive's own line."""
     text = "\n\n".join(filter(None, [directive.argument, directive.body]))
-    return _code(directive, text, "latex") if directive.name == "math" else _code(directive, _grammar(text), "")
+    return (
+        _code(directive, text, "latex") if directive.name == "math" else _code(directive, _grammar(text), "")
+    )
 
 
 def parsed_literal(directive: Directive) -> list[Node]:
@@ -100,7 +104,9 @@ def _selected(directive: Directive, text: str) -> str:
     if "pyobject" in options:
         text = _python_object(text, options["pyobject"])
     if "start-line" in options or "end-line" in options:
-        text = "\n".join(text.split("\n")[_number(options.get("start-line")) : _number(options.get("end-line"))])
+        text = "\n".join(
+            text.split("\n")[_number(options.get("start-line")) : _number(options.get("end-line"))]
+        )
     for option in ("start-after", "start-at", "end-before", "end-at"):
         if mark := options.get(option):
             # The end is looked for after the line that `start-at` kept.

@@ -5,13 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from docutils.nodes import make_id
 
+from indexer.markup.headings import Heading
 from indexer.markup.limits import LimitError, TooDeepError
-from indexer.markup.sphinx.project import SphinxProject
+from indexer.markup.sphinx.project import SphinxProject, read_project
+from indexer.markup.tree import Anchor, Node
 from indexer.source_file import SourceFile
 
 MAX_NESTING = 30
@@ -22,7 +26,6 @@ MAX_EXPANSION = 4_000_000
 @dataclass
 class Scope:
     file: SourceFile
-    project: SphinxProject
     # The page, then the files that are being included.
     chain: list[Path] = field(default_factory=list)
     default_role: str = ""
@@ -48,6 +51,10 @@ class Scope:
         self.default_role = self.project.text("default_role")
         self.domain = self.project.text("primary_domain") or "py"
         self.highlight = self.project.text("highlight_language")
+
+    @property
+    def project(self) -> SphinxProject:
+        return getattr(self.file.site, "sphinx", None) or _project(self.file.root)
 
     def warn(self, message: str, line: int) -> None:
         self.file.warn(message, line, self.chain[-1])
@@ -118,6 +125,18 @@ class Scope:
         self._depth -= 1
 
 
+def prefer_labels(nodes: list[Node]) -> list[Node]:
+    """Sphinx links to a section by its label when the section's own id is only a number."""
+    for at, (label, heading) in enumerate(pairwise(tuple(nodes))):
+        if (
+            isinstance(label, Anchor)
+            and isinstance(heading, Heading)
+            and re.fullmatch(r"id\d+", heading.anchor)
+        ):
+            nodes[at : at + 2] = Anchor(heading.anchor), replace(heading, anchor=label.name)
+    return nodes
+
+
 def object_id(prefix: str, name: str) -> str:
     """Unlike a section's id, it keeps capitals, dots and underscores."""
     written = f"{prefix}-{name}" if prefix else name
@@ -131,3 +150,8 @@ def _folded(character: str) -> str:
         return character
     letters = make_id(f"a{character}a")[1:-1]
     return letters.upper() if character.isupper() else letters
+
+
+@cache
+def _project(root: Path) -> SphinxProject:
+    return read_project(root, "", {})

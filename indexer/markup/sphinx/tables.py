@@ -3,9 +3,10 @@
 import csv
 from collections.abc import Sequence
 
+from indexer.markup.headings import Heading
 from indexer.markup.nodes import inlines, walk
 from indexer.markup.sphinx.directive import Directive, code_span, paragraph
-from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Heading, Inline, ItemList, Node, Table
+from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Inline, ItemList, Node, Table
 
 
 def cell(nodes: Sequence[Node]) -> Inline:
@@ -67,11 +68,15 @@ def csv_table(directive: Directive) -> list[Node]:
             escapechar=options.get("escape", "")[:1] or None,
             skipinitialspace=delimiter != " ",
         )
-        return [[cell(directive.syntax.blocks(each, directive.line)) for each in row] for row in reader if row]
+        return [
+            [cell(directive.syntax.blocks(each, directive.line)) for each in row] for row in reader if row
+        ]
 
     try:
         header = options.get("header", "")
-        return _captioned(directive, rows(header, delimiter if delimiter in header else ","), rows(text, delimiter))
+        return _captioned(
+            directive, rows(header, delimiter if delimiter in header else ","), rows(text, delimiter)
+        )
     except csv.Error as error:
         directive.scope.warn(f"not valid CSV ({error}); kept as it is written.", directive.line)
         return [*paragraph(directive.title()), Code(text)]
