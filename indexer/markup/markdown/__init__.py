@@ -1,0 +1,1 @@
+"""Markdown and MDX, with the dialects of site generators, as a document tree."""

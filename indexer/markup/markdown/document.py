@@ -1,0 +1,44 @@
+"""Parses one page, or one description."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from indexer.markup.markdown.builder import build
+from indexer.markup.markdown.mkdocstrings import warn_of_documented_objects
+from indexer.markup.markdown.parser import parser
+from indexer.markup.markdown.state import Context, State
+from indexer.markup.tree import Node
+from indexer.source_file import SourceFile
+
+
+def parse_markdown(
+    text: str,
+    file: SourceFile | None = None,
+    *,
+    front: Mapping[str, Any] | None = None,
+    first_line: int = 1,
+    has_indented_code: bool = True,
+) -> list[Node]:
+    """Without a file, nothing is included and no generator's own syntax is run."""
+    is_mdx = file is not None and (file.path.suffix.lower() == ".mdx" or file.site.is_mdx)
+    is_myst = file is not None and file.site.is_myst
+    context = Context(
+        parser(is_myst=is_myst),
+        parser(is_myst=is_myst, reads_emphasis=True),
+        file,
+        dict(front or {}),
+        is_mdx=is_mdx,
+        has_indented_code=has_indented_code and not is_mdx,
+        paths=[file.path] if file else [],
+        first_line=first_line,
+    )
+    if is_myst and "]:" in text:
+        # A directive's text is read at once, before the link definitions below it have been met.
+        MarkdownIt("commonmark").disable("inline").parse(text, context.env)
+    nodes = build(State(text, context, []).read_all(), context)
+    warn_of_documented_objects(context)
+    # The context and its environment refer to each other, which would keep the file in memory.
+    context.env.clear()
+    return nodes

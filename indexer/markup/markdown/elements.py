@@ -1,0 +1,153 @@
+"""Raw HTML, components and shortcodes: the rules that find their tags, and comments."""
+
+import re
+import textwrap
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+from indexer.markup.html import html_nodes
+from indexer.markup.markdown import components
+from indexer.markup.markdown.components import Kind
+from indexer.markup.markdown.phrases import is_component_statement
+from indexer.markup.markdown.rules import add_block_rule, emit, emit_tag, inline_of
+from indexer.markup.markdown.state import State
+from indexer.markup.markdown.tags import HTML_PHRASES, Syntax, Tag, tag_at
+from indexer.markup.markdown.templates import PRINTING_SHORTCODES
+from indexer.markup.nodes import inlines, walk
+from indexer.markup.tree import Code, Node
+
+_COMMENT_ENDS = {"<!--": "-->", "{/*": r"\*/\s*\}"}
+_DECLARATION = re.compile(r"(?:<\?[\w-]+\s[^<>]{0,400}\?>|<!(?i:doctype) [^<>]*>)[ \t]*")
+_INLINE_COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->|\{/\*(?:[^*{]++|\*(?!/)|\{(?!/\*))*+\*/\s*\}")
+_FENCE_LINE = r"\n[ \t>]*+(?:```|~~~)"
+_MAY_BE_MARKDOWN = re.compile(r"\]\(|\]\[|\\\W|\{[{%]")
+_CODE_TAGS = ("{{highlight", "{%highlight", "{%codeblock")
+# No tag that is worth a rule is followed by more than this on its line.
+_LOOK_AHEAD = 2000
+
+
+def elements_plugin(md: MarkdownIt) -> None:
+    add_block_rule(md, comment, "<{")
+    add_block_rule(md, block_tag, "<{")
+    md.inline.ruler.push("tag", inline_tag)
+
+
+def comment(state: State, line: int, end: int, silent: bool) -> bool:
+    start = state.start(line)
+    opener = next((each for each in _COMMENT_ENDS if state.src.startswith(each, start)), None)
+    match = state.search(_COMMENT_ENDS[opener], start + 2) if opener else state.match(_DECLARATION, line)
+    if not match or match.end() > state.eMarks[end - 1]:
+        return False
+    if silent:
+        # One that ends on its own line is left to the paragraph, whose sentence may go on after it.
+        return not opener or match.end() > state.eMarks[line] or _ends_block(state, line + 1)
+    state.resume_at(match.end(), line)
+    return True
+
+
+def _ends_block(state: State, line: int) -> bool:
+    return state.isEmpty(line) or not state.src[state.start(line)].isalpha()
+
+
+def block_tag(state: State, line: int, end: int, silent: bool) -> bool:
+    start = state.start(line)
+    tag = tag_at(state.src, start, state.eMarks[end - 1])
+    if tag is None:
+        return False
+    after = start + len(tag.source)
+    if closer := _whole_element_end(state, tag, after, end):
+        if not silent:
+            emit(state, *_whole_element(state, tag, start, closer))
+            state.resume_at(closer.end(), line)
+        return True
+    if not _is_own_block(state, tag, after, interrupts=silent):
+        return False
+    if not silent:
+        state.resume_at(after, line)
+        emit_tag(state, tag)
+    return True
+
+
+def _rest_of_line(state: State, position: int) -> str:
+    return state.src[position : position + _LOOK_AHEAD].partition("\n")[0].strip()
+
+
+def _is_own_block(state: State, tag: Tag, after: int, *, interrupts: bool) -> bool:
+    """Otherwise it is part of a paragraph."""
+    rest = _rest_of_line(state, after)
+    is_closed = tag.key in state.closed_anywhere
+    if tag.syntax is Syntax.STATEMENT and not (state.context.runs_templates or is_component_statement(tag)):
+        return False
+    if tag.syntax is Syntax.SHORTCODE and tag.name in PRINTING_SHORTCODES:
+        return False
+    if tag.html_name in HTML_PHRASES:
+        # A formatter ends a long tag with `>` on a line of its own, which would start a quotation.
+        return not rest and (state.open_tags[tag.key] > 0 if tag.closes else "\n" in tag.source)
+    if tag.closes:
+        return state.open_tags[tag.key] > 0 or (components.is_block(tag) and not rest)
+    if tag.syntax is Syntax.ELEMENT and not (is_closed or tag.is_empty or "=" in tag.source):
+        return tag.name in ("p", "li", "hr")
+    if components.is_block(tag):
+        # "<div> groups things" names the tag.
+        return not rest[:1].islower() or state.src[after] != " " or bool(tag.attributes) or not tag.html_name
+    if not rest:
+        return is_closed or not interrupts or tag.syntax is not Syntax.SHORTCODE
+    if tag.is_empty or not is_closed:
+        return not interrupts and rest.startswith("<") and rest.endswith("/>")
+    has_label = bool(components.label_of(tag))
+    if not re.search(rf"/\s*{re.escape(tag.name)}\b", rest):
+        return has_label or not interrupts
+    return has_label and rest.endswith((f"</{tag.name}>", "}}"))
+
+
+def _whole_element_end(state: State, tag: Tag, after: int, end: int) -> re.Match[str] | None:
+    """The closing tag of an element whose content is no Markdown."""
+    is_read_whole = tag.html_name in ("table", "pre") or components.kind_of(tag) is Kind.WORDLESS
+    if tag.closes or tag.is_empty or not (is_read_whole or tag.key in _CODE_TAGS):
+        return None
+    name = re.escape(tag.name)
+    if tag.syntax is not Syntax.ELEMENT:
+        closer = state.search(rf"\{{\{{?[<%]-?\s*(?:/\s*|end){name}\s*-?[%>]\}}\}}?", after)
+    elif not tag.attributes and re.match(r" \w|[,.]", state.src[after : after + 2]) and tag.name != "pre":
+        return None  # a sentence about the element
+    else:
+        closer = state.search(rf"(?i)</(?<!`</){name}\s*>", after)
+        fence = state.search(_FENCE_LINE, after)
+        if closer and fence and fence.start() < closer.start():
+            return None
+    return closer if closer and closer.end() <= state.eMarks[end - 1] else None
+
+
+def _whole_element(state: State, tag: Tag, start: int, closer: re.Match[str]) -> list[Node]:
+    if tag.key in _CODE_TAGS:
+        code = state.verbatim[start + len(tag.source) : closer.start()]
+        return [Code(textwrap.dedent(code).strip("\n"), tag.get("", "lang"))]
+    if tag.name == "script" and state.context.runs_templates:
+        state.context.fills_expressions = True
+    if components.kind_of(tag) is Kind.WORDLESS:
+        return []
+    nodes = html_nodes(state.verbatim[start : closer.end()])
+    # Authors go on writing Markdown in the cells.
+    for content in (content for node in walk(nodes) for content in inlines(node)):
+        content[:] = [
+            read
+            for part in content
+            for read in (inline_of(state, part) if isinstance(part, str) and _MAY_BE_MARKDOWN.search(part) else [part])
+        ]
+    return nodes
+
+
+def inline_tag(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] not in "<{":
+        return False
+    if hidden := _INLINE_COMMENT.match(state.src, state.pos, state.posMax):
+        state.pos = hidden.end()
+        return True
+    tag = tag_at(state.src, state.pos, state.posMax)
+    if tag is None:
+        return False
+    if not silent:
+        state.push("tag", "", 0).meta["tag"] = tag
+    state.pos += len(tag.source)
+    return True

@@ -1,0 +1,126 @@
+"""What the rules know while one page is parsed."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from indexer.markup.markdown.tags import closing_keys
+from indexer.source_file import SourceFile
+
+MAX_NESTING = 40
+# A list and its item are a level each.
+MAX_LEVEL = 2 * MAX_NESTING
+# Text pasted from a web page has no-break spaces where a heading or an item needs a plain one.
+_NO_BREAK_SPACE = re.compile(r"^([ \t]*+(?:#{1,6}|[-*+]|\d{1,9}[.)]))\xa0", re.MULTILINE)
+
+
+@dataclass
+class Context:
+    parser: MarkdownIt
+    # It also reads emphasis, which a title leaves out.
+    heading_parser: MarkdownIt
+    file: SourceFile | None = None
+    front: Mapping[str, Any] = field(default_factory=dict)
+    is_mdx: bool = False
+    has_indented_code: bool = True
+    # The page, then each file that is being included into the one before it.
+    paths: list[Path] = field(default_factory=list)
+    # The line, in the last of those files, of the text that is being parsed.
+    first_line: int = 1
+    env: dict[str, Any] = field(default_factory=dict)
+    # The keys of the tags that the page closes outside its code, and of those that it has opened so far.
+    closed: set[str] = field(default_factory=set)
+    opened: set[str] = field(default_factory=set)
+    # After a template tag or a script, `{{ name }}` is filled in by the generator and never shown.
+    fills_expressions: bool = False
+    is_in_raw: bool = False
+
+    def __post_init__(self) -> None:
+        self.env["context"] = self
+
+    @property
+    def generator(self) -> str:
+        return self.file.site.generator if self.file else ""
+
+    @property
+    def runs_templates(self) -> bool:
+        return self.file is not None and self.file.site.runs_templates
+
+    def warn(self, message: str, line: int = 0) -> None:
+        """`line` counts from 0, in the text that is being parsed."""
+        if self.file:
+            self.file.warn(message, self.first_line + line, self.paths[-1])
+
+
+class State(StateBlock):
+    def __init__(self, text: str, context: Context, tokens: list[Token], level: int = 0) -> None:
+        if "\r" in text or "\0" in text:
+            text = re.sub(r"\r\n?", "\n", text).replace("\0", "\ufffd")
+        self.verbatim = text = text if text.endswith("\n") else f"{text}\n"
+        source = _NO_BREAK_SPACE.sub(r"\1 ", text) if "\xa0" in text else text
+        super().__init__(source, context.parser, context.env, tokens)
+        self.context = context
+        self.level = level
+        # Authors indent what a wrapper holds. Indented code is measured from where that starts.
+        self.margin = 0
+        self.open_tags: Counter[str] = Counter()
+        self._searches: dict[str, tuple[int, re.Match[str] | None]] = {}
+
+    @cached_property
+    def closed_anywhere(self) -> set[str]:
+        """Code counts here, so this only rules a tag out. `Context.closed` has the last word."""
+        return closing_keys(self.src)
+
+    def read_all(self) -> list[Token]:
+        self.md.block.tokenize(self, 0, self.lineMax)
+        return self.tokens
+
+    def is_code_block(self, line: int) -> bool:
+        column = self.sCount[line] - 4
+        return column >= self.blkIndent and column >= self.margin and self.context.has_indented_code
+
+    def start(self, line: int) -> int:
+        return self.bMarks[line] + self.tShift[line]
+
+    def text(self, line: int) -> str:
+        return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]]
+
+    def match(self, pattern: re.Pattern[str], line: int) -> re.Match[str] | None:
+        """A match of the whole line, after its indentation."""
+        return pattern.fullmatch(self.src, self.bMarks[line] + self.tShift[line], self.eMarks[line])
+
+    def search(self, pattern: str, position: int) -> re.Match[str] | None:
+        """The next match. Remembering it keeps a page of unclosed openers linear."""
+        since, match = self._searches.get(pattern, (len(self.src) + 1, None))
+        if position < since or (match and match.start() < position):
+            match = re.compile(pattern).search(self.src, position)
+            self._searches[pattern] = position, match
+        return match
+
+    def code(self, first: int, end: int, indent: int) -> str:
+        source, self.src = self.src, self.verbatim
+        text = self.getLines(first, end, indent, True)
+        self.src = source
+        return text
+
+    def resume_at(self, position: int, line: int) -> None:
+        """End the block that began on `line`. What is left of its last line starts the next block."""
+        column = self.sCount[line]
+        while self.eMarks[line] < position:
+            line += 1
+        position = self.skipSpaces(position)
+        if position >= self.eMarks[line]:
+            self.line = line + 1
+        else:
+            self.line, self.bMarks[line], self.tShift[line], self.sCount[line] = line, position, 0, column
+
+    def open_margin(self) -> None:
+        self.margin = max(self.margin, self.sCount[self.skipEmptyLines(self.line)])
