@@ -5,8 +5,8 @@ from functools import lru_cache
 from inspect import cleandoc
 
 from indexer import pieces
-from indexer.markup.flatten import flatten
-from indexer.markup.sections import split_sections
+from indexer.markup.markdown.document import parse_markdown
+from indexer.markup.rendering import node_pieces
 from search.index.model import Form, Piece
 
 _HAS_MARKUP = re.compile(r"[\n<\[\\]|&#?\w+;|^\W")
@@ -27,10 +27,5 @@ def description_line(value: object) -> str:
 def _pieces(text: str) -> tuple[Piece, ...]:
     if not _HAS_MARKUP.search(text):
         return tuple(pieces.prose(text))
-    found = []
     # Docstrings indent their prose, so indentation does not mean code here.
-    for section in split_sections(flatten(cleandoc(text)), indented_code=False):
-        if section.heading and section.heading.title:
-            found += pieces.prose(section.heading.title.removesuffix(":") + ":")
-        found += section.pieces
-    return tuple(found)
+    return tuple(node_pieces(parse_markdown(cleandoc(text), has_indented_code=False)))

@@ -1,50 +1,105 @@
 """`llms-full.txt`: a whole site in one file, split back into its pages."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import pairwise
+from urllib.parse import urljoin
 
-from indexer.markup.flatten import flatten
-from indexer.markup.sections import split_sections
-from indexer.readers.markdown import section_ids
+from indexer.markup.front_matter import split_front_matter
+from indexer.markup.markdown.document import parse_markdown
+from indexer.markup.markdown.tags import attributes
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, web_address
 from indexer.source_file import SourceFile
 from search.index.model import Entry
 
-_PAGE_START = re.compile(
-    r"^#{1,2} +(.+)\n\s*(?:\*\*)?(?:Source|URL)(?:\*\*)?:(?:\*\*)? *<?(https?://[^\s>]+)>? *$", re.M
+_URL = r"(?P<url>(?:https?:/)?/[^\s<>()]*+)"
+_SOURCE = rf"(?:<!-- *|> *)?\**(?i:(?:source|page|canonical)(?: url)?|url)\**:\** *<?{_URL}>?(?: *-->)? *$"
+_FIELDS = r"(?:\n[A-Za-z][\w -]{0,30}: .*+){0,10}"
+_PATH = r"(?:(?i:file|source|path|page): *)?(?P<path>[\w./@-]{1,300}\.(?:mdx?|markdown|rst|txt|html?))"
+_RULE = r"(?:={3,}+|-{3,}+)"
+
+
+def _patterns(*sources: str) -> list[re.Pattern[str]]:
+    return [re.compile(source, re.MULTILINE) for source in sources]
+
+
+_SEPARATORS = _patterns(
+    rf"^#{{1,2}} ++(?P<heading>.++)\n\s*+{_SOURCE}",
+    rf"^(?P<fields>(?:(?i:title): .++\n)?{_SOURCE}{_FIELDS})(?=\n\s*+(?:{_RULE}\s++)?# )",
+    r"<(?:doc|document|page)\s(?P<attributes>(?=[^<>]*\b(?:title|url|src|path)=)[^<>]*+)>",
 )
-_DOC_START = re.compile(r"<doc\s([^<>]*)>")
-_DOC_WRAPPERS = re.compile(r"</?(?:doc|docs|project|optional|examples)(?:\s[^<>]*)?>")
+# A sample may well show these, so they count only outside code.
+_SEPARATORS_IN_PROSE = _patterns(
+    rf"^(?:{_RULE}|<!--|(?:#{{1,2}} )?(?=(?i:file): )) *{_PATH} *(?:{_RULE}|-->)? *$(?:\n{_RULE}$)?",
+    r"^(?=---\n(?:[\w-]++:.*+\n|[ -] .*+\n){0,40}?(?:title|url|source|source_url):.*+\n(?:.++\n){0,40}?---$)",
+    rf"^# ++\[?(?P<heading>[^\[\]\n]{{1,300}}?)(?:\]| )\({_URL}\) *$",
+)
+_FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)(.*)", re.MULTILINE)
+_WRAPPERS = re.compile(
+    r"^</?(?:doc|document|docs|page|project|optional|examples)(?:\s[^<>]*)?>|(?:</(?:doc|document|docs|page|project"
+    r"|optional|examples)>|<(?:docs|optional|examples)>)++[ \t]*$",
+    re.MULTILINE,
+)
+_ADDRESS_KEYS = ("url", "source_url", "source", "canonical", "canonical_url", "permalink", "src")
 
 
 def read_llms_full(file: SourceFile) -> list[Entry]:
     entries = []
-    for title, url, markdown in _pages(file.text):
-        sections = split_sections(flatten(markdown))
+    for stated, markdown, line in _pages(file.text):
+        front, body, first_line = split_front_matter(markdown, file, file.path)
+        front |= stated
+        if (heading := stated.get("heading")) and not body.lstrip().startswith(f"# {heading}\n"):
+            body = f"# {heading}\n{body}"
+        url = _address(file, front)
+        nodes = parse_markdown(body, file, front=front, first_line=line + first_line - 1)
         # A page with no address of its own is only in this text file, which has no anchors.
-        ids = section_ids(sections, file.site.anchor_style) if url else [""] * len(sections)
-        for entry in page_entries(file, Page(url.partition("#")[0] or page_link(file), sections, ids, title)):
+        page = Page(url.partition("#")[0] or page_link(file), nodes, front=front, generates_ids=bool(url))
+        for entry in page_entries(file, page):
             entry.translation_key = url
             entries.append(entry)
     return entries
 
 
-def _pages(text: str) -> Iterator[tuple[str, str, str]]:
-    """Each page's title, URL and Markdown, after whatever precedes the first one."""
-    if _PAGE_START.search(text) or not _DOC_START.search(text):
-        preamble, *rest = _PAGE_START.split(text)
-        yield "", "", preamble
-        for title, url, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-            yield (
-                "",
-                web_address(url),
-                body if body.lstrip().startswith(f"# {title}\n") else f"# {title}\n{body}",
-            )
-        return
-    preamble, *rest = _DOC_START.split(text)
-    yield "", "", _DOC_WRAPPERS.sub("\n", preamble)
-    for attributes, body in zip(rest[::2], rest[1::2], strict=True):
-        stated = dict(re.findall(r'(\w+)="([^"]*)"', attributes))
-        url = web_address(stated.get("url") or stated.get("src"))
-        yield stated.get("title", ""), url, _DOC_WRAPPERS.sub("\n", body)
+def _address(file: SourceFile, front: dict[str, object]) -> str:
+    for value in map(front.get, _ADDRESS_KEYS):
+        if isinstance(value, str) and re.match(r"/(?!/)", value):
+            return web_address(urljoin(page_link(file), value))
+        if url := web_address(value):
+            return url
+    path = front.get("path")
+    return page_link(file, path.lstrip("./")) if isinstance(path, str) else ""
+
+
+def _pages(text: str) -> Iterator[tuple[dict[str, str], str, int]]:
+    """What the separator states, the Markdown and its first line. What precedes the first page is one too."""
+    separators = _separators(text)
+    is_wrapped = bool(separators) and "attributes" in separators[0].re.groupindex
+    line, counted = 1, 0
+    for separator, following in pairwise([None, *separators, None]):
+        start = separator.end() if separator else 0
+        body = text[start : following.start() if following else None]
+        line, counted = line + text.count("\n", counted, start), start
+        stated = {key: value for key, value in separator.groupdict().items() if value} if separator else {}
+        fields = re.findall(r"^(?i:(title|description)): (.*)", stated.get("fields", ""), re.MULTILINE)
+        stated |= attributes(stated.get("attributes", "")) | {key.lower(): value for key, value in fields}
+        yield stated, _WRAPPERS.sub("", body) if is_wrapped else body, line
+
+
+def _separators(text: str) -> list[re.Match[str]]:
+    """A file keeps to one form, so the commonest is it."""
+    fences = _fence_bounds(text)
+    found = [list(pattern.finditer(text)) for pattern in _SEPARATORS]
+    for pattern in _SEPARATORS_IN_PROSE:
+        found.append([match for match in pattern.finditer(text) if bisect(fences, match.start()) % 2 == 0])
+    return max(found, key=len)
+
+
+def _fence_bounds(text: str) -> list[int]:
+    bounds, marker = [], ""
+    for match in _FENCE.finditer(text):
+        if match[1].startswith(marker) and not (match[2].strip() if marker else "`" in match[2]):
+            bounds.append(match.start())
+            marker = "" if marker else match[1]
+    return bounds

@@ -6,15 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from indexer.markup.front_matter import split_front_matter
-from indexer.markup.includes import flatten_page, is_mdx
-from indexer.markup.sections import Section, split_sections
+from indexer.markup.markdown.document import parse_markdown
 from indexer.readers.page import Page, page_entries
-from indexer.sites.anchors import heading_ids
 from indexer.sites.links import page_link, web_address
 from indexer.sites.routes import page_route
 from indexer.source_file import PassedOver, SourceFile
 from search.files import read_text
-from search.index.languages import language_code
 from search.index.model import Entry
 
 _SKILL = "SKILL.md"
@@ -34,23 +31,13 @@ def read_markdown(file: SourceFile) -> list[Entry]:
     if (line := _CANONICAL_LINE.search(body)) and line.start() < _CANONICAL_LINE_WITHIN:
         body = body[: line.start()] + body[line.end() :]
         stated = stated or web_address(line[1])
-    sections = split_sections(flatten_page(file, body, first_line), indented_code=not is_mdx(file))
-    page = Page(
-        (stated or url).partition("#")[0],
-        sections,
-        section_ids(sections, file.site.anchor_style),
-        title=_setting(front, "title"),
-        description=_setting(front, "description"),
-        language=language_code(_setting(front, "lang", "language", "locale")),
+    nodes = parse_markdown(body, file, front=front, first_line=first_line)
+    entries = page_entries(
+        file, Page((stated or url).partition("#")[0], nodes, front=front, generates_ids=True)
     )
-    entries = page_entries(file, page)
     if skill_folder := _skill_folder(file):
         _mark_as_skill(file, skill_folder, entries)
     return entries
-
-
-def section_ids(sections: list[Section], anchor_style: str) -> list[str]:
-    return ["", *heading_ids([section.heading for section in sections if section.heading], anchor_style)]
 
 
 def _setting(front: Mapping[str, Any], *keys: str) -> str:

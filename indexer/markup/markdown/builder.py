@@ -61,7 +61,9 @@ class _Builder:
             elif token.type == "nodes":
                 frame.nodes += token.meta["nodes"]
             elif token.type == "table":
-                header, *rows = ([read_inline(cell, self._context) for cell in row] for row in token.meta["rows"])
+                header, *rows = (
+                    [read_inline(cell, self._context) for cell in row] for row in token.meta["rows"]
+                )
                 frame.nodes.append(Table(header, rows))
             elif token.type == "tag":
                 self._lone_tag(token.meta["tag"])

@@ -43,7 +43,9 @@ def fenced_container(state: State, line: int, end: int, silent: bool) -> bool:
         return True
     tag = Tag(syntax, "", closes=True) if closes else _opening(syntax, name, rest)
     state.line = line + 1
-    while syntax is Syntax.SLASHES and state.line < end and state.sCount[state.line] >= state.sCount[line] + 4:
+    while (
+        syntax is Syntax.SLASHES and state.line < end and state.sCount[state.line] >= state.sCount[line] + 4
+    ):
         if not (option := state.match(_OPTION, state.line)):
             break
         tag.attributes[option[1]] = option[2].strip()
@@ -75,7 +77,9 @@ def indented_container(state: State, line: int, end: int, silent: bool) -> bool:
     name, title = ("tab", match[4]) if match[4] else (match[1].lower() or "note", match[2])
     if title.count('"') > 1:
         title = title[title.index('"') + 1 : title.rindex('"')]
-    tag = Tag(Syntax.INDENTED, name, {"title": title.strip(), "new": "true" if "!" in (match[3] or "") else ""})
+    tag = Tag(
+        Syntax.INDENTED, name, {"title": title.strip(), "new": "true" if "!" in (match[3] or "") else ""}
+    )
     state.push("container_open", "", 1).meta["tag"] = tag
     first = state.skipEmptyLines(line + 1)
     state.line = line + 1

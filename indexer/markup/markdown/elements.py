@@ -19,7 +19,9 @@ from indexer.markup.tree import Code, Node
 
 _COMMENT_ENDS = {"<!--": "-->", "{/*": r"\*/\s*\}"}
 _DECLARATION = re.compile(r"(?:<\?[\w-]+\s[^<>]{0,400}\?>|<!(?i:doctype) [^<>]*>)[ \t]*")
-_INLINE_COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->|\{/\*(?:[^*{]++|\*(?!/)|\{(?!/\*))*+\*/\s*\}")
+_INLINE_COMMENT = re.compile(
+    r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->|\{/\*(?:[^*{]++|\*(?!/)|\{(?!/\*))*+\*/\s*\}"
+)
 _FENCE_LINE = r"\n[ \t>]*+(?:```|~~~)"
 _MAY_BE_MARKDOWN = re.compile(r"\]\(|\]\[|\\\W|\{[{%]")
 _CODE_TAGS = ("{{highlight", "{%highlight", "{%codeblock")
@@ -133,7 +135,9 @@ def _whole_element(state: State, tag: Tag, start: int, closer: re.Match[str]) ->
         content[:] = [
             read
             for part in content
-            for read in (inline_of(state, part) if isinstance(part, str) and _MAY_BE_MARKDOWN.search(part) else [part])
+            for read in (
+                inline_of(state, part) if isinstance(part, str) and _MAY_BE_MARKDOWN.search(part) else [part]
+            )
         ]
     return nodes
 

@@ -74,7 +74,9 @@ _READERS: dict[str, Callable[..., Include]] = {
     r"<!--[ \t]*@include:[ \t]*([^\s{]+?)(?:\{([\d,]*)\})?[ \t]*-->": _vitepress_page,
     r"\{\*[ \t]+(\S++)(.*)\*\}": _fastapi_code,
     r"\{!>?[ \t]*([^\s!]++)([^}]*)\}": _markdown_include,
-    r"\{\{[ \t]*#(?:rustdoc_)?include[ \t]+(\S+?)[ \t]*\}\}": lambda target: snippet(target, lone_runs_on=False),
+    r"\{\{[ \t]*#(?:rustdoc_)?include[ \t]+(\S+?)[ \t]*\}\}": lambda target: snippet(
+        target, lone_runs_on=False
+    ),
     r"""\{\{?[%<]-?[ \t]*(?:include(?:-markdown|_relative)?|readfile)[ \t]+(?:file=)?"""
     r"""["']?([^\s"'%>]++).*[%>]\}\}?""": Include,
     r":::code[ \t](.*source=.*)": _docfx_code,

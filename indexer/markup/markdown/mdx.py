@@ -65,7 +65,9 @@ def jsx_expression(state: StateInline, silent: bool) -> bool:
     match = _EXPRESSION.match(state.src, state.pos, state.posMax)
     if match:
         if not silent:
-            text = front_matter_value(context(state), match[4]) if match[4] else match[1] or match[2] or match[3]
+            text = (
+                front_matter_value(context(state), match[4]) if match[4] else match[1] or match[2] or match[3]
+            )
             emit_inline(state, text or "")
         state.pos = match.end()
     return bool(match)

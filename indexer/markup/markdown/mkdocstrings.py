@@ -5,9 +5,9 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from indexer.markup.markdown.components import is_known_name
 from indexer.markup.markdown.rules import add_block_rule, context, emit, emit_inline, inline_of
 from indexer.markup.markdown.state import Context, State
-from indexer.markup.markdown.components import is_known_name
 from indexer.markup.nodes import inline_text
 from indexer.markup.tree import Anchor, Link, Paragraph
 from search.index.model import reference_to
@@ -26,7 +26,9 @@ def mkdocstrings_plugin(md: MarkdownIt) -> None:
 def documented_object(state: State, line: int, end: int, silent: bool) -> bool:
     """Only its name is known without the code. The indented lines below it are options."""
     match = state.match(_BLOCK, line)
-    if not match or not ("." in match[1] or (state.context.generator == "mkdocs" and not is_known_name(match[1]))):
+    if not match or not (
+        "." in match[1] or (state.context.generator == "mkdocs" and not is_known_name(match[1]))
+    ):
         return False
     if not silent:
         state.env.setdefault(_LINES, []).append(state.context.first_line + line)
@@ -41,7 +43,9 @@ def documented_object(state: State, line: int, end: int, silent: bool) -> bool:
 def warn_of_documented_objects(page: Context) -> None:
     if page.file and (lines := page.env.get(_LINES)):
         blocks = "1 mkdocstrings block was" if len(lines) == 1 else f"{len(lines)} mkdocstrings blocks were"
-        page.file.warn(f"{blocks} passed over: the text comes from the code. The built HTML has it.", lines[0])
+        page.file.warn(
+            f"{blocks} passed over: the text comes from the code. The built HTML has it.", lines[0]
+        )
 
 
 def cross_reference(state: StateInline, silent: bool) -> bool:

@@ -36,7 +36,9 @@ def is_markup(tag: Tag, context: Context, *, is_at_edge: bool = True) -> bool:
     """
     if tag.syntax is Syntax.STATEMENT:
         if tag.name == "raw" or context.is_in_raw:
-            return tag.name == "raw" and (context.runs_templates or (is_at_edge and tag.key in context.closed))
+            return tag.name == "raw" and (
+                context.runs_templates or (is_at_edge and tag.key in context.closed)
+            )
         return context.runs_templates or (is_at_edge and is_component_statement(tag))
     if tag.syntax is not Syntax.ELEMENT or tag.is_empty:
         return True
@@ -154,7 +156,9 @@ class Phrase:
             targets = (part.target for part in content if isinstance(part, Link))
             content = linked([self._code(code, "``" if "`" in code else "`")], next(targets, ""))
         elif name == "sup" and re.fullmatch(r"[-−]?\w{1,3}", inline_text(content)) and self._ends_in_digit():
-            content = content if inline_text(content) in ("st", "nd", "rd", "th", "e", "er") else ["^", *content]
+            content = (
+                content if inline_text(content) in ("st", "nd", "rd", "th", "e", "er") else ["^", *content]
+            )
         elif not name:
             label = _TAG.sub("", components.label_of(tag) or components.method_of(tag))
             content = [f"{label} " if label and content else label, *content]

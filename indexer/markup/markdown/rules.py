@@ -21,7 +21,9 @@ INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 FIRST_CHARACTERS = {"blockquote": ">", "hr": "*-_", "list": "*-+0123456789", "reference": "[", "heading": "#"}
 
 
-def add_block_rule(md: MarkdownIt, rule: BlockRule, first_characters: str, *, interrupts: bool = True) -> None:
+def add_block_rule(
+    md: MarkdownIt, rule: BlockRule, first_characters: str, *, interrupts: bool = True
+) -> None:
     """Rules are tried in the order in which they are added, and before CommonMark's.
 
     A rule may end in the middle of a line, with `State.resume_at`.
