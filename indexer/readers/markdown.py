@@ -8,9 +8,8 @@ from typing import Any
 from indexer.markup.front_matter import split_front_matter
 from indexer.markup.markdown.document import parse_markdown
 from indexer.readers.page import Page, page_entries
-from indexer.sites.links import page_link, web_address
-from indexer.sites.routes import page_route
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.links import page_url, web_address
+from indexer.source_file import SourceFile
 from search.files import read_text
 from search.index.model import Entry
 
@@ -24,9 +23,7 @@ _CANONICAL_LINE_WITHIN = 2000
 
 def read_markdown(file: SourceFile) -> list[Entry]:
     front, body, first_line = split_front_matter(file.text, file, file.path)
-    if _setting(front, "draft").lower() in ("true", "yes"):
-        raise PassedOver("a draft")
-    url = page_link(file, page_route(file, front))
+    url = page_url(file, front)
     stated = web_address(_setting(front, *_CANONICAL_KEYS))
     if (line := _CANONICAL_LINE.search(body)) and line.start() < _CANONICAL_LINE_WITHIN:
         body = body[: line.start()] + body[line.end() :]

@@ -96,7 +96,7 @@ def label_of(tag: Tag) -> str:
         return tag.get(*_LABELS, "tab", "tabname", "", "value", "lang")
     if kind in (Kind.TABS, Kind.CODE_GROUP, Kind.WORDLESS):
         return tag.get("title")
-    label = tag.get(*_LABELS, *_FIELDS, "text", "endpoint")
+    label = tag.get(*_LABELS, *_FIELDS, "text", "endpoint", "route") or (method_of(tag) and tag.get("url"))
     if not label and tag.name.lower() in ("details", "expand", "collapse"):
         label = tag.get("")
     facts = [tag.get("type")] if label and label == tag.get(*_FIELDS) and kind is Kind.OTHER else []

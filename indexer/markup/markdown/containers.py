@@ -105,8 +105,8 @@ def quotation(state: State, line: int, end: int, silent: bool) -> bool:
     rules_block.blockquote(state, line, end, False)
     state.margin = margin
     first = state.tokens[opener + 1]
-    if first.type == "inline" and (alert := _ALERT.match(first.content)):
-        if alert[1].lower() not in _NO_ALERTS:
-            state.tokens[opener].meta["tag"] = Tag(Syntax.INDENTED, alert[1].lower())
-            first.content = first.content[alert.end() :].lstrip()
+    alert = _ALERT.match(first.content) if first.type == "inline" else None
+    if alert and alert[1].lower() not in _NO_ALERTS:
+        state.tokens[opener].meta["tag"] = Tag(Syntax.INDENTED, alert[1].lower())
+        first.content = first.content[alert.end() :].lstrip()
     return True

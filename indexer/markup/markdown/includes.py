@@ -131,7 +131,8 @@ class _Includer:
         ):
             raise InputError(
                 f"{self._page.paths[-1]}:{self._page.first_line + line}: includes pass the limit of "
-                f"{MAX_INCLUDE_DEPTH} levels, {MAX_INCLUDES:,} files or {MAX_INCLUDED_CHARACTERS:,} characters.",
+                f"{MAX_INCLUDE_DEPTH} levels, {MAX_INCLUDES:,} files "
+                f"or {MAX_INCLUDED_CHARACTERS:,} characters.",
                 "Include less in one page.",
             )
 

@@ -1,4 +1,4 @@
-"""What prints a value: `{{ expression }}`, `{{% param %}}` and `{{< ref >}}`, in text and in a link's target."""
+"""What prints a value: `{{ expression }}`, `{{% param %}}` and `{{< ref >}}`, in text and in links."""
 
 import re
 from typing import Any

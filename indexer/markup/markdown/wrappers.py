@@ -104,7 +104,8 @@ def _sample_as_tab(node: Node) -> Node:
 def _as_steps(nodes: list[Node]) -> list[Node]:
     steps: list[Node] = []
     for are_steps, run in groupby(nodes, lambda node: isinstance(node, Labelled)):
-        steps += [ItemList([[step] for step in run], 1)] if are_steps else run
+        members = list(run)
+        steps += [ItemList([[step] for step in members], 1)] if are_steps else members
     return steps
 
 
