@@ -1,7 +1,5 @@
 """reStructuredText pages."""
 
-from indexer.markup.sphinx.rst import parse_rst
-from indexer.markup.sphinx.scope import Scope
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_url
 from indexer.source_file import SourceFile
@@ -9,7 +7,10 @@ from search.index.model import Entry
 
 
 def read_rst(file: SourceFile) -> list[Entry]:
+    # Importing docutils takes a tenth of a second, which other projects need not pay.
+    from indexer.markup.sphinx.rst import parse_rst
+
     url = page_url(file, {})
-    nodes, scope = parse_rst(file.text, lambda: Scope(file))
+    nodes, scope = parse_rst(file)
     scope.report_autodoc()
     return page_entries(file, Page(url, nodes, front=scope.front))

@@ -261,6 +261,7 @@ _HANDLERS: dict[str, Handler] = {
     "csv-table": tables.csv_table,
     "glossary": _glossary,
     "include": samples.include,
+    "mdinclude": samples.include,
     "list-table": tables.list_table,
     "literalinclude": samples.literal_include,
     "only": _only,

@@ -31,20 +31,21 @@ _SILENT = re.compile(r"octicon|fa[bsr]?|material-\w+|raw(?:-\w+)?")
 _ESCAPE = re.compile(r"\\(?:\s|(.))", re.DOTALL)
 
 
-def role(name: str, written: str, scope: Scope) -> Inline:
-    """`written` still has its backslashes."""
+def role(name: str, written: str, scope: Scope, *, has_escapes: bool = True) -> Inline:
     name = name.lower() or scope.default_role or "title-reference"
     name = re.sub(r"^external(?:\+[^:]+)?:", "", scope.roles.get(name, name))
     domain, _, kind = name.rpartition(":")
     if kind == "math":
         return [code_span(written)]
-    text = " ".join(_ESCAPE.sub(r"\1", written).split())
+    text = " ".join((_ESCAPE.sub(r"\1", written) if has_escapes else written).split())
     if kind in _VERBATIM:
         return [code_span(text)]
     if kind in _WRAPPED:
         return [_WRAPPED[kind].format(text)]
     if kind in ("guilabel", "menuselection"):
         return [re.sub(r"&(?=\S)(&?)", r"\1", text).replace("-->", "‣")]
+    if kind == "sub-ref":
+        return [scope.project.text(text)] if text in ("version", "release") else []
     if _SILENT.fullmatch(kind):
         return []
     title, target = split_title(text) if "\\<" not in written else ("", text)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -17,12 +17,11 @@ from indexer.markup.sphinx.fields import field_nodes
 from indexer.markup.sphinx.project import label_name
 from indexer.markup.sphinx.rst_parser import RstParser, WrittenDirective, WrittenRole, WrittenTitle
 from indexer.markup.sphinx.samples import sample
-from indexer.markup.sphinx.scope import Scope, prefer_labels
+from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
 from indexer.markup.tree import Anchor, Code, Inline, ItemList, Labelled, Link, Node, Paragraph
+from indexer.source_file import SourceFile
 
 _EMPHASIS = {"emphasis": "*", "strong": "**"}
-# In characters. Without it, substitutions that nest and hold no text would be free.
-_COST_OF_SUBSTITUTION = 100
 
 
 @dataclass
@@ -34,14 +33,14 @@ class Definitions:
     targets: dict[str, str] = field(default_factory=dict)
 
 
-def parse_rst(text: str, new_scope: Callable[[], Scope]) -> tuple[list[Node], Scope]:
-    """`new_scope` makes the page's scope. A second is needed if a name is used before its include."""
+def parse_rst(file: SourceFile) -> tuple[list[Node], Scope]:
+    """A page that uses a name before the include that defines it is read twice."""
     definitions = Definitions()
-    reader = RstReader(new_scope(), definitions)
-    found = reader.page(text)
+    reader = RstReader(Scope(file), definitions)
+    found = reader.page(file.text)
     if reader.undefined & {*definitions.substitutions, *definitions.targets}:
-        reader = RstReader(new_scope(), definitions)
-        found = reader.page(text)
+        reader = RstReader(Scope(file), definitions)
+        found = reader.page(file.text)
     return found, reader.scope
 
 
@@ -261,7 +260,7 @@ class RstReader:
             self.undefined.add(name)
             return [(name in ("version", "release") and self.scope.project.text(name)) or written]
         directive = self._directive(definition)
-        self.scope.expand(len(directive.argument) + len(directive.body) + _COST_OF_SUBSTITUTION)
+        self.scope.expand(len(directive.argument) + len(directive.body) + COST_OF_SUBSTITUTION)
         if directive.name == "unicode":
             return [roles.characters(directive.argument)]
         self._substituting.append(name)

@@ -2,10 +2,13 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
+from indexer.markup.headings import Heading
 from indexer.markup.nodes import inline_text
 from indexer.markup.sphinx.directive import Directive
+from indexer.markup.sphinx.scope import Scope
 from indexer.markup.tree import Code, Node
 
 # Directives whose content is code, with its language.
@@ -74,9 +77,20 @@ def include(directive: Directive) -> list[Node]:
         scope.warn(f"{directive.argument} includes itself; left out.", directive.line)
         return []
     scope.chain.append(path)
-    nodes = directive.syntax.blocks(text, 1)
+    is_markdown = directive.name == "mdinclude" or re.search("myst|mark", directive.options.get("parser", ""))
+    nodes = _markdown(text, scope) if is_markdown else directive.syntax.blocks(text, 1)
     scope.chain.pop()
     return nodes
+
+
+def _markdown(text: str, scope: Scope) -> list[Node]:
+    # The Markdown parser imports this module, for MyST.
+    from indexer.markup.markdown.document import parse_markdown
+
+    return [
+        replace(node, anchor=scope.new_id(node.title)) if isinstance(node, Heading) else node
+        for node in parse_markdown(text)
+    ]
 
 
 def _code(directive: Directive, text: str, language: str) -> list[Node]:

@@ -21,6 +21,8 @@ from indexer.source_file import SourceFile
 MAX_NESTING = 30
 MAX_INCLUDES = 2000
 MAX_EXPANSION = 4_000_000
+# In characters. Without it, substitutions that nest and hold no text would be free.
+COST_OF_SUBSTITUTION = 100
 
 
 @dataclass
