@@ -122,9 +122,8 @@ def main(
     print(f"{result.share_of_links:.2%} of {result.links:,} links resolve")
     for url in result.broken_links[:worst]:
         print(f"  {url.removeprefix(BASE_URL)}")
-    print(
-        f"{result.share_of_words:.2%} of {result.words:,} words on {len(result.missing_words):,} pages are in entries"
-    )
+    pages = len(result.missing_words)
+    print(f"{result.share_of_words:.2%} of {result.words:,} words on {pages:,} pages are in entries")
     for name, missing in sorted(result.missing_words.items(), key=lambda each: -each[1].total())[:worst]:
         print(f"  {name} lacks {missing.total():,}: {' '.join(word for word, _ in missing.most_common(12))}")
     others = Counter(result.other_pages)

@@ -19,3 +19,8 @@ class LimitError(ValueError):
 class TooDeepError(LimitError):
     def __init__(self, limit: int) -> None:
         super().__init__(f"nested deeper than the limit of {limit} levels", "Flatten it.")
+
+
+class TooManyError(LimitError):
+    def __init__(self, things: str, limit: int) -> None:
+        super().__init__(f"more {things} than the limit of {limit:,}", "Divide it into several files.")

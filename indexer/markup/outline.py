@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from indexer.markup.headings import Heading
-from indexer.markup.limits import MAX_NODE_DEPTH, MAX_SECTIONS, LimitError, TooDeepError
+from indexer.markup.limits import MAX_NODE_DEPTH, MAX_SECTIONS, TooDeepError, TooManyError
 from indexer.markup.nodes import inline_text
 from indexer.markup.tree import (
     Admonition,
@@ -50,9 +50,7 @@ def divide(nodes: Sequence[Node]) -> list[Section]:
         else:
             current.nodes.append(node)
         if len(sections) > MAX_SECTIONS:
-            raise LimitError(
-                f"more sections than the limit of {MAX_SECTIONS:,}", "Divide it into several files."
-            )
+            raise TooManyError("sections", MAX_SECTIONS)
     return sections
 
 

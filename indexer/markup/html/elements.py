@@ -46,7 +46,8 @@ class _Walker:
         self._line: Inline = []
         # Sphinx puts a heading's id on the section around it.
         self._section_id = ""
-        self._tab_labels: deque[tuple[str, Inline]] = deque()
+        self._tab_labels: deque[Inline] = deque()
+        self._named_labels: dict[str, Inline] = {}
         self._tabs: Alternatives | None = None
 
     def read(self, nodes: Iterable[LexborNode]) -> list[Node]:
@@ -218,13 +219,14 @@ class _Walker:
             )
             self._visit(labels or _content(node))
         elif part == "label":
-            self._tab_labels.append((attribute(node, "aria-controls"), [visible(node.text()).strip()]))
+            text = visible(node.text()).strip()
+            if panel := attribute(node, "aria-controls"):
+                self._named_labels[panel] = [text]
+            self._tab_labels.append([text])
         elif part == "panel":
-            # A page may hold only the panel that is open.
-            if node.id and any(panel == node.id for panel, _ in self._tab_labels):
-                while self._tab_labels[0][0] != node.id:
-                    self._tab_labels.popleft()
-            label = self._tab_labels.popleft()[1] if self._tab_labels else []
+            # A page may hold only the panel that is open, so a label that names its panel comes first.
+            in_turn = self._tab_labels.popleft() if self._tab_labels else []
+            label = self._named_labels.pop(node.id or "", in_turn)
             anchors, self._line = ([], self._line) if inline_text(self._line).strip() else (self._line, [])
             if self._tabs is None or self._line or self._nodes[-1] is not self._tabs:
                 self._tabs = Alternatives([])

@@ -4,9 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from indexer.markup.limits import MAX_ATTRIBUTES, MAX_ELEMENT_DEPTH, MAX_ELEMENTS, LimitError, TooDeepError
+from indexer.markup.limits import (
+    MAX_ATTRIBUTES,
+    MAX_ELEMENT_DEPTH,
+    MAX_ELEMENTS,
+    MAX_SECTIONS,
+    LimitError,
+    TooDeepError,
+    TooManyError,
+)
 
 
 def _names(names: str) -> frozenset[str]:
@@ -50,7 +58,8 @@ def parse_html(html: str) -> LexborHTMLParser:
     while left_open := _runaway_formatting(html):
         # Only their style is lost. A void element keeps the text on either side from forming a new tag.
         html = _TAG.sub(lambda tag: "<wbr" if (tag[3] or "").lower() in left_open else tag[0], html)
-    return LexborHTMLParser(html, scripting=True)
+    # With events, each `<option>` has the parser look through all the others.
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
 
 
 def visible(text: str) -> str:
@@ -78,37 +87,51 @@ def _runaway_formatting(html: str) -> set[str]:
     """The formatting tags that are left open too often, if any. Raises for what is past a limit."""
     nesting = _Nesting()
     formatting: defaultdict[str, list[int]] = defaultdict(list)
-    open_count = open_bytes = copied_bytes = count = 0
+    open_count = open_bytes = copied_bytes = 0
+    size = _Size()
     for tag in _TAG.finditer(html):
         _, closes, name, attributes = tag.groups()
         if not name:
             continue
         name = name.lower()
         if not closes:
-            count += 1
-            _check_size(count, attributes)
+            size.add(name, attributes)
         if name not in _FORMATTING:
             nesting.close(name) if closes else nesting.open(name, attributes)
             copied_bytes += open_bytes if name in _CONTAINERS else 0
-        elif not closes and not (name == "a" and formatting[name]):
-            formatting[name].append(size := _BYTES_AN_ELEMENT + len(attributes))
-            open_count, open_bytes = open_count + 1, open_bytes + size
-        elif not closes:
+        else:
             # A link ends the one before it.
-            open_bytes += (size := _BYTES_AN_ELEMENT + len(attributes)) - formatting[name][0]
-            formatting[name] = [size]
-        elif formatting[name]:
-            open_count, open_bytes = open_count - 1, open_bytes - formatting[name].pop()
+            if formatting[name] and (closes or name == "a"):
+                open_count, open_bytes = open_count - 1, open_bytes - formatting[name].pop()
+            if not closes:
+                formatting[name].append(_BYTES_AN_ELEMENT + len(attributes))
+                open_count, open_bytes = open_count + 1, open_bytes + formatting[name][-1]
         if open_count > _MOST_OPEN_FORMATTING or copied_bytes > _MOST_COPIED_BYTES:
             return {name for name, sizes in formatting.items() if sizes}
     return set()
 
 
-def _check_size(count: int, attributes: str) -> None:
-    if count > MAX_ELEMENTS:
-        raise LimitError(f"more elements than the limit of {MAX_ELEMENTS:,}", "Divide it into several files.")
-    if len(attributes) > 2 * MAX_ATTRIBUTES and len(_ATTRIBUTE.findall(attributes)) > MAX_ATTRIBUTES:
-        raise LimitError(f"a tag has more attributes than the limit of {MAX_ATTRIBUTES:,}", "Close the tag.")
+class _Size:
+    def __init__(self) -> None:
+        self._elements = self._headings = self._root_attributes = 0
+
+    def add(self, name: str, attributes: str) -> None:
+        self._elements += 1
+        if self._elements > MAX_ELEMENTS:
+            raise TooManyError("elements", MAX_ELEMENTS)
+        if name in HEADING_TAGS:
+            self._headings += 1
+            if self._headings > MAX_SECTIONS:
+                raise TooManyError("sections", MAX_SECTIONS)
+        is_root = name in ("html", "body")
+        if is_root or len(attributes) > 2 * MAX_ATTRIBUTES:
+            count = len(_ATTRIBUTE.findall(attributes))
+            # The parser adds those of a second `<body>` to the first.
+            self._root_attributes += count if is_root else 0
+            if max(count, self._root_attributes) > MAX_ATTRIBUTES:
+                raise LimitError(
+                    f"a tag has more attributes than the limit of {MAX_ATTRIBUTES:,}", "Close the tag."
+                )
 
 
 class _Nesting:
@@ -142,11 +165,14 @@ class _Nesting:
             self._depth -= 1
             while inline.pop() != name:
                 self._depth -= 1
-        elif name in HEADING_TAGS and self._containers[-1] in HEADING_TAGS:
+        elif name == self._containers[-1] or (name in HEADING_TAGS and self._containers[-1] in HEADING_TAGS):
             self._pop()
         elif name in self._containers:
-            while self._pop() != name:
-                pass
+            inside = self._containers[::-1]
+            inside = inside[: inside.index(name) + 1]
+            # No other end tag reaches out of a table.
+            for _ in inside if name == "table" or "table" not in inside else ():
+                self._pop()
 
     def _pop(self) -> str:
         self._depth -= 1 + len(self._inline.pop())
