@@ -1,17 +1,32 @@
-"""The language of a page: declared if it is, else detected."""
+"""The language of a page that does not state it: from its path, else from its prose."""
 
+import locale
 import re
+from functools import cache
 from pathlib import PurePosixPath
-
-import pycld2
+from typing import Any
 
 from search.index.languages import STEMMERS, language_code
 from search.index.model import Entry, Form
 
-# `id`, `ts` and the like name other things more often than languages.
-_IN_PATHS = frozenset({*STEMMERS, "cs", "fa", "he", "hi", "ja", "ko", "pl", "th", "uk", "vi", "zh"})
-_TAG = re.compile(r"[a-z]{2}(?:[-_](?:[A-Za-z]{2}|[Hh]an[st]))?")
+_UNSTEMMED = (
+    "az bg bn cs et fa gu he hi hy ja ka kk km kn ko lt lv mr nb ne nn pl sk sr sw te th uk ur uz vi zh"
+)
+_IN_PATHS = frozenset({*STEMMERS, *_UNSTEMMED.split()})
+# As names of folders, these mean other things more often than languages.
+_ONLY_DETECTED = frozenset(
+    {"am", "ca", "eu", "hr", "id", "is", "lo", "mk", "ml", "ms", "my", "pa", "si", "sl", "sq"}
+)
+_TAG = re.compile(r"([a-z]{2})(?:[-_](?:[A-Z]{2}|419|[Hh]an[st]|[Ll]atn|[Cc]yrl|([a-z]{2})))?")
+_LOCALES = {f"{language_code(name[:2])}{name[2:5]}" for name in locale.locale_alias} | {"es_la", "en_uk"}
 _SAMPLE_CHARACTERS = 4000
+_LEAST_CONFIDENCE = 0.6
+
+_ENGLISH_WORDS = re.compile(
+    r" (?:the|and|to|has|will|are|be|for|with|that|this|you|your|from|not|or|if|it|by|can|when|which)(?= )"
+)
+# How many of those words a hundred bytes hold. English prose has about three.
+_LIKELY_ENGLISH, _PLAINLY_ENGLISH = 1.2, 2.0
 
 
 def path_language(path: PurePosixPath) -> tuple[str, PurePosixPath]:
@@ -24,18 +39,47 @@ def path_language(path: PurePosixPath) -> tuple[str, PurePosixPath]:
     return "", path
 
 
-def detected_language(entries: list[Entry]) -> str:
-    """English when there is too little prose to tell."""
+def detected_language(entries: list[Entry], in_path: str = "") -> str:
+    """The path is believed unless the page is plainly English: `es/` may be about an event store.
+
+    English when there is too little prose to tell.
+    """
+    words = _prose(entries)
+    english = 100 * len(_ENGLISH_WORDS.findall(f" {words} ")) / (len(words.encode()) or 1)
+    if in_path:
+        return "en" if english >= _PLAINLY_ENGLISH else language_code(in_path)
+    # The detector takes most of a second and 100 MB to load, which an English site is spared.
+    if english >= _LIKELY_ENGLISH or (words.isascii() and words.count(" ") < 4):
+        return "en"
+    code, confidence = _detector().classify(words)
+    return language_code(code) if confidence >= _LEAST_CONFIDENCE else "en"
+
+
+def _prose(entries: list[Entry]) -> str:
     sample = ""
     for entry in entries:
         prose = (each.text for each in entry.pieces if each.form not in (Form.FENCE, Form.CODE))
         sample += " ".join([entry.name, *prose, ""])
         if len(sample) > _SAMPLE_CHARACTERS:
             break
-    words = " ".join(re.findall(r"[\w'’]+", sample[:_SAMPLE_CHARACTERS]))
-    _, _, ((_, code, _, _), *_) = pycld2.detect(words, isPlainText=True)
-    return "en" if code == "un" else language_code(code) or "en"
+    # Not `\w`, which would part the letters of Indian scripts from their vowel signs.
+    words = re.sub(r"`[^`]*`|https?://\S+|[\0-&(-@\[-`{-\x7f]", " ", sample[:_SAMPLE_CHARACTERS])
+    return " ".join(words.lower().split())
+
+
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # It also knows dialects and creoles, which it takes short pages for.
+    detector.set_languages(sorted(set(map(language_code, _IN_PATHS)) | _ONLY_DETECTED))
+    return detector
 
 
 def _named(name: str) -> str:
-    return name[:2] if _TAG.fullmatch(name) and name[:2] in _IN_PATHS else ""
+    tag = _TAG.fullmatch(name)
+    if tag is None or tag[1] not in _IN_PATHS:
+        return ""
+    # `pt-br` is a locale, and `no-op` is not.
+    return tag[1] if not tag[2] or f"{language_code(tag[1])}_{tag[2]}" in _LOCALES else ""

@@ -1,5 +1,6 @@
 """Reading the text and TOML files that people write, for both packages."""
 
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,12 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "gb18030", "big5", "cp932", "euc-jp", "cp949"),
 )
+_DECLARED = re.compile(
+    rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
+)
+_DECLARED_WITHIN = 4096
+# Bells, backspaces and escapes come with a terminal's output, and must not make a page seem binary.
+_TERMINAL_CONTROLS = bytes.maketrans(b"\a\b\x1b", b"   ")
 
 Table = TypeVar("Table")
 
@@ -29,8 +36,18 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes, path: Path) -> str:
     """Text with composed accents and plain line feeds, however the file was saved."""
     import chardet
+    from chardet.registry import lookup_encoding
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    declared = (
+        _DECLARED.search(data, 0, _DECLARED_WITHIN) if path.suffix.lower() in (".html", ".htm") else None
+    )
+    stated = declared and lookup_encoding(declared[1].decode())
+    encoding = chardet.detect(
+        data.translate(_TERMINAL_CONTROLS),
+        max_bytes=len(data) + 1,
+        include_encodings=(*_ENCODINGS, stated) if stated else _ENCODINGS,
+        prefer_superset=True,
+    )["encoding"]
     if encoding is None:
         raise InputError(f"{path}: not a text file.", "Save it as UTF-8 text or exclude it.")
     text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
@@ -48,6 +65,10 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}.", "Correct that line.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: a number is too long or a value nested too deep.", "Correct it."
+        ) from error
 
 
 def load_table(shape: type[Table], table: object, where: str) -> Table:

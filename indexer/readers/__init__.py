@@ -39,7 +39,7 @@ def read_entries(file: SourceFile) -> list[Entry]:
     if not any(entry.pieces for entry in entries):
         raise PassedOver("holds no text")
     in_path, neutral_path = path_language(file.relative)
-    language = file.source.language or entries[0].language or in_path or detected_language(entries)
+    language = file.source.language or entries[0].language or detected_language(entries, in_path)
     is_changelog = _CHANGELOG.search(str(file.relative)) is not None
     weight = file.source.weight * (_CHANGELOG_WEIGHT if is_changelog else 1)
     translation_key = _translation_key(neutral_path)

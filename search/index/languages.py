@@ -47,6 +47,8 @@ _SCRIPTS = (
     (re.compile("[\u3400-\u9fff]"), ("zh", "ja", "ko")),
 )
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*", re.IGNORECASE)
+# Withdrawn codes, and the two written forms of Norwegian, which share a stemmer.
+_ALIASES = {"iw": "he", "in": "id", "nb": "no", "nn": "no"}
 _NAMES = {name: code for code, name in STEMMERS.items()} | {"chinese": "zh", "japanese": "ja", "korean": "ko"}
 
 
@@ -54,7 +56,7 @@ def language_code(tag: str) -> str:
     """`fr` for `fr`, `FR`, `fr-CA` or `French`; empty for what is no language tag."""
     tag = tag.strip().lower()
     match = _TAG.fullmatch(tag)
-    return match[1] if match else _NAMES.get(tag, "")
+    return _ALIASES.get(match[1], match[1]) if match else _NAMES.get(tag, "")
 
 
 def languages_of_script(text: str) -> tuple[str, ...]:
