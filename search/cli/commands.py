@@ -2,7 +2,7 @@
 
 import typer
 
-from search.cli import querying, serving, tokens
+from search.cli import credentials, querying, serving
 from search.cli.clients import connect
 from search.cli.evaluating import evaluate
 from search.console import new_app
@@ -24,4 +24,4 @@ app.command()(serving.stdio)
 app.command()(serving.catalogue)
 app.command()(serving.misses)
 app.command()(connect)
-app.add_typer(tokens.app, name="token")
+app.add_typer(credentials.app, name="token")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import orjson
 import typer
@@ -10,7 +10,11 @@ import typer
 from search.cli.options import Config, Headroom, Profile, ServedIndex, settings
 from search.console import Json
 from search.errors import InputError
-from search.terminal import note, print_json
+from search.server.signals import exit_when_told
+from search.terminal import note, print_json, printable, show
+
+if TYPE_CHECKING:
+    from search.server.settings import Settings
 
 
 def serve(
@@ -30,30 +34,27 @@ def serve(
 
     Example: python -m search serve --port 8000
     """
+    exit_when_told()
     from search.server import process
-    from search.server.settings import DEFAULT_TOKENS_FILE
 
     chosen = settings(
         config, index=index, host=host, port=port, workers=workers, public=public or None, headroom=headroom
     )
-    if not chosen.tokens_file and not chosen.public and Path(DEFAULT_TOKENS_FILE).exists():
-        chosen = replace(chosen, tokens_file=DEFAULT_TOKENS_FILE)
-    process.serve(chosen)
+    process.serve(_with_default_token_file(chosen))
 
 
 def stdio(
     index: ServedIndex = None, profile: Profile = None, config: Config = None, headroom: Headroom = None
 ) -> None:
     """Serve MCP on stdin and stdout. `connect` prints a client's set-up for it."""
-    import anyio
-
+    exit_when_told()
     from search.server.logs import log_json_to_stderr
-    from search.server.mcp_server import serve_stdio
     from search.server.service import Service
+    from search.server.stdio import serve_stdio
 
     service = Service(settings(config, index=index, profile=profile, headroom=headroom))
     log_json_to_stderr()
-    anyio.run(serve_stdio, service)
+    serve_stdio(service)
 
 
 def catalogue(
@@ -70,17 +71,17 @@ def catalogue(
     from search.tools.catalogue import TOOLS, definition, profile_tools
     from search.tools.resources import listed_resources
 
-    chosen = settings(config, index=index)
+    chosen = _with_default_token_file(settings(config, index=index))
     manifest = Location(chosen.index).open().manifest
     tools = [
-        definition(each, manifest, chosen.meta_prefix)
-        for each in (profile_tools(profile) if profile else TOOLS.values())
+        definition(each, manifest, chosen.meta_prefix, chosen.access())
+        for each in (profile_tools(profile, manifest) if profile else TOOLS.values())
     ]
     text = orjson.dumps(
         {"tools": tools, "resources": listed_resources(chosen.resource_scheme)}, option=orjson.OPT_INDENT_2
     )
     if out is None:
-        print(text.decode())
+        print(printable(text.decode()))
         return
     try:
         out.write_bytes(text + b"\n")
@@ -107,4 +108,11 @@ def misses(
         return
     print(f"{found.total()} of {total} queries found nothing.")
     for text, count in commonest:
-        print(f"{count:6}  {text!r}")
+        show(f"{count:6}  {text!r}")
+
+
+def _with_default_token_file(chosen: "Settings") -> "Settings":
+    from search.server.settings import DEFAULT_TOKENS_FILE
+
+    is_found = not chosen.tokens_file and not chosen.public and Path(DEFAULT_TOKENS_FILE).exists()
+    return replace(chosen, tokens_file=DEFAULT_TOKENS_FILE) if is_found else chosen

@@ -6,7 +6,6 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.exceptions import HTTPException
-from starlette.middleware.cors import CORSMiddleware
 from starlette.types import Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
@@ -15,13 +14,14 @@ from search.errors import DocBudgetError, RequestError
 from search.server.authentication import METADATA_PATH, Authenticator
 from search.server.gate import Gate
 from search.server.mcp_server import new_server
+from search.server.origins import Admission, Cors
 from search.server.playground import add_playground
 from search.server.problems import HttpRefusalError, problem
 from search.server.rate_limits import RateLimiter
-from search.server.routes import add_operating_routes, add_tool_routes
+from search.server.routes import add_docs, add_operating_routes, add_tool_routes
 from search.server.service import Service
 from search.server.settings import Settings, load_settings
-from search.tools.catalogue import profile_tools
+from search.tools.catalogue import profile_name
 
 
 def create_app(
@@ -35,11 +35,14 @@ def create_app(
 
 
 def build_app(settings: Settings) -> FastAPI:
-    service, authenticator = Service(settings), Authenticator(settings)
-    app = FastAPI(title="docbudget", version=version(), redoc_url=None, swagger_ui_oauth2_redirect_url=None)
+    service = Service(settings)
+    limiter = RateLimiter(settings) if settings.limits_calls else None
+    authenticator = Authenticator(settings, service.metrics)
+    app = FastAPI(title="docbudget", version=version(), docs_url=None, redoc_url=None)
     app.add_route("/mcp", _McpEndpoint(service), include_in_schema=False)  # type: ignore[arg-type]
     add_tool_routes(app, service)
-    add_operating_routes(app, service)
+    add_docs(app)
+    add_operating_routes(app, service, authenticator)
     add_playground(app, service)
     _add_error_handlers(app, service)
 
@@ -49,17 +52,11 @@ def build_app(settings: Settings) -> FastAPI:
     for path in (METADATA_PATH, f"{METADATA_PATH}/mcp") if settings.needs_credentials else ():
         app.add_api_route(path, metadata, include_in_schema=False)
 
-    limiter = RateLimiter(settings) if settings.needs_credentials or settings.public else None
-    app.add_middleware(Gate, service=service, authenticator=authenticator, limiter=limiter)
-    if settings.allowed_origins:
-        exposed = ["WWW-Authenticate", "Retry-After", "Docbudget-Tokens", "Docbudget-Next-Cursor"]
-        app.add_middleware(
-            CORSMiddleware,
-            settings.allowed_origins,
-            ["GET", "POST"],
-            allow_headers=["*"],
-            expose_headers=exposed,
-        )
+    admission = Admission(
+        (*settings.allowed_hosts, settings.host, settings.public_url), settings.allowed_origins
+    )
+    app.add_middleware(Gate, service, admission, authenticator, limiter)
+    app.add_middleware(Cors, admission.allows_origin)
     if settings.trusted_proxies:
         app.add_middleware(ProxyHeadersMiddleware, list(settings.trusted_proxies))
     return app
@@ -67,14 +64,14 @@ def build_app(settings: Settings) -> FastAPI:
 
 class _McpEndpoint:
     def __init__(self, service: Service) -> None:
-        self._server, self._settings = new_server(service), service.settings
+        self._server, self._settings = new_server(service, service.settings.access()), service.settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         if request.method != "POST":
             raise HTTPException(405, headers={"Allow": "POST"})
         try:
-            profile_tools(request.query_params.get("profile") or self._settings.profile)
+            profile_name(request.query_params.get("profile") or self._settings.profile)
         except RequestError as error:
             raise HttpRefusalError(400, error.code, error.cause, error.remedy) from error
         # Nothing outlives a request, so each has its own manager. A shared one needs a lifespan,

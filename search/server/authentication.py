@@ -9,7 +9,9 @@ from urllib.parse import quote
 from starlette.requests import Request
 
 from search.errors import InputError
+from search.server.issuer_keys import IssuerError, IssuerKeys
 from search.server.logs import event
+from search.server.metrics import Metrics
 from search.server.oauth import InvalidTokenError, JwtVerifier
 from search.server.personal_tokens import PREFIX, TokenFile
 from search.server.problems import HttpRefusalError
@@ -19,12 +21,22 @@ METADATA_PATH = "/.well-known/oauth-protected-resource"
 
 
 class Authenticator:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self._settings = settings
-        self._tokens = TokenFile(Path(settings.tokens_file)) if settings.tokens_file else None
-        self._verifier = JwtVerifier(settings) if settings.oauth_issuer else None
-        if self._tokens:
-            self._tokens.records()  # a missing or damaged file stops the server from starting
+        self._token_file = checked_token_file(settings)
+        self._keys = IssuerKeys(settings, metrics) if settings.oauth_issuer else None
+        self._verifier = JwtVerifier(settings, self._keys) if self._keys else None
+
+    def key_age(self) -> float | None:
+        return self._keys.age() if self._keys else None
+
+    async def check_ready(self) -> None:
+        """A replica that can let nobody in must not take over from one that still has its keys."""
+        if self._keys and not self._keys.usable() and not self._token_file:
+            try:
+                await self._keys.fresh()
+            except IssuerError as error:
+                raise _issuer_unavailable(error) from error
 
     async def caller(self, request: Request) -> str:
         """A name that is safe to log, and that rate limits are counted under."""
@@ -37,6 +49,8 @@ class Authenticator:
             if self._verifier is None or secret.startswith(PREFIX):
                 return self._personal(secret)
             claims = await self._verifier.claims(secret)
+        except IssuerError as error:
+            raise _issuer_unavailable(error) from error
         except InvalidTokenError as error:
             raise self._challenge(request, 401, "invalid_token", str(error)) from error
         if missing := self._verifier.missing_scopes(claims):
@@ -59,7 +73,7 @@ class Authenticator:
 
     def _personal(self, secret: str) -> str:
         try:
-            record = self._tokens.find(secret) if self._tokens else None
+            record = self._token_file.find(secret) if self._token_file else None
         except InputError as error:
             event("token_file_unreadable", logging.ERROR, reason=error.cause)
             raise HttpRefusalError(
@@ -82,3 +96,16 @@ class Authenticator:
     def _base_url(self, request: Request) -> str:
         here = f"{request.url.scheme}://{request.url.netloc}{request.scope.get('root_path', '')}"
         return self._settings.public_url.rstrip("/") or quote(here, safe=":/[]")
+
+
+def checked_token_file(settings: Settings) -> TokenFile | None:
+    if not settings.tokens_file:
+        return None
+    token_file = TokenFile(Path(settings.tokens_file))
+    token_file.records()  # a missing or damaged file stops the server from starting
+    return token_file
+
+
+def _issuer_unavailable(error: IssuerError) -> HttpRefusalError:
+    cause = f"The issuer's keys are unavailable: {error}."
+    return HttpRefusalError(503, "issuer_unavailable", cause, "Try again shortly.")

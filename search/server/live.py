@@ -1,5 +1,6 @@
 """Follows an index, and moves to each new release once that is known to be sound."""
 
+import atexit
 import logging
 import threading
 import time
@@ -15,6 +16,7 @@ _POLL_SECONDS = 0.4
 # A release that failed may only have been half copied.
 _RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
+_EXIT_WAIT_SECONDS = 3
 
 
 class LiveIndex:
@@ -26,8 +28,11 @@ class LiveIndex:
         self.engine = self._open()
         self._failed: str | None = None
         self._retry_at = self._delay = 0.0
+        # At exit Python removes the temporary folders in use. A reload must not be filling one just then.
+        reloading = threading.Lock()
+        atexit.register(reloading.acquire, timeout=_EXIT_WAIT_SECONDS)
         threading.Thread(
-            target=_follow, args=(weakref.ref(self),), name="docbudget-reload", daemon=True
+            target=_follow, args=(weakref.ref(self), reloading), name="docbudget-reload", daemon=True
         ).start()
 
     def refresh(self) -> None:
@@ -57,14 +62,18 @@ class LiveIndex:
         return Engine(self._location.open(), self._headroom)
 
 
-def _follow(reference: "weakref.ref[LiveIndex]") -> None:
+def _follow(reference: "weakref.ref[LiveIndex]", reloading: threading.Lock) -> None:
     """Ends with its index. A mounted app gets no start-up or shut-down call to tie this to."""
     while True:
         time.sleep(_POLL_SECONDS)
         if (index := reference()) is None:
             return
         try:
-            index.refresh()
+            with reloading:
+                index.refresh()
         except Exception:
+            # A process on its way out starts no thread, and checking an index needs some.
+            if not threading.main_thread().is_alive():
+                return
             log.exception("reload_crashed")
         del index

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,18 +9,10 @@ from pathlib import Path
 import orjson
 
 from search.errors import InputError
+from search.server.redaction import redacted
+from search.terminal import printable
 
 log = logging.getLogger("docbudget")
-
-# Agents paste whole curl lines and error bodies, and libraries quote URLs in their errors.
-_CREDENTIAL = re.compile(
-    r"(?i:\b(?:bearer|basic)\s+)(?=[\w.~+/=-]*[\d_.=])[\w.~+/=-]{8,}|\bdbt_[\w-]+|\beyJ[\w-]+\.[\w.-]+|(?<=://)[^\s/@]*:[^\s/@]+(?=@)"
-    r"""|(?i:(?:key|token|secret|password)["']?\s*[:=]\s*["']?)[\w.~+/=-]{8,}"""
-)
-
-
-def redacted(text: str) -> str:
-    return _CREDENTIAL.sub("[redacted]", text)
 
 
 def event(name: str, level: int = logging.INFO, **facts: object) -> None:
@@ -37,7 +28,7 @@ class _JsonFormatter(logging.Formatter):
             name: redacted(value.encode(errors="replace").decode()) if isinstance(value, str) else value
             for name, value in facts.items()
         }
-        return orjson.dumps({"time": _now(), "level": record.levelname.lower(), **safe}).decode()
+        return _line({"level": record.levelname.lower(), **safe})
 
 
 def log_json_to_stderr() -> None:
@@ -59,15 +50,9 @@ class QueryLog:
             ) from error
 
     def add(self, tool: str, query: str, is_match: bool, tokens: int) -> None:
-        record = {
-            "time": _now(),
-            "tool": tool,
-            "query": redacted(query),
-            "matched": is_match,
-            "tokens": tokens,
-        }
+        line = _line({"tool": tool, "query": redacted(query), "matched": is_match, "tokens": tokens})
         try:
-            self._append(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+            self._append(f"{line}\n".encode())
         except OSError as error:
             event("query_log_failed", logging.WARNING, reason=error.strerror)
 
@@ -100,5 +85,6 @@ def unanswered(path: Path) -> tuple[Counter[str], int, int]:
     return misses, total, unreadable
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+def _line(facts: dict[str, object]) -> str:
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    return printable(orjson.dumps({"time": now, **facts}).decode(), keep="")

@@ -9,14 +9,13 @@ from mcp import MCPError, types
 from mcp.server.caching import CacheHint
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 
 from search.console import version
 from search.errors import DocBudgetError, NotFoundError
 from search.query.request import echo
 from search.server.service import Service
 from search.tools import resources
-from search.tools.catalogue import PROFILES, TOOLS, definition, profile_tools
+from search.tools.catalogue import PROFILES, TOOLS, UNGUARDED, Access, definition, profile_tools
 from search.tools.suggestions import near
 from search.tools.tool import Tool
 
@@ -27,9 +26,9 @@ _HOUR_MS = 3_600_000
 _RESOURCE_NOT_FOUND = -32002
 
 
-def list_tools(service: Service, tools: Sequence[Tool]) -> list[types.Tool]:
+def list_tools(service: Service, tools: Sequence[Tool], access: Access = UNGUARDED) -> list[types.Tool]:
     manifest, prefix = service.index.engine.snapshot.manifest, service.settings.meta_prefix
-    return [types.Tool.model_validate(definition(tool, manifest, prefix)) for tool in tools]
+    return [types.Tool.model_validate(definition(tool, manifest, prefix, access)) for tool in tools]
 
 
 async def call_tool(service: Service, tool: Tool, arguments: dict[str, Any] | None) -> types.CallToolResult:
@@ -51,15 +50,15 @@ async def call_tool(service: Service, tool: Tool, arguments: dict[str, Any] | No
     return result
 
 
-def new_server(service: Service) -> Server[Any]:
+def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
     scheme = service.settings.resource_scheme
 
     def tools_for(context: Context) -> Sequence[Tool]:
         stated = context.request.query_params.get("profile") if context.request else None
-        return profile_tools(stated or service.settings.profile)
+        return profile_tools(stated or service.settings.profile, service.index.engine.snapshot.manifest)
 
     async def on_list_tools(context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list_tools(service, tools_for(context)))
+        return types.ListToolsResult(tools=list_tools(service, tools_for(context), access))
 
     async def on_call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         offered = {tool.name: tool for tool in tools_for(context)}
@@ -92,14 +91,14 @@ def new_server(service: Service) -> Server[Any]:
         context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         try:
-            page = await to_thread.run_sync(resources.read_resource, service.index.engine, scheme, params.uri)
+            part = await to_thread.run_sync(resources.read_resource, service.index.engine, scheme, params.uri)
         except DocBudgetError as error:
             has_own_code = isinstance(error, NotFoundError) and context.protocol_version < "2026"
             code = _RESOURCE_NOT_FOUND if has_own_code else types.INVALID_PARAMS
             raise MCPError(code, _refusal(service, error), {"uri": params.uri[:200]}) from error
         return types.ReadResourceResult(
             contents=[
-                types.TextResourceContents(uri=params.uri, text=page.text, mime_type=resources.MEDIA_TYPE)
+                types.TextResourceContents(uri=params.uri, text=part.text, mime_type=resources.MEDIA_TYPE)
             ]
         )
 
@@ -116,12 +115,6 @@ def new_server(service: Service) -> Server[Any]:
         on_list_resource_templates=on_list_templates,
         on_read_resource=on_read_resource,
     )
-
-
-async def serve_stdio(service: Service) -> None:
-    server = new_server(service)
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def _refusal(service: Service, error: DocBudgetError) -> str:

@@ -1,8 +1,11 @@
 """What `/metrics` reports."""
 
 import os
+from collections.abc import Iterator
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
 
 # prometheus_client reads this when it is imported, and then shares its numbers between workers.
 SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
@@ -24,12 +27,29 @@ class Metrics:
         )
         self.refusals = Counter("docbudget_refusals", "Calls refused.", ["code"], registry=registry)
         self.reloads = Counter("docbudget_reloads", "Moves to a new index.", ["result"], registry=registry)
+        self.key_fetches = Counter(
+            "docbudget_issuer_fetches", "Fetches of the issuer's keys.", ["result"], registry=registry
+        )
         for result in ("ok", "failed"):
             self.reloads.labels(result)
 
-    def exposition(self) -> bytes:
-        if SHARED_FOLDER_VARIABLE not in os.environ:
-            return generate_latest(self._registry)
-        shared = CollectorRegistry()
-        multiprocess.MultiProcessCollector(shared)  # type: ignore[no-untyped-call]
-        return generate_latest(shared)
+    def exposition(self, key_age: float | None = None) -> bytes:
+        exposed = CollectorRegistry()
+        if SHARED_FOLDER_VARIABLE in os.environ:
+            multiprocess.MultiProcessCollector(exposed)  # type: ignore[no-untyped-call]
+        else:
+            exposed.register(self._registry)
+        if key_age is not None:
+            exposed.register(_KeyAge(key_age))
+        return generate_latest(exposed)
+
+
+class _KeyAge(Collector):
+    """The answering worker's own: a shared gauge would keep the value of a worker that has died."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        description = "Time since the issuer's keys were last fetched."
+        yield GaugeMetricFamily("docbudget_issuer_keys_age_seconds", description, self._seconds)

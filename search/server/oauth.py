@@ -1,23 +1,24 @@
 """Checks an issuer's JWTs, as an OAuth resource server."""
 
-import logging
+import time
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import urlopen
 
-import anyio
 import jwt
-import orjson
 
-from search.server.logs import event
-from search.server.problems import HttpRefusalError
+from search.server.issuer_keys import ALGORITHMS, IssuerKeys
 from search.server.settings import Settings
 
-# Public-key algorithms only: with a shared-secret one, the published key would sign tokens.
-_ALGORITHMS = [*(family + bits for family in ("RS", "PS", "ES") for bits in ("256", "384", "512")), "EdDSA"]
-_TIMEOUT_SECONDS = 5
-# An unknown key makes us fetch the issuer's keys again, at most this often.
-_REFETCH_SECONDS = 1.0
+# How far the issuer's clock may be ahead of ours.
+_CLOCK_SKEW_SECONDS = 30
+_REASONS: dict[type[Exception], str] = {
+    jwt.ExpiredSignatureError: "The token has expired.",
+    jwt.ImmatureSignatureError: "The token is not valid yet.",
+    jwt.InvalidAudienceError: "The token is for another audience.",
+    jwt.InvalidIssuerError: "The token is from another issuer.",
+    jwt.InvalidAlgorithmError: "The token is not signed with a public-key algorithm.",
+    jwt.InvalidSignatureError: "The token's signature matches no key of the issuer.",
+}
 
 
 class InvalidTokenError(Exception):
@@ -25,83 +26,61 @@ class InvalidTokenError(Exception):
 
 
 class JwtVerifier:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self.audience = settings.oauth_audience or f"{settings.public_url.rstrip('/')}/mcp"
-        self._keys: jwt.PyJWKClient | None = None
-        # Its own threads, so that a slow issuer leaves the others to the searches.
-        self._threads = anyio.CapacityLimiter(4)
+    def __init__(self, settings: Settings, keys: IssuerKeys) -> None:
+        self._settings, self._keys = settings, keys
+        self._audience = settings.oauth_audience or f"{settings.public_url.rstrip('/')}/mcp"
 
     async def claims(self, token: str) -> dict[str, Any]:
+        """Raises `InvalidTokenError`, or `IssuerError` when only the issuer could tell."""
         try:
-            try:
-                return await anyio.to_thread.run_sync(self._decode, token, limiter=self._threads)
-            except jwt.PyJWKClientConnectionError:
-                raise
-            except jwt.PyJWKClientError:
-                # The issuer may have rotated its keys just after the last fetch.
-                await anyio.sleep(_REFETCH_SECONDS)
-                return await anyio.to_thread.run_sync(self._decode, token, limiter=self._threads)
-        except (jwt.PyJWKClientConnectionError, jwt.PyJWKSetError, OSError, ValueError) as error:
-            event("issuer_unreachable", logging.ERROR, reason=str(error))
-            raise HttpRefusalError(
-                503, "issuer_unavailable", "The issuer's keys cannot be fetched.", "Try again shortly."
-            ) from error
-        except jwt.ExpiredSignatureError as error:
-            raise InvalidTokenError("The token has expired.") from error
-        except (jwt.InvalidAudienceError, jwt.InvalidIssuerError) as error:
-            raise InvalidTokenError("The token is for another audience or from another issuer.") from error
-        except jwt.PyJWTError as error:
-            raise InvalidTokenError("The token is not valid.") from error
+            return await self._claims(token)
+        except jwt.MissingRequiredClaimError as error:
+            raise InvalidTokenError(f"The token has no {error.claim} claim.") from error
+        except (jwt.PyJWTError, TypeError) as error:
+            raise InvalidTokenError(_REASONS.get(type(error), "The token is not a valid JWT.")) from error
 
     def missing_scopes(self, claims: dict[str, Any]) -> list[str]:
-        stated = claims.get("scope") or claims.get("scp")
-        granted = stated.split() if isinstance(stated, str) else stated if isinstance(stated, list) else []
+        granted = []
+        for stated in (claims.get("scope"), claims.get("scp")):
+            granted += (
+                stated.split() if isinstance(stated, str) else stated if isinstance(stated, list) else []
+            )
         return [scope for scope in self._settings.oauth_scope.split() if scope not in granted]
 
-    def _decode(self, token: str) -> dict[str, Any]:
+    async def _claims(self, token: str) -> dict[str, Any]:
         header = jwt.get_unverified_header(token)
-        if header.get("alg") not in _ALGORITHMS:
+        if header.get("alg") not in ALGORITHMS:
             raise jwt.InvalidAlgorithmError
-        self._keys = self._keys or jwt.PyJWKClient(
-            self._jwks_url(), timeout=_TIMEOUT_SECONDS, cooldown_duration=_REFETCH_SECONDS
-        )
-        key = _signing_key(self._keys, header.get("kid", ""))
-        return jwt.decode(
+        known = self._keys.usable()
+        try:
+            return self._decode(token, header, known)
+        except jwt.InvalidSignatureError:
+            if header.get("kid") and any(key.key_id == header["kid"] for key in known):
+                # Most likely a forgery, though an issuer can put a new key under an old name.
+                self._keys.ask_again()
+                raise
+        return self._decode(token, header, await self._keys.fresh())
+
+    def _decode(self, token: str, header: dict[str, Any], keys: list[jwt.PyJWK]) -> dict[str, Any]:
+        name = header.get("kid")
+        for key in keys:
+            # `kid` is optional, in a token and in a key.
+            if key.algorithm_name == header["alg"] and (not name or key.key_id in (None, name)):
+                with suppress(jwt.InvalidSignatureError):
+                    return self._decode_with(token, key)
+        raise jwt.InvalidSignatureError
+
+    def _decode_with(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
+        claims = jwt.decode(
             token,
             key,
-            _ALGORITHMS,
-            audience=self.audience,
+            [key.algorithm_name],
+            audience=self._audience,
             issuer=self._settings.oauth_issuer,
+            leeway=_CLOCK_SKEW_SECONDS,
             options={"require": ["exp"], "verify_iat": False},
         )
-
-    def _jwks_url(self) -> str:
-        """Configured, or else published as RFC 8414 or OpenID Connect says."""
-        if self._settings.oauth_jwks_url:
-            return self._settings.oauth_jwks_url
-        issuer = urlsplit(self._settings.oauth_issuer.rstrip("/"))
-        for path in (
-            f"/.well-known/oauth-authorization-server{issuer.path}",
-            f"{issuer.path}/.well-known/openid-configuration",
-        ):
-            try:
-                with urlopen(issuer._replace(path=path).geturl(), timeout=_TIMEOUT_SECONDS) as response:
-                    return str(orjson.loads(response.read())["jwks_uri"])
-            except (OSError, ValueError, KeyError, TypeError):
-                continue
-        raise OSError("the issuer publishes no jwks_uri; set oauth_jwks_url")
-
-
-def _signing_key(keys: jwt.PyJWKClient, name: str) -> jwt.PyJWK:
-    try:
-        return keys.get_signing_key(name)
-    except jwt.PyJWKClientConnectionError:
-        raise
-    except jwt.PyJWKClientError:
-        # One error stands for an unknown key and for an unusable key set, which is the issuer's fault.
-        try:
-            keys.get_signing_keys()
-        except jwt.PyJWKClientError as error:
-            raise OSError(str(error)) from error
-        raise
+        # The leeway is for `nbf` alone: a client can renew a token before it ends.
+        if float(claims["exp"]) <= time.time():
+            raise jwt.ExpiredSignatureError
+        return claims

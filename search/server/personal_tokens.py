@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -113,7 +114,7 @@ class TokenFile:
                 if before:
                     # The server may read it as another user than the one who edits it.
                     partial.chmod(before.st_mode)
-                    if os.geteuid() == 0:
+                    if sys.platform != "win32" and os.geteuid() == 0:
                         os.chown(partial, before.st_uid, before.st_gid)
                 sync(partial)
                 partial.replace(path)

@@ -11,7 +11,7 @@ from search.pack.answer import Answer
 from search.query import request as arguments
 from search.server.service import Service
 
-_ASSETS = {
+ASSETS = {
     "/": ("playground.html", "text/html"),
     "/playground.css": ("playground.css", "text/css"),
     "/playground.js": ("playground.js", "text/javascript"),
@@ -25,7 +25,7 @@ _HEADERS = {
 
 
 def add_playground(app: FastAPI, service: Service) -> None:
-    for path, (name, media_type) in _ASSETS.items():
+    for path, (name, media_type) in ASSETS.items():
         _add_asset(app, path, files("search.server").joinpath("static", name).read_bytes(), media_type)
 
     @app.get("/playground/index", include_in_schema=False)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import tempfile
 from contextlib import ExitStack
@@ -9,16 +10,19 @@ from contextlib import ExitStack
 import orjson
 import uvicorn
 from fastapi import FastAPI
+from pydantic import TypeAdapter
 
 from search.errors import InputError
-from search.files import load_table
 from search.server.app import build_app
-from search.server.authentication import Authenticator
+from search.server.authentication import checked_token_file
 from search.server.logs import event, log_json_to_stderr
 from search.server.metrics import SHARED_FOLDER_VARIABLE
+from search.server.origins import is_loopback
 from search.server.rate_limits import RateLimiter
 from search.server.service import Service
-from search.server.settings import Settings, is_loopback
+from search.server.settings import Settings
+from search.server.signals import exit_when_told
+from search.server.worker_loop import WorkerLoop
 
 _WORKER_SETTINGS_VARIABLE = "_DOCBUDGET_WORKER_SETTINGS"
 _GRACE_SECONDS = 10
@@ -27,16 +31,16 @@ _LONGEST_REQUEST_HEAD = 128 * 1024
 
 
 def serve(settings: Settings) -> None:
-    if not (is_loopback(settings.host) or settings.needs_credentials or settings.public):
+    if not (is_loopback(settings.host) or settings.limits_calls):
         raise InputError(
             f"Serving on {settings.host} would let anyone read the index, and no authentication is set up.",
             "Run `python -m search token new NAME`, set oauth_issuer, or pass --public.",
         )
     _check_address(settings)
+    log_json_to_stderr()
     if settings.workers > 1:
         _check_start(settings)
     app = f"{__name__}:worker_app" if settings.workers > 1 else build_app(settings)
-    log_json_to_stderr()
     access = "public" if settings.public else "open on loopback"
     access = "token required" if settings.needs_credentials else access
     event("starting", index=settings.index, access=access, workers=settings.workers)
@@ -46,7 +50,7 @@ def serve(settings: Settings) -> None:
             os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(
                 tempfile.TemporaryDirectory(prefix="docbudget-")
             )
-            if not settings.redis_url and (settings.needs_credentials or settings.public):
+            if not settings.redis_url and settings.limits_calls:
                 event("limits_are_per_worker", logging.WARNING, remedy="Set redis_url to share them.")
         uvicorn.run(
             app,
@@ -54,7 +58,7 @@ def serve(settings: Settings) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
-            loop="search.server.worker_loop:WorkerLoop" if settings.workers > 1 else "auto",
+            loop=f"{__name__}:worker_loop" if settings.workers > 1 else "auto",
             log_config=None,
             access_log=False,
             proxy_headers=False,
@@ -65,17 +69,27 @@ def serve(settings: Settings) -> None:
         )
 
 
+def worker_loop() -> WorkerLoop:
+    """The first of our code that a worker runs."""
+    exit_when_told()
+    return WorkerLoop()
+
+
 def worker_app() -> FastAPI:
     log_json_to_stderr()
-    return build_app(
-        load_table(Settings, orjson.loads(os.environ[_WORKER_SETTINGS_VARIABLE]), "Server settings")
-    )
+    # uvicorn's handlers only leave a note for later, and opening the index may be a long download.
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGINT)}
+    exit_when_told()
+    app = build_app(TypeAdapter(Settings).validate_json(os.environ[_WORKER_SETTINGS_VARIABLE]))
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    return app
 
 
 def _check_start(settings: Settings) -> None:
     """Makes and drops what a worker makes, so that a bad setting is one message, not a restart loop."""
     Service(settings)
-    Authenticator(settings)
+    checked_token_file(settings)
     RateLimiter(settings)
 
 

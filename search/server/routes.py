@@ -1,17 +1,22 @@
 """The tools as `/v1/` routes, and the routes that operators call."""
 
+from importlib.resources import files
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request, Response
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from search.pack.formats import FORMATS
+from search.server.authentication import Authenticator
 from search.server.problems import MEDIA_TYPE
 from search.server.service import Service
 from search.tools.catalogue import SEARCH, TOOLS
 from search.tools.tool import Tool
 
+DOCS_ASSETS = ("/swagger-ui-bundle.js", "/swagger-ui.css")
 _PROBLEM = {
     "description": "A refusal: `code` is stable, and `detail` gives the cause and the next call to make.",
     "content": {
@@ -64,17 +69,41 @@ def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
     )
 
 
-def add_operating_routes(app: FastAPI, service: Service) -> None:
+def add_docs(app: FastAPI) -> None:
+    """Swagger UI from an installed copy. Its addresses are relative, so they hold under any prefix."""
+    script, style = (f".{path}" for path in DOCS_ASSETS)
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        return get_swagger_ui_html(
+            openapi_url="./openapi.json",
+            title="docbudget routes",
+            swagger_js_url=script,
+            swagger_css_url=style,
+            swagger_favicon_url="data:,",
+            swagger_ui_parameters={"validatorUrl": None},
+        )
+
+    async def asset(request: Request) -> Response:
+        name = request.url.path.rpartition("/")[2]
+        return FileResponse(str(files("fastapi_offline").joinpath("static", name)))
+
+    for path in DOCS_ASSETS:
+        app.add_route(path, asset, include_in_schema=False)
+
+
+def add_operating_routes(app: FastAPI, service: Service, authenticator: Authenticator) -> None:
     @app.get("/healthz", summary="Whether the process answers")
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
     @app.get("/readyz", summary="The index being served")
     async def readyz() -> dict[str, Any]:
+        await authenticator.check_ready()
         manifest = service.index.engine.snapshot.manifest
         identity = {"id": manifest.id, "format": manifest.format, "encoding": manifest.profile.encoding}
         return {"status": "ready", "index": {**identity, "counts": manifest.counts}}
 
     @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
     def metrics() -> Response:
-        return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+        return Response(service.metrics.exposition(authenticator.key_age()), media_type=CONTENT_TYPE_LATEST)

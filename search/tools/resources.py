@@ -28,6 +28,8 @@ def listed_resources(scheme: str) -> list[dict[str, str]]:
 def read_resource(engine: Engine, scheme: str, uri: str) -> Page:
     address, _, query = checked_text("uri", uri).partition("?")
     name = address.removeprefix(f"{scheme}://") if address.startswith(f"{scheme}://") else ""
+    # Platforms commonly publish their catalogue as SCHEME://docs/errors.
+    name = name.removeprefix("docs/")
     document = _document(engine, name.rstrip("/") if name.rstrip("/") in _LISTED else name)
     if document is None:
         known = ", ".join(f"{scheme}://{each}" for each in (*_LISTED, "pages/{url}"))

@@ -1,8 +1,11 @@
+import gc
 import os
+import threading
 
 import pytest
 
-from tests.server.support import serving
+from tests.server.issuer import PUBLIC_URL, Issuer
+from tests.server.support import app_client, serving
 
 
 @pytest.fixture(scope="session")
@@ -21,3 +24,22 @@ def server(sample_index):
     """An open server on the sample, with default settings."""
     with serving(sample_index) as client:
         yield client
+
+
+@pytest.fixture
+def issuer():
+    with Issuer() as issuer:
+        threading.Thread(target=issuer.serve_forever, args=(0.01,)).start()
+        yield issuer
+        issuer.answering.set()
+        issuer.shutdown()
+
+
+@pytest.fixture
+def client_with(sample_index, issuer):
+    """Makes clients of an app that trusts the issuer."""
+    yield lambda **settings: app_client(
+        sample_index, oauth_issuer=issuer.url, oauth_scope="docs:read", public_url=PUBLIC_URL, **settings
+    )
+    # An app follows its issuer until it is collected.
+    gc.collect()

@@ -4,6 +4,7 @@ import pytest
 from fastapi import FastAPI
 from mcp import Client, MCPError
 from mcp.server.lowlevel import Server
+from mcp.server.mcpserver import MCPServer
 from starlette.testclient import TestClient
 
 from search import add_tools, create_app
@@ -22,7 +23,7 @@ def test_mounting_in_fastapi(example, sample):
     client = TestClient(example("mount_in_fastapi.py")["app"], "https://api.example.com")
     assert client.get("/projects").json() == ["harbour", "lighthouse"]
     assert client.get(f"/help{SEARCH}").text == sample.search("token", 100).text
-    assert len(rpc(client, "tools/list", path="/help/mcp").json()["result"]["tools"]) == 2
+    assert len(rpc(client, "tools/list", path="/help/mcp").json()["result"]["tools"]) == 3
     for path in ("/help", "/help/playground.js", "/help/playground/index", "/help/openapi.json"):
         assert client.get(path).status_code == 200
 
@@ -43,7 +44,7 @@ def test_a_mounted_app_keeps_its_access_rule(sample_index):
 async def test_adding_to_an_mcp_server(example, sample, mode):
     async with Client(example("add_to_mcp_server.py")["server"], mode=mode) as client:
         names = [tool.name for tool in (await client.list_tools()).tools]
-        assert names == ["project_list", "documentation_search", "documentation_read"]
+        assert names == ["project_list", "documentation_search", "documentation_read", "toolset_read"]
         assert (await client.call_tool("project_list")).content[0].text == "harbour, lighthouse"
         result = await client.call_tool("documentation_search", {"query": "token"})
         assert [block.text for block in result.content] == [sample.search("token").text]
@@ -59,3 +60,13 @@ async def test_adding_to_a_low_level_server(sample_index):
         assert (await client.call_tool("describe_api", {"name": "nothing"})).is_error
         with pytest.raises(MCPError, match="unknown_tool"):
             await client.call_tool("project_list")
+
+
+@pytest.mark.anyio
+async def test_a_host_keeps_its_own_toolset_read_under_the_essential_profile(sample_index):
+    server = MCPServer("host")
+    server.add_tool(lambda: "the host's", "toolset_read")
+    add_tools(server, sample_index)
+    async with Client(server) as client:
+        assert [tool.name for tool in (await client.list_tools()).tools].count("toolset_read") == 1
+        assert (await client.call_tool("toolset_read")).content[0].text == "the host's"

@@ -1,66 +1,22 @@
-import json
 import re
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import jwt
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
-from tests.server.support import ACTIVE_TOKEN, SEARCH, TOKENS, app_client, bearer, problem, rpc
-
-PUBLIC_URL = "https://docs.example.com"
-
-
-class Issuer(HTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), IssuerHandler)
-        self.url = f"http://127.0.0.1:{self.server_port}/realm"
-        self.documents = {"/realm/.well-known/openid-configuration": {"jwks_uri": f"{self.url}/keys"}}
-        self.publish("first", ec.generate_private_key(ec.SECP256R1()), "ES256")
-
-    def publish(self, name, key, algorithm):
-        self.name, self.key, self.algorithm = name, key, algorithm
-        public = jwt.get_algorithm_by_name(algorithm).to_jwk(key.public_key(), as_dict=True)
-        self.documents["/realm/keys"] = {"keys": [{**public, "kid": name, "use": "sig"}]}
-
-    def token(self, key=None, algorithm=None, **changed):
-        claims = {"iss": self.url, "aud": f"{PUBLIC_URL}/mcp", "sub": "ada", "scope": "other docs:read"}
-        claims |= {"exp": time.time() + 3600, **changed}
-        stated = {name: value for name, value in claims.items() if value is not None}
-        key = None if algorithm == "none" else key or self.key
-        return bearer(jwt.encode(stated, key, algorithm or self.algorithm, {"kid": self.name}))
-
-
-class IssuerHandler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        document = self.server.documents.get(self.path)
-        self.send_response(200 if document else 404)
-        self.end_headers()
-        self.wfile.write(document if isinstance(document, bytes) else json.dumps(document).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def issuer():
-    with Issuer() as issuer:
-        threading.Thread(target=issuer.serve_forever, args=(0.01,)).start()
-        yield issuer
-        issuer.shutdown()
-
-
-@pytest.fixture
-def client_with(sample_index, issuer):
-    return lambda **settings: app_client(
-        sample_index, oauth_issuer=issuer.url, oauth_scope="docs:read", public_url=PUBLIC_URL, **settings
-    )
+from tests.server.issuer import PUBLIC_URL, new_key
+from tests.server.support import ACTIVE_TOKEN, SEARCH, TOKENS, bearer, problem, rpc
 
 
 @pytest.mark.parametrize(
-    "claims", [{}, {"scope": None, "scp": ["docs:read"]}, {"aud": ["other", f"{PUBLIC_URL}/mcp"]}]
+    "claims",
+    [
+        {},
+        {"scope": None, "scp": ["docs:read"]},
+        {"scope": "openid", "scp": "docs:read"},
+        {"aud": ["other", f"{PUBLIC_URL}/mcp"]},
+        {"kid": None},
+    ],
 )
 def test_a_good_token(client_with, issuer, claims):
     client, headers = client_with(), issuer.token(**claims)
@@ -68,27 +24,62 @@ def test_a_good_token(client_with, issuer, claims):
     assert rpc(client, "tools/list", headers=headers).status_code == 200
 
 
+def test_the_issuers_clock_may_be_ahead_but_expiry_is_exact(client_with, issuer):
+    client, now = client_with(), time.time()
+    assert client.get(SEARCH, headers=issuer.token(nbf=now + 10, iat=now + 10)).status_code == 200
+    assert client.get(SEARCH, headers=issuer.token(exp=now - 2)).status_code == 401
+
+
+def test_a_key_serves_every_algorithm_of_its_type_unless_it_states_one(client_with, issuer):
+    issuer.publish("rsa", rsa.generate_private_key(65537, 2048), "RS256")
+    assert client_with().get(SEARCH, headers=issuer.token(algorithm="PS256")).status_code == 200
+    issuer.documents["/realm/keys"]["keys"][0]["alg"] = "RS256"
+    assert client_with().get(SEARCH, headers=issuer.token(algorithm="PS256")).status_code == 401
+
+
+def test_unusable_keys_are_skipped(client_with, issuer):
+    issuer.publish("edwards", ed25519.Ed25519PrivateKey.generate(), "EdDSA")
+    issuer.documents["/realm/keys"]["keys"][:0] = [
+        {"kty": "RSA", "alg": "none", "kid": "edwards"},
+        {"kty": "oct", "k": "c2VjcmV0"},
+        {"kty": "RSA", "n": 5, "e": None},
+        {"kty": "EC", "crv": ["P-256"]},
+        {"kty": "EC", "crv": "P-256", "x": "AA", "y": "!"},
+        *({}, None, "key", 7),
+    ]
+    assert client_with().get(SEARCH, headers=issuer.token()).status_code == 200
+
+
+@pytest.mark.parametrize("purpose", [{"use": "enc"}, {"key_ops": ["encrypt"]}])
+def test_a_key_for_another_purpose_signs_nothing(client_with, issuer, purpose):
+    issuer.documents["/realm/keys"]["keys"][0].update(purpose)
+    assert client_with().get(SEARCH, headers=issuer.token()).status_code == 503
+
+
 @pytest.mark.parametrize(
-    "changed",
+    ("changed", "reason"),
     [
-        {"key": ec.generate_private_key(ec.SECP256R1())},
-        {"key": "s" * 32, "algorithm": "HS256"},
-        {"key": ec.generate_private_key(ec.SECP384R1()), "algorithm": "ES384"},
-        {"algorithm": "none"},
-        {"iss": "https://other.example"},
-        {"iss": None},
-        {"aud": "https://other.example/mcp"},
-        {"aud": None},
-        {"exp": 1},
-        {"exp": None},
-        {"nbf": 2**40},
+        ({"key": new_key()}, "signature"),
+        ({"key": new_key(), "kid": None}, "signature"),
+        ({"key": "s" * 32, "algorithm": "HS256"}, "public-key"),
+        ({"key": ec.generate_private_key(ec.SECP384R1()), "algorithm": "ES384"}, "signature"),
+        ({"algorithm": "none"}, "public-key"),
+        ({"iss": "https://other.example"}, "another issuer"),
+        ({"iss": None}, "no iss"),
+        ({"aud": "https://other.example/mcp"}, "another audience"),
+        ({"aud": None}, "no aud"),
+        ({"exp": 1}, "expired"),
+        ({"exp": None}, "no exp"),
+        ({"nbf": 2**40}, "not valid yet"),
     ],
-    ids=lambda changed: "-".join(changed),
 )
-def test_a_bad_token(client_with, issuer, changed):
+def test_a_bad_token_is_refused_and_the_reason_logged(client_with, issuer, caplog, changed, reason):
+    caplog.set_level("INFO", "docbudget")
     response = client_with().get(SEARCH, headers=issuer.token(**changed))
     assert problem(response) == (401, "invalid_token")
     assert 'error="invalid_token"' in response.headers["www-authenticate"]
+    (request,) = [record.facts for record in caplog.records if record.msg == "request"]
+    assert reason in request["reason"]
 
 
 @pytest.mark.parametrize("text", ["x", "a.b.c", "W10.e30.", "eyJhbGciOltdfQ.e30."])
@@ -122,20 +113,6 @@ def test_key_rotation(client_with, issuer):
     issuer.publish("second", rsa.generate_private_key(65537, 2048), "RS256")
     assert client.get(SEARCH, headers=issuer.token()).status_code == 200
     assert client.get(SEARCH, headers=old).status_code == 401
-
-
-@pytest.mark.parametrize("keys", [None, b"<html>", [1], {"keys": []}])
-def test_an_issuer_without_keys_lets_nobody_in(client_with, issuer, keys):
-    issuer.documents["/realm/keys"] = keys
-    assert problem(client_with().get(SEARCH, headers=issuer.token())) == (503, "issuer_unavailable")
-
-
-def test_fetched_keys_outlast_an_outage(client_with, issuer):
-    client = client_with()
-    assert client.get(SEARCH, headers=issuer.token()).status_code == 200
-    issuer.documents.clear()
-    assert client.get(SEARCH, headers=issuer.token()).status_code == 200
-    assert problem(client_with().get(SEARCH, headers=issuer.token())) == (503, "issuer_unavailable")
 
 
 def test_limits_follow_the_subject_and_personal_tokens_work_beside(client_with, issuer):

@@ -98,6 +98,24 @@ def test_host_and_origin(server, named, header, value, by_default, when_named):
         assert rpc(client, "ping", headers={header: value}).status_code == status
 
 
-def test_an_allowed_origin_passes_its_preflight(named):
-    headers = {"Origin": "https://app.example.com", "Access-Control-Request-Method": "POST"}
-    assert named.options("/mcp", headers=headers).headers["access-control-allow-origin"] == headers["Origin"]
+@pytest.mark.parametrize(
+    ("allowed", "origin", "is_allowed"),
+    [
+        ("https://app.example.com/", "https://app.example.com", True),
+        ("HTTPS://App.Example.com", "https://app.example.com", True),
+        ("https://app.example.com:443", "https://app.example.com", True),
+        ("https://bücher.example", "https://xn--bcher-kva.example", True),
+        ("chrome-extension://abcdef", "chrome-extension://abcdef", True),
+        ("*", "https://any.example", True),
+        ("https://app.example.com", "http://localhost:5173", True),
+        ("https://app.example.com", "http://app.example.com", False),
+        ("https://app.example.com", "https://app.example.com:8443", False),
+        ("https://app.example.com", "null", False),
+    ],
+)
+def test_cors_and_the_gate_agree(sample_index, allowed, origin, is_allowed):
+    client = app_client(sample_index, allowed_origins=[allowed])
+    preflight = client.options("/mcp", headers={"Origin": origin, "Access-Control-Request-Method": "POST"})
+    for response in (preflight, client.get(SEARCH, headers={"Origin": origin})):
+        assert response.is_success == is_allowed
+        assert response.headers.get("access-control-allow-origin") == (origin if is_allowed else None)

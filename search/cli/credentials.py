@@ -8,7 +8,7 @@ import typer
 from search.cli.options import Config, settings
 from search.console import Json
 from search.errors import InputError
-from search.terminal import note, print_json
+from search.terminal import note, print_json, show
 
 if TYPE_CHECKING:
     from search.server.personal_tokens import TokenFile, TokenRecord
@@ -43,13 +43,14 @@ def new(
 @app.command("list")
 def list_tokens(file: File = None, config: Config = None, as_json: Json = False) -> None:
     """List the tokens, without their secrets."""
-    tokens = _token_file(file, config)
-    records = tokens.records() if tokens.path.exists() else []
+    token_file = _token_file(file, config)
+    records = token_file.records() if token_file.path.exists() else []
     if as_json:
         print_json({"tokens": [_shown(record) for record in records]})
         return
     lines = [f"{each.id}  {each.state:7}  expires {each.expires:%Y-%m-%d}  {each.name}" for each in records]
-    print("\n".join(lines) or f"No tokens in {tokens.path}.")
+    for line in lines or [f"No tokens in {token_file.path}."]:
+        show(line)
 
 
 @app.command()
@@ -60,7 +61,7 @@ def revoke(
 ) -> None:
     """Refuse a token from its next call on."""
     for record in _token_file(file, config).revoke(token):
-        print(f"Revoked {record.id} ({record.name}).")
+        show(f"Revoked {record.id} ({record.name}).")
 
 
 def _token_file(file: Path | None, config: Path | None) -> "TokenFile":

@@ -1,0 +1,121 @@
+"""Takes credentials out of text, and leaves the words that tell what was asked.
+
+Agents paste whole curl lines, config files and error bodies into a query. Scanners for source code know
+vendors' prefixes, but not flags, cookies or an unquoted password, and they report lines, not spans.
+"""
+
+import re
+from base64 import b64decode
+from collections.abc import Callable
+
+REDACTED = "[redacted]"
+
+_PREFIXED = (
+    r"dbt_[\w-]+",
+    r"eyJ[\w-]{2,2000}\.[\w.-]+",  # a JWT
+    r"(?:A[KS]IA|ABIA|ACCA)[A-Z0-9]{16}",  # AWS
+    r"(?:gh[pousr]_|github_pat_)\w{20,}",
+    r"(?:glpat|gldt|glrt|xox[a-z]|xapp|pypi|sk)-(?=[\w-]{0,80}[\dA-Z])[\w.-]{16,}",  # GitLab, Slack, OpenAI
+    r"(?:[sr]k_(?:live|test)|whsec)_\w{8,}",  # Stripe
+    r"(?:npm|hf|shp(?:at|ss|ca)|do[opr]_v1|dckr_pat|lin_api|sbp|gsk|nfp|glsa)_[A-Za-z0-9-]{20,}\w*",
+    r"(?:AIza|GOCSPX-|ya29\.|hv[sb]\.|SG\.|AGE-SECRET-KEY-)[\w.-]{20,}",  # Google, Vault, SendGrid, age
+    r"[a-z]{2,20}_[op]at_[\w-]{16,}",  # platforms' own access tokens
+)
+_PASSWORD = r"pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|mot de passe"
+_KEY = r"(?:api|access|secret|private|account|auth|client|license|master|signing|subscription)[ _-]?key"
+_CREDENTIAL = rf"{_PASSWORD}|{_KEY}|token|credentials?|signature|session_?id|(?<![a-z])(?:sig|auth)"
+# JSON inside a shell's double quotes has backslashes before its own.
+_QUOTE = r"""(?:\\?["'`])"""
+_IS = rf"{_QUOTE}?\]?[ \t]{{0,20}}(?:=>|:=|[:=])\s{{0,20}}"
+_QUOTED = rf"(?P<quote>{_QUOTE})(?P<secret>(?:(?!(?P=quote))(?:\\.|.))+)"
+_BARE = r"""(?P<secret>(?!\[redacted\])[^\s"'`\\=][^\s"'`]*?)(?=[,;)}]*(?:[\s"'`]|$)|[&;]\w+=)"""
+_FLAG = rf"(?<!\S)--?[\w-]{{0,40}}?(?:{_CREDENTIAL}|bearer)(?:=|[ \t]+)"
+# What follows a credential's name when the text is about it.
+_PROSE = re.compile(
+    r"(?:the|an?|is|are|was|not?|how|what|why|when|where|which|can|does|do|must|should|to|for|in|of|or|and"
+    r"|with|without|vs|flag|option|argument|parameter|header|field|value|missing|required|invalid|expired"
+    r"|incorrect|wrong|reset|forgot|rotation|too|string|null|none|true|false|undefined|token)\W?"
+    r"|\$\{?[A-Z_]+\}?|<[\w-]+>|-.*",
+    re.IGNORECASE,
+)
+_CAMEL_CASE = re.compile(r"[a-z]*(?:[A-Z][a-z]+)+\d{0,4}")
+
+
+def _always(_value: str) -> bool:
+    return True
+
+
+def _is_not_prose(value: str) -> bool:
+    return not _PROSE.fullmatch(value)
+
+
+def _is_no_word(value: str) -> bool:
+    is_word = re.fullmatch(r"\w?[^\W\dA-Z_]{0,15}(?:-[a-z]{1,15})*\W?", value)
+    return len(value) >= 6 and not is_word and _is_not_prose(value)
+
+
+def _looks_random(value: str) -> bool:
+    """Not a name such as deployment_id, userId2 or o200k_base."""
+    runs = [run for run in re.findall(r"[A-Za-z0-9+/]{8,}", value) if not _CAMEL_CASE.fullmatch(run)]
+    return any(len(re.findall(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z]+", run)) >= 4 for run in runs) or any(
+        len(run) >= 12 and not run.isalpha() and "/" not in run for run in runs
+    )
+
+
+def _is_basic(value: str) -> bool:
+    try:
+        return ":" in b64decode(value + "==").decode()
+    except ValueError:
+        return False
+
+
+_RULES: list[tuple[re.Pattern[str], Callable[[str], bool]]] = [
+    (re.compile(pattern, re.IGNORECASE), is_secret)
+    for pattern, is_secret in (
+        (r"(?P<secret>-----BEGIN [A-Z0-9 ]{1,40}-----(?s:.*?)(?:-----END [A-Z0-9 ]{1,40}-----|\Z))", _always),
+        # Up to the last @, because people leave the @ and / in a password unescaped.
+        (r"://(?P<secret>[^\s/@:]*:(?!\d+/)\S{0,500}|[^\s/]+)@", lambda value: value != "git"),
+        (r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]+)", _always),
+        (rf"(?<!\w)(?P<secret>(?-i:{'|'.join(_PREFIXED)}))", _always),
+        (rf"authorization{_IS}{_QUOTE}?(?:digest|aws4[\w-]*|oauth) +(?P<secret>\w+=[^\n']+)", _always),
+        (
+            rf"authorization{_IS}{_QUOTE}?(?:bearer|basic|token|api-?key|bot|negotiate) +{_BARE}",
+            _is_not_prose,
+        ),
+        (rf"authorization{_IS}{_QUOTE}?(?:[\w-]{{1,20}} +)?{_BARE}", _looks_random),
+        (rf"authorization{_IS}{_QUOTE}?{_BARE}", _is_no_word),
+        (rf"\bbearer +{_BARE}", _is_no_word),
+        (rf"\bbasic +{_BARE}", _is_basic),
+        (
+            rf"(?:cookie{_IS}|(?<!\S)(?:--cookie|-b) +){_QUOTE}?"
+            r"(?P<secret>[\w.%-]+=(?:(?<==)\"[^\s\"]+\"|[^\n\"'])+)",
+            _always,
+        ),
+        (
+            rf"(?<!\S)(?:-[a-z]{{0,4}}u ?|--(?:proxy-)?user[ =]|--auth[ =]){_QUOTED}",
+            lambda value: ":" in value,
+        ),
+        (
+            r"(?<!\S)(?:-[a-z]{0,4}u *|--(?:proxy-)?user[ =]|--auth[ =])(?P<secret>[^\s\"':]*:(?!//)\S*)",
+            lambda value: not re.fullmatch(r"\d+:\d+", value),
+        ),
+        (
+            rf"\b(?:mysql\w*|mariadb|sshpass|login|mongo\w*)\b[^\n]{{0,200}}? -p ?{_QUOTE}?{_BARE}",
+            _is_not_prose,
+        ),
+        (rf"\bredis-cli\b[^\n]{{0,200}}? -a {_QUOTE}?{_BARE}", _is_not_prose),
+        (rf"(?:{_FLAG}|(?:{_CREDENTIAL}){_IS}){_QUOTED}", _is_not_prose),
+        (rf"(?:{_FLAG}|(?:{_CREDENTIAL})=|(?:{_PASSWORD}|{_KEY}|[_-]token){_IS}){_BARE}", _is_not_prose),
+        (rf"(?:(?:{_CREDENTIAL}){_IS}|(?:{_PASSWORD}|{_KEY}|token) is {_QUOTE}?){_BARE}", _is_no_word),
+        (rf"(?:key{_IS}|(?:{_CREDENTIAL}) +){_QUOTE}?{_BARE}", _looks_random),
+        (rf"(?:{_CREDENTIAL})>(?P<secret>[^<]+)</", _always),
+    )
+]
+
+
+def redacted(text: str) -> str:
+    for pattern, is_secret in _RULES:
+        for found in reversed(list(pattern.finditer(text))):
+            if is_secret(found["secret"]):
+                text = text[: found.start("secret")] + REDACTED + text[found.end("secret") :]
+    return text
