@@ -11,6 +11,9 @@ import orjson
 import yaml
 
 from search.errors import InputError
+from search.index.schema.values import as_list, as_map, as_text, is_true
+
+__all__ = ["as_list", "as_map", "as_text", "is_true", "load_data", "load_yaml"]
 
 MAX_DEPTH = 200
 MAX_ALIASED_VALUES = 5_000_000
@@ -25,22 +28,6 @@ class RepeatedKey(str):
 
     __hash__ = object.__hash__
     __eq__ = object.__eq__
-
-
-def as_map(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def as_text(value: Any) -> str:
-    return " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
-
-
-def is_true(value: Any) -> bool:
-    return value is True or (isinstance(value, str) and value.lower() in ("true", "yes"))
 
 
 def load_data(text: str, path: Path) -> Any:

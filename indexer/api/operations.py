@@ -2,33 +2,52 @@
 
 import re
 
-from indexer.markup.description import description
-from indexer.pieces import NO_DESCRIPTION, prose
 from search.index.analysis import split_identifier
 from search.index.model import Form, Piece
 
 DEPRECATED_WEIGHT = 0.55
+_RISKS = {"GET": "read", "HEAD": "read", "OPTIONS": "read", "QUERY": "read", "DELETE": "destructive"}
+# Bulk deletions take a body, so they are often a POST.
+_DESTROYS = re.compile(
+    r"(?:(?:bulk|batch|permanently)\W)?(?:(?:delete|remove|purge|destroy)s?|supprime[rz]?|elimina(?:re)?)\b",
+    re.I,
+)
 _VERBS = frozenset(
     """add api cancel check create delete describe fetch find get list patch post put query read
     remove retrieve run search set start stop update write a all an the""".split()  # noqa: SIM905
 )
 
 
-def opening(summary: str, details: object, *, deprecated: bool = False) -> list[Piece]:
-    """The summary, or failing that the description's first sentence, then the description."""
-    pieces = description(details)
-    repeats_summary = pieces and pieces[0].text.rstrip(".").lower() == summary.rstrip(".").lower()
-    if summary and not repeats_summary:
-        pieces = prose(summary) + pieces
-    if not pieces or pieces[0].form != Form.LINE:
-        pieces.insert(0, NO_DESCRIPTION)
-    if deprecated:
-        pieces[0] = Piece(f"Deprecated. {pieces[0].text}")
-    return pieces
+def summarised(summary: str, prose: list[Piece]) -> tuple[str, list[Piece]]:
+    """The summary, or failing that the first sentence; and the prose that it leaves."""
+    if not prose or prose[0].form != Form.LINE or (summary and not is_same(summary, prose[0].text)):
+        return summary, prose
+    return prose[0].text, without(prose, {0})
 
 
-def listing(label: str, values: list[str]) -> list[Piece]:
-    return prose(f"{label}: {', '.join(values)}") if values else []
+def is_same(sentence: str, other: str) -> bool:
+    return sentence.strip(". ").lower() == other.strip(". ").lower()
+
+
+def without(prose: list[Piece], positions: set[int]) -> list[Piece]:
+    """Prose less some sentences of its paragraphs. Their groups shrink, or go if they opened them."""
+    kept = []
+    opens_line = False
+    for at, piece in enumerate(prose):
+        if at in positions:
+            opens_line |= piece.form == Form.LINE
+            continue
+        if opens_line and piece.form == Form.CONTINUATION:
+            piece = piece._replace(text=piece.text.lstrip(), form=Form.LINE)
+        sizes = (sum(each not in positions for each in range(at, at + group.size)) for group in piece.opens)
+        opens = tuple(group._replace(size=size) for group, size in zip(piece.opens, sizes, strict=True))
+        kept.append(piece._replace(opens=opens) if opens else piece)
+        opens_line = False
+    return kept
+
+
+def risk_of(method: str, summary: str) -> str:
+    return _RISKS.get(method) or ("destructive" if _DESTROYS.match(summary) else "write")
 
 
 def domain_of(name: str) -> str:

@@ -4,11 +4,12 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from indexer.api.data import as_map
-from indexer.pieces import NO_DESCRIPTION, labelled, one_line, prose
+from indexer.api.facts import Draft, Failure
+from indexer.pieces import one_line
 from indexer.sites.links import page_link, templated_link, web_address, with_anchor
 from indexer.source_file import PassedOver, SourceFile
 from search.errors import InputError
@@ -43,6 +44,11 @@ _ROLES = {name: role for role, names in _FIELD_NAMES.items() for name in names.s
 _HTTP_STATUSES = re.compile(r"[1-5]\d\d\b")
 # A spreadsheet may write 401 as 401.0.
 _POINT_ZERO = re.compile(r"(?<=^\d{3})\.0+$|(?<=\d{4})\.0+$")
+_SAYING = {"status", "message", "cause", "next"}
+_TOTAL = re.compile(
+    r"(?:grand|sub|sous)?total[ei]?(?:generale?|complessivo|errors|rows)?|totals|totaux|sum|somme|somma|summe"
+    r"|gesamt(?:summe|ergebnis)?|count|average|moyenne"
+)
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 20
 
@@ -82,23 +88,21 @@ def error_entry(file: SourceFile, fields: Fields, page_url: str = "") -> Entry |
         return None
     # A name says more than a number, so it leads.
     name = next((each for each in names if " " not in each and not each.lstrip("-").isdigit()), names[0])
-    pieces: list[Piece] = []
-    for text in dict.fromkeys([*fields.get("cause", ()), *fields.get("message", ())]):
-        pieces += prose(text)
-    if statuses := fields.get("status"):
-        status = f"Status {_statuses(statuses[0][:100])}."
-        pieces[:1] = [Piece(f"{status} {pieces[0].text}" if pieces else status)]
-    for text in fields.get("next", ()):
-        pieces += labelled("Next", prose(text))
-    pieces += [piece for text in fields.get("other", ()) for piece in prose(text.removeprefix(": "))]
+    failure = Failure(
+        statuses=[_statuses(each[:100]) for each in fields.get("status", [])[:1]],
+        causes=[*fields.get("cause", ()), *fields.get("message", ())],
+        remedies=list(fields.get("next", ())),
+        notes=[each.removeprefix(": ") for each in fields.get("other", ())],
+    )
     url = templated_link(file, name=name) or web_address(fields.get("url", [""])[0]) or page_url
-    return Entry(
+    return Draft(
         "error",
         name,
         url or with_anchor(page_link(file), name),
-        pieces or [NO_DESCRIPTION],
+        [Piece(" ".join([*failure.causes, *failure.remedies]))],
         aliases=[each for each in names if each != name],
         links_to_data_file=not url,
+        failure=failure,
     )
 
 
@@ -179,7 +183,9 @@ def _rows(file: SourceFile, data: Any, is_announced: bool) -> list[Fields]:
     keys_are_codes = sum(map(is_code, data)) * 2 > len(data)
     rows = []
     for key, value in data.items():
-        if isinstance(value, dict) and (row := fields(value)).keys() - {"other"}:
+        if is_announced and _is_group(value, fields):
+            rows += _rows(file, value, is_announced)
+        elif isinstance(value, dict) and (row := fields(value)).keys() - {"other"}:
             rows.append({**row, "code": [str(key), *row.get("code", ())]})
         elif isinstance(value, str) and is_announced and keys_are_codes:
             rows.append(row_fields(["code", "message"], [key, value]))
@@ -190,15 +196,33 @@ def _rows(file: SourceFile, data: Any, is_announced: bool) -> list[Fields]:
     return rows
 
 
+def _is_group(value: Any, fields: Callable[[dict[str, Any]], Fields]) -> bool:
+    """Whether it holds errors, or groups of them, whatever their names: `title` can be one."""
+    members = [each for each in as_map(value).values() if isinstance(each, dict)]
+    own = fields({key: each for key, each in as_map(value).items() if not isinstance(each, dict)})
+    if not members or own.keys() & {"code", "status"}:
+        return False
+    return all(fields(each).keys() & _SAYING or _is_group(each, fields) for each in members)
+
+
+def _is_total(row: Fields) -> bool:
+    """A spreadsheet's sum, as opposed to an error that happens to be named so."""
+    names = [_bare(each) for each in (*row.get("code", ()), *row.get("name", ()))]
+    words = (each for role in ("message", "cause", "next") for each in row.get(role, ()))
+    labels = [each for each in [*names, *map(_bare, words)] if not each.isdigit()]
+    return bool(labels) and all(_TOTAL.fullmatch(each) for each in labels)
+
+
 def _entries(file: SourceFile, rows: Sequence[tuple[int | None, Fields]], is_announced: bool) -> list[Entry]:
     def is_error_like(row: Fields) -> bool:
         if not row.keys() & {"code", "name"}:
             return False
         if is_announced or (file.required and row.keys() & {"message", "cause"}):
-            return bool(row.keys() & {"status", "message", "cause", "next"})
+            return bool(row.keys() & _SAYING)
         has_status = _HTTP_STATUSES.match(row.get("status", [""])[0])
         return bool(has_status and row.keys() & {"message", "cause"}) or {"cause", "next"} <= row.keys()
 
+    rows = [(line, row) for line, row in rows if not _is_total(row)]
     if sum(is_error_like(row) for _, row in rows) * 2 <= len(rows):
         if is_announced and not rows:
             raise PassedOver("lists no error")

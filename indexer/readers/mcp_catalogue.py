@@ -1,21 +1,23 @@
 """MCP catalogues: tools and resources, as `tools/list` and `resources/list` give them."""
 
-import json
 import re
 from typing import Any
 
-import orjson
-
 from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, listing, opening
-from indexer.api.references import Document, Node, Resolver
-from indexer.api.schemas import Schemas
+from indexer.api.facts import Card, Draft
+from indexer.api.fields import Fields, keys_of
+from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, summarised
+from indexer.api.references import FileResolver
 from indexer.markup.description import description
 from indexer.pieces import prose
 from indexer.sites.links import page_link, templated_link, with_anchor
 from indexer.source_file import SourceFile
 from search.index.model import Entry, Piece
 from search.index.operation import Operation
+from search.index.schema.examples import example_of
+from search.index.schema.pointers import DataFile, Node
+from search.index.schema.shapes import Shapes
+from search.index.schema.values import as_json
 
 # What `_meta` may publish, by its key without vendor prefix or separators.
 _META_LABELS = {
@@ -28,7 +30,7 @@ _META_LABELS = {
     "Token budget": "tokenbudget",
 }
 _META = {key: label for label, keys in _META_LABELS.items() for key in keys.split()}
-_HINTS = {"readOnlyHint": "read-only", "destructiveHint": "destructive", "idempotentHint": "idempotent"}
+_BEHAVIOURS = {"read": "read-only", "destructive": "destructive"}
 
 
 def find_catalogue(data: Any) -> dict[str, Any] | None:
@@ -42,56 +44,60 @@ def find_catalogue(data: Any) -> dict[str, Any] | None:
 
 
 def read_catalogue(file: SourceFile, catalogue: dict[str, Any]) -> list[Entry]:
-    entries = []
-    resolver = Resolver(file)
+    entries: list[Entry] = []
+    shapes, fields = Shapes(FileResolver(file)), Fields()
+    if catalogue.get("nextCursor"):
+        line = file.text.count("\n", 0, file.text.find("nextCursor")) + 1
+        file.warn("this is one page of a longer list. Save every page, and remove nextCursor.", line)
     for position, tool in enumerate(map(as_map, as_list(catalogue.get("tools"))), start=1):
         if as_text(tool.get("name")):
-            resolver.start_entry()
-            entries.append(_tool(file, tool, resolver))
+            entries.append(_tool(file, tool, shapes, fields))
         else:
             file.warn(f"tool number {position} has no name; left out.")
     return entries + [_resource(file, each) for each in _resources(catalogue) if _address(each)]
 
 
-def _tool(file: SourceFile, tool: dict[str, Any], resolver: Resolver) -> Entry:
+def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields) -> Draft:
     def schema(*keys: str) -> Node:
         # References in a tool's schema are relative to that schema.
         value: dict[str, Any] = next((tool[key] for key in keys if isinstance(tool.get(key), dict)), {})
-        return resolver.resolved(Node(value, Document(file.path, value)))
+        return Node(value, DataFile(value, file.path))
 
-    schemas = Schemas(resolver, names_are_entries=False)
     name, annotations = as_text(tool["name"])[:300], as_map(tool.get("annotations"))
-    title = as_text(tool.get("title") or annotations.get("title"))
+    title = as_text(tool.get("title") or annotations.get("title"))[:300]
     deprecated = is_true(tool.get("deprecated"))
-    pieces = opening("" if tool.get("description") else title, tool.get("description"), deprecated=deprecated)
     inputs, published = schema("inputSchema", "input_schema"), _published(as_map(tool.get("_meta")))
+    shape = shapes.of(inputs)
+    card = Card(arguments=fields.listed("arguments", shape, name, "sent", required=True))
+    card.codes = [tuple(published.pop("Errors", ()))]
+    summary, card.prose = summarised("", description(tool.get("description")))
+    risk = _risk(annotations, published.get("Reversibility", []))
+    behaviour = [_BEHAVIOURS.get(risk), "idempotent" * is_true(annotations.get("idempotentHint"))]
+    terms = {"Behaviour": list(filter(None, behaviour)), **published}
     operation = Operation(
         tool=name,
-        summary=pieces[0].text,
+        summary=summary or title,
         domain=domain_of(name),
-        risk=_risk(annotations, published.get("Reversibility", [])),
-        # The round trip leaves plain JSON: no repeated keys, no oversized integers.
-        input_schema=orjson.loads(json.dumps(inputs.document.root)),
-        output_keys=list(schemas.shape(schema("outputSchema", "output_schema")).properties),
-        errors=published.get("Errors", []),
+        risk=risk,
+        input_schema=as_json(inputs.value),
+        output_keys=keys_of(shapes.of(schema("outputSchema", "output_schema"))),
+        example=as_map(example_of(shape, "arguments")),
+        terms={label: ", ".join(values) for label, values in terms.items() if values},
+        deprecated=deprecated,
     )
-    if fields := schemas.field_lines(inputs):
-        pieces += [Piece("Parameters:"), *fields]
-    pieces += listing("Returns", operation.output_keys)
-    pieces += listing("Behaviour", [word for hint, word in _HINTS.items() if is_true(annotations.get(hint))])
-    pieces += [piece for label, values in published.items() for piece in listing(label, values)]
     url = templated_link(file, name=name, tag=operation.domain, summary=title or operation.summary)
     catalogue_name = re.sub(r"[-_.]?(mcp|tools)\b", "", file.relative.stem) or file.relative.parent.name
-    return Entry(
+    return Draft(
         "operation",
         name,
         url or with_anchor(page_link(file), name),
-        pieces,
+        [Piece(operation.summary), *card.prose],
         context=f"{title} {catalogue_name}".strip(),
         weight=DEPRECATED_WEIGHT if deprecated else 1.0,
         is_secondary=deprecated,
         links_to_data_file=not url,
         operation=operation,
+        card=card,
     )
 
 
@@ -125,7 +131,10 @@ def _risk(annotations: dict[str, Any], reversibility: list[str]) -> str:
         return "read"
     if is_true(annotations.get("destructiveHint")) or "irreversible" in reversibility:
         return "destructive"
-    return "write" if annotations.keys() & {"readOnlyHint", "destructiveHint"} else ""
+    if "destructiveHint" in annotations or ("readOnlyHint" in annotations and "reversible" in reversibility):
+        return "write"
+    # The protocol's default for a tool that is not read-only.
+    return "destructive" if "readOnlyHint" in annotations else ""
 
 
 def _resources(catalogue: dict[str, Any]) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from indexer.readers.openapi import is_spec, read_spec
 from indexer.source_file import PassedOver, SourceFile
 from search.errors import InputError
 from search.index.model import Entry
+from search.index.schema.shapes import MAX_PARTS, TooManyPartsError
 
 _TELLING_NAME = re.compile(r"openapi|swagger|mcp-tools", re.IGNORECASE)
 _TELLING_CONTENT = re.compile(
@@ -30,10 +31,16 @@ def read_structured(file: SourceFile) -> list[Entry]:
         # Config files with comments or templates are common, and none of our business.
         raise PassedOver("neither valid data nor recognisably a spec or a catalogue") from None
     file.required = True
-    if is_spec(data):
-        return read_spec(file, data)
-    if catalogue := find_catalogue(data):
-        return read_catalogue(file, catalogue)
+    try:
+        if is_spec(data):
+            return read_spec(file, data)
+        if catalogue := find_catalogue(data):
+            return read_catalogue(file, catalogue)
+    except TooManyPartsError:
+        raise InputError(
+            f"{file.path}: one schema expands past the limit of {MAX_PARTS} parts through allOf and $ref.",
+            "Simplify it.",
+        ) from None
     file.required = was_named
     return read_error_data(file, data)
 

@@ -1,13 +1,18 @@
 """Exact look-up of entries by name, code or route."""
 
-import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from search.index.analysis import name_key
 from search.index.model import Entry
+from search.index.routes import Segments, is_explained, literal_fit, path_segments, server_prefixes
 
 NAMES = "names.json"
+_NEAREST = 3
+_LEAST_LIKENESS = 60
+
+# The method, the path and the entry.
+Route = tuple[str, str, int]
 
 
 @dataclass
@@ -16,10 +21,12 @@ class NameTable:
 
     # By `name_key`: the name as it is written, and its entry.
     names: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
-    routes: list[tuple[str, str, int]] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)
     operations: list[int] = field(default_factory=list)
     errors: list[int] = field(default_factory=list)
     skills: list[int] = field(default_factory=list)
+    # The paths of an operation's servers, by its number.
+    bases: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, number: int, entry: Entry) -> None:
         names = list(entry.aliases)
@@ -29,6 +36,8 @@ class NameTable:
             (self.operations if entry.kind == "operation" else self.errors).append(number)
             if entry.operation and entry.operation.path:
                 self.routes.append((entry.operation.method, entry.operation.path, number))
+                if prefixes := server_prefixes(entry.operation.servers):
+                    self.bases[str(number)] = prefixes
                 names += [entry.operation.id, entry.operation.tool]
             else:
                 names.insert(0, entry.name)
@@ -49,14 +58,54 @@ class NameTable:
         method, path = method.upper(), path.strip()
         return [number for each, template, number in self.routes if template == path and each == method]
 
-    def routed(self, method: str, path: str) -> list[int]:
-        """The operations whose template best fits `path`, which may begin with a server's base path."""
-        segments = _segments(path)
+    def routed(self, method: str, path: str, among: Container[int] | None = None) -> list[int]:
+        """The operations whose template best fits `path`, after a version or their server's own path."""
         fits: dict[tuple[int, ...], list[int]] = {}
-        for route_method, template, number in self.routes:
-            if method in ("", route_method) and (fit := _fit(_segments(template), segments)):
-                fits.setdefault((template == path, *fit), []).append(number)
+        for (each, template, number), prefix, literal in self._ending(path):
+            is_wanted = method in ("", each) and (among is None or number in among)
+            if is_wanted and is_explained(prefix, self.bases.get(str(number), ())):
+                fits.setdefault((template == path, -len(prefix), literal), []).append(number)
         return fits[max(fits)] if fits else []
+
+    def nearest_routes(self, method: str, path: str, among: Container[int] | None = None) -> list[str]:
+        """For a route that no operation has: those with its path, its ending or most of its words."""
+        from rapidfuzz import fuzz
+
+        ends = {route: len(prefix) for route, prefix, literal in self._ending(path) if literal or not prefix}
+        segments = path_segments(path[:200])
+
+        def likeness(route: Route) -> float:
+            template = path_segments(route[1])
+            # A parameter is as like the pasted value as can be.
+            filled = (
+                segments[at] if "{" in each and at < len(segments) else each
+                for at, each in enumerate(template)
+            )
+            literals = [each for each in template if "{" not in each]
+            shared = sum(each in segments for each in literals) / max(1, len(literals))
+            score = (
+                fuzz.ratio("/".join(filled), "/".join(segments)) * 0.7
+                + shared * 30
+                + 10 * (route[0] == method)
+            )
+            return score + (30 / (1 + ends[route]) if route in ends else 0)
+
+        scored = [(likeness(route), route) for route in self.routes if among is None or route[2] in among]
+        best = sorted((pair for pair in scored if pair[0] >= _LEAST_LIKENESS), key=lambda pair: -pair[0])
+        return list(dict.fromkeys(f"{each} {template}" for _, (each, template, _) in best))[:_NEAREST]
+
+    def has_ending(self, path: str) -> bool:
+        """Whether some route, under any method, is the end of this path."""
+        return any(literal for _, _, literal in self._ending(path))
+
+    def _ending(self, path: str) -> Iterator[tuple[Route, Segments, int]]:
+        """The routes that fit the end of a path, each with what is left before it and its literal fit."""
+        segments = path_segments(path)
+        for method, template, number in self.routes:
+            expected = path_segments(template)
+            skipped = len(segments) - len(expected)
+            if skipped >= 0 and (literal := literal_fit(expected, segments[skipped:])) is not None:
+                yield (method, template, number), segments[:skipped], literal
 
     def near(self, name: str, limit: int = 3) -> list[str]:
         known = [pairs[0][0] for pairs in self.names.values()]
@@ -77,27 +126,3 @@ def most_similar(wrong: str, known: list[str], limit: int, *, least_score: int) 
         score_cutoff=least_score,
     )
     return [match for match, _, _ in matches]
-
-
-@lru_cache(maxsize=8192)
-def _segments(path: str) -> tuple[str, ...]:
-    return tuple(segment for segment in path.lower().split("/") if segment)
-
-
-def _fit(template: tuple[str, ...], segments: tuple[str, ...]) -> tuple[int, int] | None:
-    """How well a template fits the end of a path: by its length, then by its literal segments."""
-    skipped = len(segments) - len(template)
-    if skipped < 0:
-        return None
-    literal = 0
-    for expected, actual in zip(template, segments[skipped:], strict=True):
-        if "{" in expected:
-            before, *_, after = re.split("[{}]", expected)
-            if not (actual.startswith(before) and actual.endswith(after)):
-                return None
-        elif expected == actual:
-            literal += 1
-        else:
-            return None
-    # With nothing literal, a template would fit the end of every path.
-    return (len(template), literal) if literal or not skipped else None

@@ -25,8 +25,8 @@ class Addresses:
 
 
 def find_addresses(query: str, snapshot: Snapshot) -> Addresses:
-    found = Addresses(query)
-    if "/" not in query or not snapshot.names.routes:
+    found, names = Addresses(query), snapshot.names
+    if "/" not in query or not names.routes:
         return found
     implied = ""
     if re.search(r"\bcurl\b", query):
@@ -36,13 +36,21 @@ def find_addresses(query: str, snapshot: Snapshot) -> Addresses:
     addresses = (match for match in _ADDRESS.finditer(query) if match[1] or _is_address(match, implied))
     for match, _ in zip(addresses, range(_MOST_ADDRESSES), strict=False):
         path = re.split("[?#]", match[3])[0].rstrip(".,;:)")
-        if routed := snapshot.names.routed((match[1] or implied).upper(), path):
+        method = (match[1] or implied).upper()
+        if routed := names.routed(method, path):
             found.operations += routed
             words = " ".join(each for each in re.split("[/?&=]", match[3]) if each.isalpha())
             found.rest = found.rest.replace(match[2] + match[3], words)
-        elif match[1] and match[1].isupper():
-            found.unknown = f"{match[1]} {path}"
+        elif not found.unknown and (_is_a_call(match, query, implied) or names.has_ending(path)):
+            found.unknown, found.nearest = f"{method} {path}".strip(), names.nearest_routes(method, path)
     return found
+
+
+def _is_a_call(match: re.Match[str], query: str, curl_method: str) -> bool:
+    """`get /etc/hosts from the container` is not."""
+    if match[1]:
+        return match[1].isupper() or match[0] == query.strip()
+    return bool(curl_method and "//" in match[2])
 
 
 def _is_address(match: re.Match[str], curl_method: str) -> bool:

@@ -1,5 +1,7 @@
 """Finding an operation by intent, and describing one."""
 
+import re
+
 from search.errors import NotFoundError, RequestError
 from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
@@ -7,11 +9,14 @@ from search.pack.notices import corrections
 from search.query.request import Request, checked_number, echo
 from search.tools.pages import entries_document, in_default_version
 from search.tools.paging import MOST_ITEMS, Document, lines
+from search.tools.sources import entries_of_source
 from search.tools.suggestions import offered
 from search.tools.tool import Call, Reply
 
 DEFAULT_LIMIT = 10
 _SUMMARY_TOKENS = 40
+_ROUTE = re.compile(r"(?:([A-Za-z]+)\s+)?((?:https?:/)?/\S*)")
+_AROUND_A_PATH = re.compile(r"^https?://[^/]*|[?#].*", re.DOTALL)
 _NO_MATCH = "No operation matches. Try other words, toolset_read for the domains, or documentation_search."
 
 
@@ -33,7 +38,8 @@ def search_api(call: Call) -> Reply:
 def operation_line(entry: Entry, snapshot: Snapshot) -> str:
     assert entry.operation
     summary = snapshot.counter.clip(entry.operation.summary, _SUMMARY_TOKENS)
-    return f"{entry.title} [{entry.operation.risk or 'risk not stated'}]: {summary}"
+    marks = f"{entry.operation.risk or 'risk not stated'}{', deprecated' * entry.operation.deprecated}"
+    return f"{entry.title} [{marks}]: {summary or '(no description)'}"
 
 
 def describe_api(call: Call) -> Reply:
@@ -44,11 +50,19 @@ def describe_api(call: Call) -> Reply:
             "No operation is named.", "Send method and path, or name.", code="missing_argument"
         )
     asked = f"{method} {path}".strip() if path else name
-    names = snapshot.names
-    found = names.with_route(asked) or (
-        names.routed(method, path.partition("?")[0]) if path else names.named(name)
-    )
+    names, own = snapshot.names, entries_of_source(call)
+    if not path and (route := _ROUTE.fullmatch(name)):
+        method, path = (route[1] or "").upper(), route[2]
+    found = [each for each in names.named(name) if own is None or each in own]
+    if path:
+        path = _AROUND_A_PATH.sub("", path)
+        found = [each for each in names.with_route(asked) if own is None or each in own]
+        found = found or names.routed(method, path, own)
     found = in_default_version(snapshot, found)
+    if not found and path:
+        nearest = names.nearest_routes(method, path, own)
+        remedy = f" Nearest routes, which are other operations: {', '.join(nearest)}" if nearest else ""
+        raise NotFoundError(f"Not found: {echo(asked)}.", f"Call search_api.{remedy}")
     if not found:
         raise NotFoundError(
             f"No operation is {echo(asked)}.", f"Call search_api.{offered(names.near(asked))}"

@@ -8,6 +8,7 @@ from search.index.model import Piece
 from search.query.request import echo
 from search.tools.pages import entries_document, in_default_version
 from search.tools.paging import Document, lines
+from search.tools.sources import entries_of_source
 from search.tools.suggestions import near
 from search.tools.tool import Call, Reply
 
@@ -18,7 +19,10 @@ def read_skill(call: Call) -> Reply:
     snapshot, name, file = call.engine.snapshot, call.text("name"), call.text("file").removeprefix("./")
     skills: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     descriptions: dict[str, str] = {}
-    for number in in_default_version(snapshot, snapshot.names.skills):
+    own = entries_of_source(call)
+    for number in in_default_version(
+        snapshot, [each for each in snapshot.names.skills if own is None or each in own]
+    ):
         entry = snapshot.head(number)
         skills[entry.skill][entry.skill_file].append(number)
         descriptions[entry.skill] = descriptions.get(entry.skill) or " ".join(entry.skill_description.split())

@@ -2,52 +2,65 @@
 
 import re
 from collections import Counter, defaultdict
-from typing import Any
 
 import orjson
 
 from search.errors import NotFoundError
 from search.index.analysis import name_key
 from search.index.model import Entry, Piece
+from search.index.schema.examples import example_arguments
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.tools.pages import in_default_version
 from search.tools.paging import Block, Document, heading, lines
+from search.tools.sources import entries_of_source
 from search.tools.suggestions import near
 from search.tools.tool import Call, Reply
 
-_EXAMPLE_LEVELS = 4
-_PLACEHOLDERS = {"integer": 1, "number": 1, "boolean": True, "null": None}
-
 
 def read_toolset(call: Call) -> Reply:
-    domains, asked = _domains(call.engine.snapshot), call.text("domain")
+    domains, asked = _domains(call.engine.snapshot, entries_of_source(call)), call.text("domain")
     if not asked:
         texts = [f"{domain}: {_counted(tools)}" for domain, tools in sorted(domains.items())]
-        return call.page_of(lines("domains", texts or ["This index holds no operations or tools."]))
-    wanted = _singular(asked)
-    tools = next((each for domain, each in domains.items() if _singular(domain) == wanted), None)
-    if tools is None:
+        return call.page_of(
+            lines(f"domains {call.text('source')}", texts or ["This index holds no operations or tools."])
+        )
+    keyed = {name_key(domain): domain for domain in domains}
+    wanted = next((keyed[each] for each in _spellings(asked) if each in keyed), None)
+    if wanted is None:
         raise NotFoundError(
             f"No domain is {echo(asked)}.", f"Call toolset_read without one.{near(asked, domains)}"
         )
-    return call.page_of(Document(f"domain {wanted}", len(tools), lambda at: _described(tools[at])))
+    tools, subject = domains[wanted], f"domain {wanted} {call.text('source')}"
+    has_several = len({each.source for each in tools}) > 1
+    return call.page_of(Document(subject, len(tools), lambda at: _described(tools[at], has_several)))
 
 
-def _domains(snapshot: Snapshot) -> dict[str, list[Entry]]:
+def _domains(snapshot: Snapshot, among: set[int] | None) -> dict[str, list[Entry]]:
     """Each domain's MCP tools, then the API operations that no tool is paired with."""
     names: dict[str, str] = {}
     domains: dict[str, list[Entry]] = defaultdict(list)
-    entries = map(snapshot.head, in_default_version(snapshot, snapshot.names.operations))
-    for entry in sorted(entries, key=lambda each: not _is_tool(each)):
+    numbers = [each for each in snapshot.names.operations if among is None or each in among]
+    for entry in sorted(
+        map(snapshot.head, in_default_version(snapshot, numbers)), key=lambda each: not _is_tool(each)
+    ):
         if operation := entry.operation:
-            domains[names.setdefault(_singular(operation.domain), operation.domain)].append(entry)
+            known = next((names[each] for each in _spellings(operation.domain) if each in names), None)
+            domains[known or names.setdefault(name_key(operation.domain), operation.domain)].append(entry)
     return domains
 
 
-def _singular(domain: str) -> str:
-    """A spec's tag `Indexes` and a catalogue's prefix `index` are one domain."""
-    return re.sub(r"(ie|e|y)?s?$", "", name_key(domain))
+def _spellings(domain: str) -> list[str]:
+    """Its own, then its plural's or its singular's: the tag `Indexes` and the prefix `index` are one."""
+    key = name_key(domain)
+    singulars = (each for each in (key[:-1], key[:-2], f"{key[:-3]}y") if _plural(each) == key)
+    return [key, _plural(key), *singulars]
+
+
+def _plural(word: str) -> str:
+    if re.search("[^aeiou]y$", word):
+        return f"{word[:-1]}ies"
+    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
 
 
 def _is_tool(entry: Entry) -> bool:
@@ -59,49 +72,19 @@ def _counted(entries: list[Entry]) -> str:
     return ", ".join(f"{count} {label}{'s' * (count > 1)}" for label, count in counts.items())
 
 
-def _described(entry: Entry) -> Block:
+def _described(entry: Entry, names_source: bool) -> Block:
     operation = entry.operation
     assert operation
     name, schema = operation.tool or operation.id or operation.route, operation.input_schema
-    example = {"name": name, "arguments": _example({**schema, "type": "object"}, schema, "", 0)}
+    arguments = example_arguments(schema) if operation.example is None else operation.example
+    terms = {"Risk": operation.risk, **operation.terms, "Errors": ", ".join(operation.errors)}
     return [
-        heading(operation.tool or entry.title),
-        Piece(operation.summary),
+        heading(
+            f"{f'{entry.source}: ' * bool(names_source and entry.source)}{operation.tool or entry.title}"
+        ),
+        Piece(f"{'Deprecated. ' * operation.deprecated}{operation.summary or '(no description)'}"),
         Piece(f"Input schema: {orjson.dumps(schema).decode()}"),
-        Piece(f"Example call: {orjson.dumps(example).decode()}"),
+        Piece(f"Example call: {orjson.dumps({'name': name, 'arguments': arguments}).decode()}"),
         Piece(f"Output keys: {', '.join(operation.output_keys) or 'not published'}"),
+        *(Piece(f"{label}: {text}") for label, text in terms.items() if text),
     ]
-
-
-def _example(schema: Any, root: dict[str, Any], name: str, level: int) -> Any:
-    """A value with only what is required, from the schema's own examples where it has them."""
-    if not isinstance(schema, dict) or level > _EXAMPLE_LEVELS:
-        return f"<{name}>"
-    for key in ("const", "example", "default"):
-        if schema.get(key) is not None:
-            return schema[key]
-    for key in ("examples", "enum"):
-        if values := _of_type(schema.get(key), list):
-            return values[0]
-    if isinstance(reference := schema.get("$ref"), str):
-        target: Any = root
-        for step in reference.split("/")[1:]:
-            target = _of_type(target, dict).get(step)
-        return _example(target, root, name, level + 1)
-    kind = next(iter(_of_type(schema.get("type"), list)), schema.get("type"))
-    choices = [each for key in ("oneOf", "anyOf", "allOf") for each in _of_type(schema.get(key), list)]
-    if choices and not kind:
-        return _example(choices[0], root, name, level + 1)
-    if kind == "object" or "properties" in schema:
-        properties = _of_type(schema.get("properties"), dict)
-        required = map(str, _of_type(schema.get("required"), list))
-        return {key: _example(properties.get(key), root, key, level + 1) for key in required}
-    if kind == "array":
-        return [_example(schema.get("items"), root, name, level + 1)]
-    if kind in ("integer", "number") and "minimum" in schema:
-        return schema["minimum"]
-    return _PLACEHOLDERS.get(str(kind), f"<{name}>")
-
-
-def _of_type(value: Any, kind: type[Any]) -> Any:
-    return value if isinstance(value, kind) else kind()

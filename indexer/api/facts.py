@@ -1,0 +1,194 @@
+"""What specs and catalogues say, before any of it is text. Readers make it, joining adds, `cards` renders."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from search.index.model import Entry, Piece
+
+
+class Type(NamedTuple):
+    """A JSON type, or a schema that is an entry of its own."""
+
+    name: str
+    format: str = ""
+    # An array's items or a map's values, as alternatives.
+    of: tuple["Type", ...] = ()
+    # A tuple's items, each as alternatives.
+    positions: tuple[tuple["Type", ...], ...] = ()
+
+
+class Case(NamedTuple):
+    """One variant of a value."""
+
+    name: str
+    # The discriminator's property and value.
+    tag: tuple[str, Any] | None = None
+
+
+@dataclass
+class Field:
+    """A parameter, a header, a body, or a field of one."""
+
+    name: str
+    types: tuple[Type, ...] = ()
+    # path, query, header, cookie or body.
+    place: str = ""
+    is_required: bool = False
+    # Whether all that holds it is required too, if only in some variant.
+    is_needed: bool = False
+    description: str = ""
+    # Bounds, pattern, default and flags, under their JSON Schema keywords.
+    rules: dict[str, Any] = field(default_factory=dict)
+    item_rules: dict[str, Any] = field(default_factory=dict)
+    choices: list[Any] = field(default_factory=list)
+    more_choices: int = 0
+    # A parameter's `style`, and whether it explodes; or its media type.
+    style: tuple[str, bool] | None = None
+    # Its own variants, and those of its owner that have it or require it when not all do.
+    cases: list[Case] = field(default_factory=list)
+    only_in: list[Case] = field(default_factory=list)
+    required_in: list[Case] = field(default_factory=list)
+    fields: list["Field"] = field(default_factory=list)
+    # What stands between its name and its fields': `[]` for an array, `.*` for a map.
+    step: str = ""
+    # How many of its fields are not listed, and the entry that lists them.
+    more_fields: int = 0
+    listed_in: str = ""
+
+
+@dataclass
+class Body:
+    value: Field
+    media_types: list[str]
+    description: str = ""
+    example: Any = None
+
+
+@dataclass
+class Response:
+    status: str
+    description: str = ""
+    value: Field | None = None
+    media_type: str = ""
+    keys: list[str] = field(default_factory=list)
+    headers: list[Field] = field(default_factory=list)
+    is_failure: bool = False
+    # Operations that share a response share this very tuple.
+    codes: tuple[str, ...] = ()
+
+
+class Server(NamedTuple):
+    url: str
+    # With each variable's default.
+    default_url: str
+    description: str = ""
+    variables: tuple[Field, ...] = ()
+
+
+class Flow(NamedTuple):
+    name: str
+    urls: dict[str, str]
+    scopes: dict[str, str]
+
+
+class Scheme(NamedTuple):
+    """A way to authenticate. Its kind is empty when the spec names it and never defines it."""
+
+    name: str
+    kind: str = ""
+    # The header, query parameter or cookie that carries the credential, and the word before it.
+    place: str = ""
+    key: str = ""
+    prefix: str = ""
+    description: str = ""
+    flows: tuple[Flow, ...] = ()
+
+
+# All of these at once, each with its scopes.
+Requirement = list[tuple[Scheme, list[str]]]
+
+
+class Callback(NamedTuple):
+    name: str
+    route: str
+    summary: str
+    keys: list[str]
+
+
+class Sample(NamedTuple):
+    language: str
+    label: str
+    source: str
+
+
+@dataclass
+class Card:
+    """All that is known of an operation or a tool, beside what `Operation` stores."""
+
+    prose: list[Piece] = field(default_factory=list)
+    parameters: list[Field] = field(default_factory=list)
+    # The values of the required parameters, by place and name.
+    examples: dict[tuple[str, str], Any] = field(default_factory=dict)
+    body: Body | None = None
+    # Those of a tool. Once it is paired, only those that the operation lacks.
+    arguments: Field | None = None
+    servers: list[Server] = field(default_factory=list)
+    # Any one will do. None when the spec does not say.
+    security: list[Requirement] | None = None
+    responses: list[Response] = field(default_factory=list)
+    # The errors that are stated with no status.
+    codes: list[tuple[str, ...]] = field(default_factory=list)
+    # How many of all its codes `Operation.errors` has no room for.
+    more_codes: int = 0
+    callbacks: list[Callback] = field(default_factory=list)
+    samples: list[Sample] = field(default_factory=list)
+    is_webhook: bool = False
+
+    @property
+    def code_lists(self) -> list[tuple[str, ...]]:
+        return [codes for codes in (*(each.codes for each in self.responses), *self.codes) if codes]
+
+
+@dataclass
+class Failure:
+    """An error, as a catalogue's row gives it."""
+
+    statuses: list[str] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
+    remedies: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # What a page says of it.
+    prose: list[Piece] = field(default_factory=list)
+
+
+class Raisers(NamedTuple):
+    """The operations that raise an error."""
+
+    first: list[str]
+    total: int
+    others: list[str]
+    # The errors under which the rest of a very long list stands.
+    listed_under: list[str]
+
+
+@dataclass
+class Draft(Entry):
+    """An entry on its way to joining. Its pieces are only a sample of its words, to tell their language."""
+
+    card: Card = field(default_factory=Card)
+    failure: Failure = field(default_factory=Failure)
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Draft":
+        """An error that a page describes under a heading has no facts but its words."""
+        return entry if isinstance(entry, cls) else cls(**_stored(entry), failure=Failure(prose=entry.pieces))
+
+    def rendered(self, pieces: list[Piece]) -> Entry:
+        return Entry(**_stored(self) | {"pieces": pieces})
+
+
+def _stored(entry: Entry) -> dict[str, Any]:
+    return {name: getattr(entry, name) for name in _ENTRY_FIELDS}
+
+
+_ENTRY_FIELDS = [each.name for each in fields(Entry)]

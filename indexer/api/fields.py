@@ -1,0 +1,250 @@
+"""Shapes as the fields that a card lists: how deep, and how often what many operations share."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal
+
+from indexer.api.facts import Case, Field, Type
+from search.index.schema.shapes import Shape, Variant
+from search.index.schema.values import as_map, as_text
+
+LEVELS = 3
+REQUIRED_LEVELS = 5
+MOST_CHOICES = 30
+# Every listing has room for this many fields. Past it, each field is listed only `REPEATS` times in a spec.
+FIELDS = 60
+REQUIRED_FIELDS = 120
+REPEATS = 10
+_LONG_DESCRIPTION = 2000
+_FLAGS = ("deprecated", "readOnly", "writeOnly", "uniqueItems")
+_TYPE_LEVELS = 3
+
+Direction = Literal["sent", "returned"]
+_HIDDEN: dict[Direction, str] = {"sent": "readOnly", "returned": "writeOnly"}
+
+
+@dataclass
+class _Listing:
+    owner: str
+    hidden: str
+    levels: int
+    room: int = FIELDS
+    count: int = 0
+    required_count: int = 0
+
+
+class Fields:
+    def __init__(self) -> None:
+        self._repeats: Counter[int] = Counter()
+        self._first_owners: dict[int, str] = {}
+        self._types: dict[tuple[Shape, int], tuple[Type, ...]] = {}
+
+    def listed(
+        self,
+        name: str,
+        shape: Shape,
+        owner: str,
+        direction: Direction,
+        *,
+        required: bool,
+        levels: int = LEVELS,
+    ) -> Field:
+        """A value with its fields. `owner` names the entry that will show them."""
+        found = self._field(name, shape, required)
+        found.is_needed = required
+        self._fill(found, shape, _Listing(owner, _HIDDEN[direction], levels), 0, required, ())
+        return found
+
+    def defined(self, name: str, shape: Shape) -> Field:
+        """For a named schema's own entry, which has every field and every value."""
+        found = self._field(name, shape, False)
+        found.types = self._spelled_out(shape, 0)
+        if shape.choices and self.may_repeat(shape.choices):
+            found.choices, found.more_choices = shape.choices, 0
+        own = as_map(shape.keywords.get("properties"))
+        self._fill(
+            found,
+            shape,
+            _Listing(name, "", LEVELS, room=FIELDS + len(own) * self.may_repeat(own)),
+            0,
+            False,
+            (),
+        )
+        return found
+
+    def may_repeat(self, shared: object) -> bool:
+        """Keeps an index in proportion to its spec, however many places refer to one long part."""
+        self._repeats[id(shared)] += 1
+        return self._repeats[id(shared)] <= REPEATS
+
+    def text(self, value: object) -> str:
+        text = value if isinstance(value, str) else ""
+        is_whole = len(text) <= _LONG_DESCRIPTION or self.may_repeat(text)
+        return text if is_whole else text[: _LONG_DESCRIPTION // 4].rpartition(" ")[0] + " …"
+
+    def types(self, shape: Shape, level: int = 0, *, by_name: bool = True) -> tuple[Type, ...]:
+        if not by_name:
+            return self._spelled_out(shape, level)
+        if (shape, level) not in self._types:
+            is_scalar = shape.types and shape.types[0] not in ("object", "array")
+            named = (
+                (Type(shape.name), *[Type("null")] * shape.is_nullable)
+                if shape.name and not is_scalar
+                else ()
+            )
+            self._types[shape, level] = named or self._spelled_out(shape, level)
+        return self._types[shape, level]
+
+    def _spelled_out(self, shape: Shape, level: int) -> tuple[Type, ...]:
+        if level > _TYPE_LEVELS:
+            return tuple(map(Type, shape.types))
+        found: list[Type] = []
+        for each in shape.leaves[:MOST_CHOICES]:
+            by_name = each.shape.name != shape.name
+            found += self.types(each.shape, level + 1, by_name=by_name)
+        for name in () if found else shape.types:
+            inner = shape.items if name == "array" else shape.values if name == "object" else None
+            of = self.types(inner, level + 1) if inner and not shape.properties else ()
+            positions = shape.positions[:MOST_CHOICES] if name == "array" else ()
+            stated = (
+                "binary" if shape.keywords.get("type") == "file" else as_text(shape.keywords.get("format"))
+            )
+            stated = stated[:40] if name in ("string", "integer", "number") else ""
+            found.append(Type(name, stated, of, tuple(self.types(each, level + 1) for each in positions)))
+        found += [Type("null")] * (bool(found) and shape.is_nullable)
+        return tuple(sorted(dict.fromkeys(found), key=lambda each: each.name == "null"))[:MOST_CHOICES]
+
+    def _field(self, name: str, shape: Shape, required: bool) -> Field:
+        found = Field(as_text(name)[:200], self.types(shape), is_required=required, rules=_rules(shape))
+        found.description = self.text(shape.keywords.get("description"))
+        held = [each.shape for each in shape.leaves] or [shape]
+        held += [
+            each.shape for one in held if one.items for each in one.items.leaves or [Variant(one.items, "")]
+        ]
+        if shape.items:
+            found.item_rules = _rules(shape.items)
+        for each in held:
+            if values := each.choices:
+                is_whole = len(values) <= MOST_CHOICES or (not each.name and self.may_repeat(values))
+                found.choices += values if is_whole else values[:MOST_CHOICES]
+                found.more_choices += 0 if is_whole else len(values) - MOST_CHOICES
+        return found
+
+    def _fill(
+        self,
+        owner: Field,
+        shape: Shape,
+        listing: _Listing,
+        level: int,
+        binding: bool,
+        trail: tuple[Shape, ...],
+    ) -> None:
+        """`binding` holds while everything from the top down to here is required."""
+        shape, owner.step = holder(shape)
+        # A named schema has an entry of its own, so below the top only what a call needs is repeated.
+        only_required = level >= listing.levels or bool(level and shape.name)
+        binding = binding and listing.hidden == "readOnly" and level < REQUIRED_LEVELS
+        if shape in trail or (only_required and not binding):
+            return
+        held = [(each, *holder(each.shape)) for each in shape.leaves]
+        variants = [Variant(inner, each.name, each.tag) for each, inner, _ in held if inner.properties]
+        owner.step += next((step for _, inner, step in held if inner.properties), "")
+        cases = _cases(variants) if len(variants) > 1 else []
+        owner.cases = cases if len(cases) <= FIELDS or self.may_repeat(shape) else cases[:FIELDS]
+        owners = [each.shape for each in variants] or [shape]
+        # What one kind of value requires is not needed when a value of another kind will do.
+        binding = binding and all(inner.properties or inner.types == ["null"] for _, inner, _ in held)
+        for name, sharing in _grouped(owners, only_required):
+            first = owners[sharing[0]]
+            requiring = [at for at in sharing if name in owners[at].required]
+            is_needed = binding and bool(requiring)
+            is_free = listing.required_count < REQUIRED_FIELDS if is_needed else listing.count < listing.room
+            written = first.properties[name][0].value if first.properties[name] else name
+            if not is_free and not self.may_repeat(written):
+                owner.more_fields += 1
+                owner.listed_in = shape.name or self._first_owners.get(id(written), "")
+                continue
+            self._first_owners.setdefault(id(written), listing.owner)
+            inner = first.field(name)
+            if inner.says(listing.hidden) or (only_required and not is_needed):
+                continue
+            listing.count += 1
+            listing.required_count += is_needed
+            child = self._field(name, inner, len(requiring) == len(sharing))
+            child.is_needed = is_needed
+            if cases:
+                child.only_in = [cases[at] for at in sharing] if len(sharing) < len(cases) else []
+                child.required_in = [] if child.is_required else [cases[at] for at in requiring]
+            self._fill(child, inner, listing, level + 1, is_needed, (*trail, shape))
+            owner.fields.append(child)
+
+
+def holder(shape: Shape) -> tuple[Shape, str]:
+    """What has the fields of an array or a map, and the step that leads there."""
+    step = ""
+    while not shape.properties and (inner := shape.items or shape.values) and len(step) < 2 * _TYPE_LEVELS:
+        shape, step = inner, step + ("[]" if shape.items else ".*")
+    return shape, step
+
+
+def keys_of(shape: Shape, direction: Direction = "returned") -> list[str]:
+    """The names of the first fields of a value or its items, whatever its variant."""
+    inner = shape.items or shape
+    owners = [each.shape for each in inner.leaves[:MOST_CHOICES]] or [inner]
+    pairs = ((name, each) for each in owners for name in each.properties)
+    names = (
+        name for name, each in islice(pairs, 2 * FIELDS) if not each.field(name).says(_HIDDEN[direction])
+    )
+    return list(dict.fromkeys(as_text(name)[:200] for name in names))
+
+
+def _grouped(owners: list[Shape], only_required: bool) -> list[tuple[str, list[int]]]:
+    """Each field, and the positions of the variants in which it is the same. Required ones come first."""
+    if len(owners) == 1:
+        optional = () if only_required else owners[0].properties
+        return [(name, [0]) for name in {**owners[0].required, **dict.fromkeys(optional)}]
+    groups: dict[tuple[object, ...], tuple[str, list[int]]] = {}
+    for is_required in (True,) if only_required else (True, False):
+        for at, owner in enumerate(owners):
+            for name, schemas in owner.properties.items():
+                if (name in owner.required) == is_required:
+                    key = name, *(each.fields.get("$ref") or _look(each.value) for each in schemas)
+                    groups.setdefault(tuple(map(str, key)), (name, []))[1].append(at)
+    return sorted(groups.values(), key=lambda group: len(group[1]) < len(owners))
+
+
+def _look(schema: Any) -> object:
+    """Authors copy a simple field from variant to variant."""
+    is_simple = isinstance(schema, dict) and all(
+        isinstance(each, str | int | float) for each in schema.values()
+    )
+    return hash(tuple(schema.items())) if is_simple else id(schema)
+
+
+def _cases(variants: list[Variant]) -> list[Case]:
+    names = Counter(each.name for each in variants)
+    tags = [each.tag or _constant(each.shape) for each in variants]
+    is_telling = len(set(map(repr, tags))) > 1
+    return [
+        Case(
+            each.name if each.name and names[each.name] == 1 else f"{each.name or 'variant'} {at}",
+            tag if is_telling else None,
+        )
+        for at, (each, tag) in enumerate(zip(variants, tags, strict=True), start=1)
+    ]
+
+
+def _constant(shape: Shape) -> tuple[str, Any] | None:
+    """With no discriminator, a required field that has one possible value serves as one."""
+    fields = ((name, shape.field(name).choices) for name in islice(shape.required, MOST_CHOICES))
+    return next(((name, choices[0]) for name, choices in fields if len(choices) == 1), None)
+
+
+def _rules(shape: Shape) -> dict[str, Any]:
+    keywords = shape.keywords
+    rules: dict[str, Any] = dict(shape.bounds)
+    for key in ("pattern", "default"):
+        if keywords.get(key) not in (None, "", [], {}):
+            rules[key] = keywords[key]
+    return rules | {flag: True for flag in _FLAGS if flag in keywords and shape.says(flag)}

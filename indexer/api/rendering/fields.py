@@ -1,0 +1,170 @@
+"""A line for each field: `- name (place, type, required, rules): description`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from indexer.api.data import as_text
+from indexer.api.facts import Case, Field, Type
+from indexer.markup.description import description_line
+from indexer.pieces import LONGEST_PIECE, prose
+from search.index.model import Form, Piece, Role
+from search.index.schema.values import as_json
+
+_RULES = {
+    "default": "default {}",
+    "minimum": "min {}",
+    "exclusiveMinimum": "above {}",
+    "maximum": "max {}",
+    "exclusiveMaximum": "below {}",
+    "multipleOf": "multiple of {}",
+    "minLength": "min length {}",
+    "maxLength": "max length {}",
+    "minItems": "min items {}",
+    "maxItems": "max items {}",
+    "minProperties": "min fields {}",
+    "maxProperties": "max fields {}",
+    "uniqueItems": "unique items",
+    "pattern": "pattern `{}`",
+    "readOnly": "read-only",
+    "writeOnly": "write-only",
+    "deprecated": "deprecated",
+}
+_SEPARATED = {
+    "form": "comma-separated",
+    "simple": "comma-separated",
+    "spaceDelimited": "space-separated",
+    "tabDelimited": "tab-separated",
+    "pipeDelimited": "pipe-separated",
+}
+_LONGEST_VALUE = 200
+_NAMED_CASES = 4
+
+
+def in_role(role: Role, pieces: list[Piece]) -> list[Piece]:
+    return [Piece(text, form, role, opens, links) for text, form, _, opens, links in pieces]
+
+
+def line(role: Role, text: str) -> list[Piece]:
+    return in_role(role, prose(text))
+
+
+def item(role: Role, head: str, details: str = "", indent: int = 0) -> list[Piece]:
+    """The head is a piece of its own, so that a small budget can take it alone."""
+    pieces = [Piece(f"{'  ' * indent}- {head}"[:LONGEST_PIECE], Form.ITEM, role)]
+    for at, sentence in enumerate(prose(details)):
+        pieces.append(Piece(sentence.text if at else f": {sentence.text}", Form.CONTINUATION, role))
+    return pieces
+
+
+def head(field: Field, name: str, place: str = "", *, shows_required: bool = True) -> str:
+    facts = [place, type_label(field.types)]
+    if shows_required and (field.is_required or field.required_in):
+        facts.append(f"required for {_cases(field.required_in)}" if field.required_in else "required")
+    if field.only_in:
+        facts.append(f"only for {_cases(field.only_in)}")
+    facts += _rules(field.rules)
+    facts += [f"each {rule}" for rule in _rules(field.item_rules) if not rule.startswith("default")]
+    facts += [_style(field)] if field.style else []
+    return f"{name} ({', '.join(filter(None, facts))})" if any(facts) else name
+
+
+def choices(field: Field) -> str:
+    values = dict.fromkeys(literal(each) for each in field.choices if each is not None)
+    more = f" and {field.more_choices} more" if field.more_choices else ""
+    is_open = (
+        any(each.name not in ("string", "null", "array") for each in field.types) and len(field.types) > 1
+    )
+    said = [f"{'Values' if is_open else 'One of'}: {', '.join(values)}{more}."] if values else []
+    if field.cases:
+        said.append(f"Variants: {', '.join(map(_case_in_full, field.cases))}.")
+    return " ".join(said)
+
+
+def details(field: Field) -> str:
+    text, values = description_line(field.description), choices(field)
+    return f"{text}{'.' * (text[-1:].isalnum() and bool(values))} {values}".strip()
+
+
+def nested(role: Role, owner: Field, place: str = "", prefix: str = "", indent: int = 0) -> Iterator[Piece]:
+    """The owner's fields, with theirs indented under them."""
+    for field in owner.fields:
+        yield from field_lines(role, field, place, prefix, indent)
+    yield from omitted(role, owner, indent)
+
+
+def field_lines(
+    role: Role, field: Field, place: str = "", prefix: str = "", indent: int = 0
+) -> Iterator[Piece]:
+    said = head(field, prefix + field.name, place, shows_required=role != Role.RESPONSE)
+    yield from item(role, said, details(field), indent)
+    yield from nested(role, field, indent=indent + 1)
+
+
+def omitted(role: Role, owner: Field, indent: int = 0) -> list[Piece]:
+    where = f": see {owner.listed_in}" if owner.listed_in else ""
+    return (
+        item(role, f"and {owner.more_fields} more fields{where}", indent=indent) if owner.more_fields else []
+    )
+
+
+def type_label(types: tuple[Type, ...]) -> str:
+    return " or ".join(dict.fromkeys(map(_type, types)))
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, str):
+        return as_text(value[:_LONGEST_VALUE]) or '""'
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    return json_text(value[:10] if isinstance(value, list) else value)[:_LONGEST_VALUE]
+
+
+def json_text(value: Any) -> str:
+    return orjson.dumps(as_json(value)).decode()
+
+
+def _type(each: Type) -> str:
+    if each.positions:
+        return f"[{', '.join(type_label(position) or 'any' for position in each.positions)}]"
+    if each.of:
+        inner = type_label(each.of)
+        return (
+            f"{'array' if each.name == 'array' else 'map'} of {f'({inner})' if len(each.of) > 1 else inner}"
+        )
+    return f"{each.format} {each.name}" if each.format else each.name
+
+
+def _rules(rules: dict[str, Any]) -> list[str]:
+    stated = (key for key in _RULES if key in rules) if rules else ()
+    # A length of at least 0 says nothing.
+    kept = (key for key in stated if rules[key] != 0 or key not in ("minLength", "minItems", "minProperties"))
+    return [_RULES[key].format(literal(rules[key])) for key in kept]
+
+
+def _style(field: Field) -> str:
+    assert field.style
+    style, explodes = field.style
+    if style == "deepObject":
+        return f"sent as {field.name}[{'' if _is_array(field) else 'key'}]=value"
+    if explodes and style in _SEPARATED and style != "simple":
+        return "repeated for each item" if _is_array(field) else "each field sent as a parameter"
+    return _SEPARATED.get(style) or (
+        f"sent as {style}" if "/" in style else f"{style} style{', exploded' * explodes}"
+    )
+
+
+def _is_array(field: Field) -> bool:
+    return any(each.name == "array" for each in field.types)
+
+
+def _cases(cases: list[Case]) -> str:
+    names = [f"{each.tag[0]}={literal(each.tag[1])}" if each.tag else each.name for each in cases]
+    if len(cases) > _NAMED_CASES and all(each.tag for each in cases):
+        names[1:] = [name.partition("=")[2] for name in names[1:]]
+    return " or ".join(dict.fromkeys(names))
+
+
+def _case_in_full(case: Case) -> str:
+    return f"{case.name} ({case.tag[0]}={literal(case.tag[1])})" if case.tag else case.name

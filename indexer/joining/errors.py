@@ -1,0 +1,42 @@
+"""One entry for an error that several files of a product describe."""
+
+from indexer.api.facts import Draft
+from indexer.joining.words import Said
+from indexer.pieces import prose
+from indexer.readers.error_pages import is_about_errors
+
+
+def demote_retold(errors: list[Draft]) -> None:
+    """A guide's word on a code is only a section when the code has a page of reference."""
+    linked = [each for each in errors if not each.links_to_data_file]
+    in_guides = {
+        id(each) for each in linked if each.page_title and not is_about_errors(each.file, each.page_title)
+    }
+    defined = {_key(each) for each in linked if id(each) not in in_guides}
+    for each in linked:
+        if id(each) in in_guides and _key(each) in defined:
+            each.kind, each.aliases = "resource", []
+
+
+def merge_catalogued(errors: list[Draft]) -> list[Draft]:
+    """An error that is both on a page and in a catalogue keeps the page's link. Returns the rows taken in."""
+    on_pages = {_key(each): each for each in errors if each.page_title}
+    rows: dict[tuple[str, ...], list[Draft]] = {}
+    for each in errors:
+        if not each.page_title and _key(each) in on_pages:
+            rows.setdefault(_key(each), []).append(each)
+    for key, listed in rows.items():
+        page = on_pages[key]
+        page.aliases = list(dict.fromkeys(name for each in (page, *listed) for name in each.aliases))
+        told, facts = page.failure, [each.failure for each in (*listed, page)]
+        told.statuses = [text for each in facts for text in each.statuses]
+        told.causes = [text for each in facts for text in each.causes]
+        told.remedies = [text for each in facts for text in each.remedies]
+        told.notes = [text for each in facts for text in each.notes]
+        said = Said(piece.text for text in {*told.causes, *told.remedies} for piece in prose(text))
+        told.prose = said.new_in(told.prose)
+    return [each for listed in rows.values() for each in listed]
+
+
+def _key(error: Draft) -> tuple[str, ...]:
+    return error.source, error.name, error.language, error.version

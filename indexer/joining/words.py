@@ -1,0 +1,31 @@
+"""Adds one author's words to another's, without saying a sentence twice."""
+
+from collections.abc import Iterable
+
+from indexer.api.operations import without
+from search.index.model import Form, Piece
+
+
+class Said:
+    def __init__(self, sentences: Iterable[str]) -> None:
+        self._known = set(map(_key, sentences))
+
+    def new_in(self, prose: list[Piece]) -> list[Piece]:
+        """Only the sentences of paragraphs go: a list, a table or a sample stays whole."""
+        repeated = set()
+        in_paragraph = False
+        for at, piece in enumerate(prose):
+            in_paragraph = in_paragraph if piece.form == Form.CONTINUATION else piece.form == Form.LINE
+            if (
+                in_paragraph
+                and not piece.opens
+                and not piece.text.endswith(":")
+                and _key(piece.text) in self._known
+            ):
+                repeated.add(at)
+        self._known.update(_key(piece.text) for piece in prose)
+        return without(prose, repeated) if repeated else prose
+
+
+def _key(sentence: str) -> str:
+    return sentence.strip(". ").lower()
