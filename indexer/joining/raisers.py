@@ -12,7 +12,7 @@ from search.index.analysis import split_identifier
 _NAMED = 3
 # An error names all its operations when there are no more than this.
 _FEW = 4
-# Every error lists this many operations that share its list of codes. A longer list is stored `_REPEATS` times.
+# Operations that share a list of codes are always listed up to this many, and past it `_REPEATS` times.
 _SHORT = 50
 _REPEATS = 20
 _CANDIDATES = 300
