@@ -184,7 +184,9 @@ class Draft(Entry):
         return entry if isinstance(entry, cls) else cls(**_stored(entry), failure=Failure(prose=entry.pieces))
 
     def rendered(self, pieces: list[Piece]) -> Entry:
-        return Entry(**_stored(self) | {"pieces": pieces})
+        entry = Entry(**_stored(self))
+        entry.pieces = pieces
+        return entry
 
 
 def _stored(entry: Entry) -> dict[str, Any]:

@@ -14,10 +14,9 @@ from indexer.api.references import FileResolver
 from indexer.api.rendering.access import shared_pieces
 from indexer.api.rendering.cards import schema_pieces
 from indexer.markup.description import description, description_line
-from indexer.markup.flatten import flatten
-from indexer.markup.sections import split_sections
+from indexer.markup.markdown.document import parse_markdown
 from indexer.readers.page import Page, page_entries
-from indexer.sites.links import page_link, slug, templated_link, web_address, with_anchor
+from indexer.sites.links import operation_page, page_link, slug, templated_link, web_address, with_anchor
 from indexer.source_file import SourceFile
 from search.errors import InputError
 from search.index.model import Entry, Piece
@@ -67,7 +66,7 @@ class _Spec:
             for path, item in resolver.children(self._root, group):
                 methods = [(key, resolver.child(item, key)) for key in item.fields if key.lower() in METHODS]
                 for method, node in [*methods, *resolver.children(item, "additionalOperations")]:
-                    if not path.startswith("x-") and not is_true(node.fields.get("x-excluded")):
+                    if not path.startswith("x-") and self._file.site.publishes_operation(node.fields):
                         operation = Operation(as_text(method).upper()[:30], as_text(path)[:500])
                         yield self._operation(operation, item, node, group != "paths")
         for name, schema in self._schemas.items():
@@ -79,8 +78,7 @@ class _Spec:
         tags = [(as_text(tag.fields.get("name")), tag) for tag in self._resolver.items(self._root, "tags")]
         for name, owner in [(self._title, self._info), *tags]:
             if text := self._description(owner):
-                sections = split_sections(flatten(f"# {name}\n\n{text}"))
-                page = Page(page_link(self._file), sections, [""] * len(sections), self._title)
+                page = Page(page_link(self._file), parse_markdown(f"# {name}\n\n{text}"), title=self._title)
                 for entry in page_entries(self._file, page):
                     entry.pieces = [piece._replace(links=()) for piece in entry.pieces]
                     entry.links, entry.route, entry.links_to_data_file = [], "", True
@@ -123,15 +121,10 @@ class _Spec:
         return (
             templated_link(self._file, name=operation.id, method=method, path=path, tag=tag, summary=title)
             or web_address(as_map(fields.get("externalDocs")).get("url"))
-            or self._generated_page(tag, title or f"{method} {path}", fields)
+            or operation_page(
+                self._file, "WEBHOOK" if is_webhook else method, path, tag, title or operation.route, fields
+            )
         )
-
-    def _generated_page(self, tag: str, summary: str, fields: dict[str, Any]) -> str:
-        folder = dict(self._file.site.api_folders).get(str(self._file.relative))
-        if folder is None or not self._file.source.base_url:
-            return ""
-        stated = as_text(as_map(fields.get("x-mint")).get("href")).lstrip("/")
-        return page_link(self._file, stated or "/".join(filter(None, (folder, slug(tag), slug(summary)))))
 
     def _samples(self, node: Node) -> list[Sample]:
         found = []

@@ -11,8 +11,6 @@ Kind = Literal["operation", "error", "resource"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 OPERATION, ERROR, RESOURCE = range(len(KINDS))
 TITLE_SEPARATOR = " › "
-# Opens the line of an error that lists its operations.
-RAISED_BY = "Raised by: "
 
 
 class Form(IntEnum):

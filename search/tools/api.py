@@ -23,7 +23,7 @@ _NO_MATCH = "No operation matches. Try other words, toolset_read for the domains
 def search_api(call: Call) -> Reply:
     snapshot, stated = call.engine.snapshot, call.arguments.get("limit")
     limit = checked_number("limit", DEFAULT_LIMIT if stated is None else stated, 1, MOST_ITEMS)
-    request = Request.checked(call.arguments.get("query"), "operation")
+    request = Request.checked(call.arguments.get("query"), "operation", source=call.text("source"))
     found, query = call.engine.best_entries(request)
     if not found:
         return Reply(_NO_MATCH, snapshot.counter.count(_NO_MATCH), is_match=False)

@@ -22,7 +22,7 @@ CREATE = "## POST /projects/{projectId}/deployments ("
         ("documentation_read", {"url": "deployment_create"}, CREATE, "dryRun"),
         ("search_api", {"query": "restore a backup"}, "POST /projects/{projectId}/backups/", "[destructive]"),
         ("search_api", {"query": "zzzqq"}, "No operation matches.", "toolset_read"),
-        ("describe_api", {"name": "deploymentCreate"}, CREATE, "- commit (string, required)"),
+        ("describe_api", {"name": "deploymentCreate"}, CREATE, "- commit (body, string, required)"),
         (
             "describe_api",
             {"method": "post", "path": "/v1/projects/p1/deployments?a=1"},

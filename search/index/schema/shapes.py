@@ -203,7 +203,7 @@ class Shape:
         for part in self._parts:
             for options in (part.fields.get("oneOf"), part.fields.get("anyOf")):
                 if id(options) not in self._chosen and len(_options(options)) > 1:
-                    nodes = (Node(each, part.file) for each in options)
+                    nodes = (Node(each, part.file) for each in as_list(options))
                     return self._variants(nodes, id(options), key, mapped)
         # A subtype inherits the discriminator, and is no choice among its siblings.
         own = next(
