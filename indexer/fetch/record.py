@@ -17,7 +17,8 @@ class SavedFile:
     url: str
     address: str
     sha256: str = ""
-    media_type: str = ""
+    # Follows from the media type: `.html`, `.md`, `.txt`, `.json`, `.yaml` or `.xml`.
+    suffix: str = ""
     # The server's validators, and the sitemap's date.
     etag: str = ""
     last_modified: str = ""
@@ -29,6 +30,10 @@ class Record:
     url: str
     # By relative path. Empty for a repository, whose own config gives the addresses.
     files: dict[str, SavedFile] = field(default_factory=dict)
+    # Sitemaps and the like, by URL. They are kept only so that the next run need not download them.
+    consulted: dict[str, SavedFile] = field(default_factory=dict)
+    # What made the site, which decides the anchors of its Markdown twins.
+    generator: str = ""
     commit: str = ""
 
     def write(self, folder: Path) -> None:

@@ -1,0 +1,216 @@
+"""Polite HTTP: robots.txt, back-off, bounded redirects, and no download of what the old copy holds."""
+
+import asyncio
+import hashlib
+import shutil
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+from httpx2 import URL, AsyncClient, HTTPError, InvalidURL, Response
+from protego import Protego
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
+from indexer.fetch.limits import FetchError, Limits
+from indexer.fetch.media import suffix_of
+from indexer.fetch.record import SavedFile
+from indexer.fetch.scope import Scope, digest, resolved
+from search.files import MAX_FILE_BYTES
+
+AGENT = "docbudget"
+# Hidden, so a build passes it over.
+CACHE = ".downloads"
+_MOST_REDIRECTS = 5
+_ATTEMPTS = 3
+_MOST_REFUSALS = 8
+
+
+class AbsentError(Exception):
+    """There is nothing to take at this URL. The argument says why."""
+
+
+class FailedError(AbsentError):
+    """There may be a page, but the server did not give it."""
+
+
+class _PassingError(FailedError):
+    """Worth another attempt."""
+
+
+class Downloads:
+    def __init__(
+        self,
+        client: AsyncClient,
+        scope: Scope,
+        limits: Limits,
+        old: dict[str, tuple[Path, SavedFile]],
+        folder: Path,
+    ) -> None:
+        self._client, self._scope, self._limits, self._old, self._folder = client, scope, limits, old, folder
+        self._deadline = time.monotonic() + limits.seconds
+        self._size = 0
+        self._paused_until = self._next_turn = 0.0
+        self.robots = Protego.parse("")
+        self.done: dict[str, SavedFile] = {}
+        (folder / CACHE).mkdir()
+
+    def path(self, saved: SavedFile) -> Path:
+        return self._folder / CACHE / digest(saved.url)
+
+    def text(self, saved: SavedFile) -> str:
+        """Good enough to find links in. The build decodes the file with more care."""
+        return self.path(saved).read_bytes().decode("utf-8-sig", errors="replace")
+
+    async def read_robots(self) -> None:
+        """RFC 9309: a missing file allows everything, and a failing one nothing."""
+        url = self._scope.start.copy_with(raw_path=b"/robots.txt")
+        try:
+            saved = await self._followed(url, (".txt", ".md"), self._scope.is_on_host, "")
+            self.robots = Protego.parse(self.text(saved))
+        except _PassingError as error:
+            raise FetchError(f"{url}: {error}.", "Check the address, or try later.") from error
+        except AbsentError:
+            pass
+
+    async def get(self, url: URL, suffixes: Collection[str], as_of: str = "") -> SavedFile:
+        """Raises `AbsentError`; or `FetchError`, when going on would lose a file of the old copy."""
+        return await self._followed(url, suffixes, self._scope.holds, as_of)
+
+    async def optional(
+        self, url: URL, suffixes: Collection[str], as_of: str = "", *, anywhere_on_host: bool = False
+    ) -> SavedFile | None:
+        may_visit = self._scope.is_on_host if anywhere_on_host else self._scope.holds
+        with suppress(AbsentError):
+            return await self._followed(url, suffixes, may_visit, as_of)
+        return None
+
+    async def _followed(
+        self, url: URL, suffixes: Collection[str], may_visit: Callable[[URL], bool], as_of: str
+    ) -> SavedFile:
+        for _ in range(_MOST_REDIRECTS + 1):
+            if not may_visit(url):
+                raise AbsentError(f"it leads to {url}, outside {self._scope.prefix}")
+            if not self.robots.can_fetch(str(url), AGENT):
+                raise AbsentError("robots.txt forbids it")
+            result = self.done.get(str(url)) or await self._retried(url, suffixes, as_of)
+            if isinstance(result, SavedFile):
+                self.done[result.url] = result
+                if result.suffix not in suffixes:
+                    raise AbsentError("it is not documentation")
+                return result
+            url = result
+        raise AbsentError(f"it redirects more than {_MOST_REDIRECTS} times")
+
+    async def _retried(self, url: URL, suffixes: Collection[str], as_of: str) -> SavedFile | URL:
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(_PassingError),
+            stop=stop_after_attempt(_ATTEMPTS),
+            wait=wait_exponential(0.25),
+            reraise=True,
+        )
+        try:
+            return await retrying(self._request, url, suffixes, as_of)
+        except FailedError as error:
+            if str(url) in self._old:
+                raise FetchError(f"{url}: {error}.", "Try again later.") from error
+            raise
+
+    async def _request(self, url: URL, suffixes: Collection[str], as_of: str) -> SavedFile | URL:
+        old = self._intact(url)
+        stated = {"If-None-Match": old.etag, "If-Modified-Since": old.last_modified} if old else {}
+        conditions = {name: value for name, value in stated.items() if value and value.isascii()}
+        if old and not conditions and as_of and as_of == old.listed_as_of:
+            return self._reused(old)
+        for refusals in range(_MOST_REFUSALS):
+            await self._take_turn()
+            try:
+                async with self._client.stream("GET", url, headers=conditions) as response:
+                    status, wait = response.status_code, response.headers.get("Retry-After", "")
+                    if status == 429 or (status == 503 and wait):
+                        self._pause(max(_seconds(wait), 0.5 * 2**refusals))
+                    elif status == 304 and old:
+                        return self._reused(old)
+                    elif response.has_redirect_location:
+                        return _target(url, response)
+                    else:
+                        return replace(await self._saved(url, response, suffixes), listed_as_of=as_of)
+            except InvalidURL as error:
+                raise AbsentError("it redirects to no valid address") from error
+            except HTTPError as error:
+                raise _PassingError(str(error).rstrip(".") or "the server did not answer in time") from error
+        raise FetchError(f"{url}: the server still asks for fewer requests.", "Try again later.")
+
+    async def _saved(self, url: URL, response: Response, suffixes: Collection[str]) -> SavedFile:
+        status, headers = response.status_code, response.headers
+        if status != 200:
+            is_passing = status >= 500 or status == 408
+            kind = _PassingError if is_passing else FailedError if status in (401, 403) else AbsentError
+            raise kind(f"HTTP {status}")
+        if "noindex" in headers.get("X-Robots-Tag", "") and "html" in headers.get("Content-Type", ""):
+            raise AbsentError("it is marked noindex")
+        if (suffix := suffix_of(headers.get("Content-Type", ""), url.path)) not in suffixes:
+            raise AbsentError("it is not documentation")
+        content = bytearray()
+        async for chunk in response.aiter_bytes():
+            content += chunk
+            self._count(len(chunk))
+            if len(content) > MAX_FILE_BYTES:
+                raise FailedError("it is larger than the limit of 128 MB")
+        # Many sites answer every unknown address with a page of theirs.
+        if suffix != ".html" and content[:200].lstrip().lower().startswith((b"<!doctype html", b"<html")):
+            suffix = ".html"
+        checksum = hashlib.sha256(content).hexdigest()
+        saved = SavedFile(
+            str(url), str(url), checksum, suffix, headers.get("ETag", ""), headers.get("Last-Modified", "")
+        )
+        self.path(saved).write_bytes(content)
+        return saved
+
+    def _intact(self, url: URL) -> SavedFile | None:
+        with suppress(KeyError, OSError):
+            path, old = self._old[str(url)]
+            if hashlib.sha256(path.read_bytes()).hexdigest() == old.sha256:
+                return old
+        return None
+
+    def _reused(self, old: SavedFile) -> SavedFile:
+        source = self._old[old.url][0]
+        self._count(source.stat().st_size)
+        shutil.copy2(source, self.path(old))
+        return replace(old, address=old.url)
+
+    def _count(self, size: int) -> None:
+        self._size += size
+        self._limits.check_size(self._size)
+
+    def _pause(self, seconds: float) -> None:
+        """Holds back every request, not only the one that was refused."""
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+        if self._paused_until > self._deadline:
+            raise FetchError(
+                f"The server asks to wait {seconds:,.0f} seconds, which passes the time limit.",
+                "Try later, or raise --max-seconds.",
+            )
+
+    async def _take_turn(self) -> None:
+        while (wait := max(self._paused_until, self._next_turn) - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        self._next_turn = time.monotonic() + (self.robots.crawl_delay(AGENT) or 0)
+
+
+def _target(url: URL, response: Response) -> URL:
+    if (target := resolved(response.headers["Location"], url)) is None:
+        raise AbsentError("it redirects to no valid address")
+    return target
+
+
+def _seconds(retry_after: str) -> float:
+    with suppress(ValueError, TypeError):
+        if retry_after.isdecimal():
+            return float(retry_after)
+        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+    return 0
