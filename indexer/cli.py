@@ -1,18 +1,16 @@
 """`python -m indexer`: the commands of a release pipeline."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from indexer.progress import shown_progress
 from search.console import Json, new_app
-from search.errors import IndexUnavailableError
+from search.errors import IndexUnavailableError, InputError
 from search.index.layout import DEFAULT_INDEX, current_release
-from search.terminal import note, print_json, run
+from search.terminal import note, print_json, run, show
 
 app = new_app("Build, check, compare and publish docbudget indexes.")
 
@@ -47,11 +45,14 @@ def build(
     """
     from indexer.build import build
     from indexer.config import load_config
+    from indexer.recipe import Recipe
 
     flags = {"base_url": base_url, "site": site, "language": language, "encoding": encoding}
     settings, listed = load_config(config, sources or [], **flags)
-    with _progress() as progress:
+    with shown_progress("Read", "files") as progress:
         report = build(settings, listed, out, strict=strict, progress=progress)
+    stated = {name: value for name, value in flags.items() if value}
+    Recipe(Path.cwd(), sources or [], config, stated, strict).save(out)
     for warning in report.warnings:
         note(f"warning: {warning}")
     for path, reason in report.passed_over.items() if verbose else ():
@@ -60,8 +61,9 @@ def build(
         print_json(report)
         return
     counts = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in report.counts.items())
+    counts += f" ({report.objects:,} of them API objects)" if report.objects else ""
     hint = " (--verbose lists them)" if report.passed_over and not verbose else ""
-    print(f"Indexed {counts} into {out} in {report.seconds:.1f} s.")
+    show(f"Indexed {counts} into {out} in {report.seconds:.1f} s.")
     print(
         f"Files: {report.files:,} indexed ({report.reused:,} unchanged), "
         f"{len(report.passed_over):,} passed over{hint}. Warnings: {len(report.warnings):,}."
@@ -93,7 +95,7 @@ def check(
         print_json({"ok": not found, "id": snapshot.manifest.id, "findings": found})
     else:
         for each in found:
-            print(f"{each.check}: {each.file}: {each.message}")
+            show(f"{each.check}: {each.file}: {each.message}")
         print(f"Index {snapshot.manifest.id}: checksums hold. Findings: {len(found)}.")
     raise typer.Exit(bool(found))
 
@@ -118,7 +120,8 @@ def diff(
     for group, changes in () if as_json else groups.items():
         print(f"{group}: " + ", ".join(f"{len(names)} {how}" for how, names in vars(changes).items()))
         for how, names in vars(changes).items():
-            print("".join(f"  {how} {name}\n" for name in names), end="")
+            for name in names:
+                show(f"  {how} {name}")
     if fail_on_removed and (removed := sum(len(changes.removed) for changes in groups.values())):
         note(f"error: {removed} removed, and --fail-on-removed is set.")
         raise typer.Exit(1)
@@ -130,46 +133,41 @@ def publish(
     index: Index = DEFAULT_INDEX,
     release: Annotated[str | None, typer.Option(help="Make this earlier release current instead.")] = None,
     list_only: Annotated[bool, typer.Option("--list", help="Only list what is published there.")] = False,
+    keep: Annotated[
+        int | None, typer.Option(min=1, help="Then remove all but this many newest, and the current one.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Put the index, as one checksummed artifact, where servers follow it.
 
-    Example: python -m indexer publish s3://docs/index
+    Example: python -m indexer publish s3://docs/index --keep 10
     """
     from search.index.store import Store
 
+    if list_only and (release is not None or keep):
+        raise typer.BadParameter("--list changes nothing, so it takes neither --release nor --keep.")
+    if release is not None and not release.strip():
+        raise InputError(
+            "--release is empty.", "Give an id from --list, or leave it out to publish the index."
+        )
     store = Store(destination)
     if list_only:
-        current, history = store.current(), store.history()
+        listing = store.listing()
+        for warning in listing.warnings:
+            note(f"warning: {warning}")
         if as_json:
-            print_json({"current": current.id, "releases": history})
-        for each in () if as_json else history:
-            print(f"{each.id}  {each.published}{'  current' * (each.id == current.id)}")
+            print_json({"current": listing.current, "releases": listing.releases})
+        for each in () if as_json else listing.releases:
+            show(f"{each.id}  {each.published}{'  current' * (each.id == listing.current)}")
         return
-    publication = store.make_current(release) if release else store.publish(current_release(index))
+    publication = store.make_current(release.strip()) if release else store.publish(current_release(index))
+    removed = store.prune(keep) if keep else []
     if as_json:
-        print_json(publication)
+        print_json(vars(publication) | ({"removed": removed} if keep else {}))
     else:
-        print(f"Release {publication.id} is current at {destination}.")
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and a few plain lines in a pipeline's log."""
-    if not sys.stderr.isatty():
-        yield _log_progress
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _log_progress(done: int, total: int) -> None:
-    if done % 1000 == 0 or done == total:
-        note(f"Read {done:,} of {total:,} files")
+        show(f"Release {publication.id} is current at {destination}.")
+        for release_id in removed:
+            show(f"Removed {release_id}.")
 
 
 def main() -> None:

@@ -3,34 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from httpx2 import URL, InvalidURL
 
 from indexer.fetch.folder import new_copy
-from indexer.fetch.limits import Limits
 from indexer.fetch.listing import Listing, repository_name, site_name
+from indexer.fetch.order import Order
 from indexer.fetch.record import Record, read_record
 from indexer.fetch.repository import Repository
 from indexer.fetch.scope import Scope
-from indexer.fetch.site import Via
 from indexer.fetch.web import WebCopy
 from search.errors import InputError
 
 _FOLDER = "fetched"
-
-
-@dataclass(frozen=True)
-class Order:
-    url: str
-    config: Path
-    name: str = ""
-    out: Path | None = None
-    ref: str = ""
-    folder: str = ""
-    base_url: str = ""
-    via: Via | None = None
-    limits: Limits = field(default_factory=Limits)
 
 
 @dataclass

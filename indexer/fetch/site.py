@@ -5,13 +5,13 @@ import re
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
-from enum import StrEnum
 
 from httpx2 import URL
 
 from indexer.fetch import media
 from indexer.fetch.downloads import AbsentError, Downloads, FailedError
 from indexer.fetch.limits import FetchError, Limits
+from indexer.fetch.order import Via
 from indexer.fetch.record import SavedFile
 from indexer.fetch.scope import Scope, page_key, resolved
 from indexer.fetch.sitemaps import names_a_sitemap, sitemap_pages
@@ -27,15 +27,6 @@ _NOT_A_PAGE = re.compile(
     re.I,
 )
 _SPEC = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$", re.I)
-
-
-class Via(StrEnum):
-    """In order of preference."""
-
-    LLMS_FULL = "llms-full.txt"
-    LLMS = "llms.txt"
-    SITEMAP = "sitemap"
-    LINKS = "links"
 
 
 class SiteCopier:

@@ -11,9 +11,10 @@ from httpx2 import URL, AsyncClient
 
 from indexer.fetch.downloads import AGENT, CACHE, Downloads
 from indexer.fetch.limits import Limits
+from indexer.fetch.order import Via
 from indexer.fetch.record import Record, SavedFile
 from indexer.fetch.scope import Scope, digest
-from indexer.fetch.site import SiteCopier, Via
+from indexer.fetch.site import SiteCopier
 from indexer.sites.generators import GENERATORS
 
 _SILENCE_SECONDS = 30

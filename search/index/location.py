@@ -11,7 +11,7 @@ class Location:
     def __init__(self, address: str | os.PathLike[str]) -> None:
         self._address = os.fspath(address)
         self._store = None
-        if "://" in self._address or _is_published_folder(Path(address)):
+        if is_published(self._address):
             from search.index.store import Store
 
             self._store = Store(self._address)
@@ -27,5 +27,6 @@ class Location:
             return Snapshot.open_release(release)
 
 
-def _is_published_folder(folder: Path) -> bool:
-    return os.path.isfile(folder / "current.json") and not os.path.isfile(folder / "CURRENT")  # noqa: PTH113 (never raises)
+def is_published(address: str) -> bool:
+    has_pointer = os.path.isfile(Path(address, "current.json"))  # noqa: PTH113 (never raises)
+    return "://" in address or (has_pointer and not os.path.isfile(Path(address, "CURRENT")))  # noqa: PTH113

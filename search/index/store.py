@@ -6,7 +6,6 @@ current.json                      a copy of one of those, written last
 """
 
 import re
-import secrets
 import shutil
 import tarfile
 import tempfile
@@ -16,20 +15,23 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Protocol
 
 import orjson
 
 from search.errors import IndexUnavailableError, did_you_mean
-from search.index.layout import sync
+from search.index.destinations import CHUNK_BYTES, Bucket, Files, Folder
+from search.index.layout import is_built_index
 from search.index.manifest import FILE_NAME, MANIFEST, REBUILD, Manifest, checksum
+from search.terminal import without_credentials
 
 POINTER = "current.json"
-_ARTIFACT = re.compile(r"releases/[0-9a-f]+-[0-9a-f]+\.tar\.gz")
+_ARTIFACT = re.compile(r"releases/([0-9a-f]+)-[0-9a-f]+\.tar\.gz")
 _RECORD = re.compile(r"releases/[0-9a-f]{16}\.json")
-# Large, because after each chunk a busy server makes the reloading thread wait for the GIL.
-_CHUNK_BYTES = 1 << 20
 _PUBLISH = "Run `python -m indexer publish` again."
+
+
+class _DamagedRecordError(IndexUnavailableError):
+    """The store answers, but this one record cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -40,61 +42,81 @@ class Publication:
     published: str
 
 
-class Files(Protocol):
-    """Raises `OSError`, and `FileNotFoundError` for a missing name. A write is atomic."""
-
-    def put(self, source: Path, name: str) -> None: ...
-    def get(self, name: str, target: Path) -> None: ...
-    def names(self, folder: str) -> list[str]: ...
+@dataclass(frozen=True)
+class Listing:
+    current: str | None
+    # The oldest first.
+    releases: list[Publication]
+    # What is wrong with each record that cannot be read.
+    warnings: list[str]
 
 
 class Store:
     def __init__(self, location: str) -> None:
-        if "://" in location and not location.startswith("s3://"):
-            raise IndexUnavailableError(
-                f"{location.partition('://')[0]}:// addresses are not supported.",
-                "Use a folder, or s3://bucket/prefix.",
-            )
+        _check_location(location)
         self._location = location
         with self._scratch():
-            self._files: Files = _Bucket(location) if "://" in location else _Folder(Path(location))
+            self._files: Files = Bucket(location) if "://" in location else Folder(Path(location))
 
-    def publish(self, release: Path) -> Publication:
-        manifest = Manifest.read(release)
-        manifest.verify(release)
+    def publish(self, generation: Path) -> Publication:
+        manifest = Manifest.read(generation)
+        manifest.verify(generation)
         with self._scratch() as scratch:
             self._refuse_foreign_pointer(scratch)
-            archive = scratch / "artifact"
-            with tarfile.open(archive, "w:gz", compresslevel=3, dereference=True) as tar:
-                for name in (MANIFEST, *manifest.files):
-                    tar.add(release / name, name, filter=_anonymous)
-            digest = checksum(archive)
-            now = datetime.now(UTC).isoformat(timespec="milliseconds")
-            publication = Publication(
-                manifest.id, f"releases/{manifest.id}-{digest[:12]}.tar.gz", digest, now
-            )
-            self._files.put(archive, publication.artifact)
-        self._write(publication, f"releases/{publication.id}.json")
-        self._write(publication, POINTER)
+        publication = self._already_published(manifest) or self._upload(generation, manifest)
+        self._point_at(publication)
         return publication
 
     def make_current(self, release_id: str) -> Publication:
-        known = {each.id: each for each in self.history()}
+        with self._scratch():
+            known = {Path(name).stem: name for name in self._record_names()}
         if release_id not in known:
             remedy = did_you_mean(release_id, known) if known else _PUBLISH
             raise IndexUnavailableError(f"{self._location}: no release '{release_id}'.", remedy)
-        with self.unpacked(known[release_id]) as release:
+        publication = self._read(known[release_id])
+        with self.unpacked(publication) as release:
             Manifest.read(release).verify(release)
-        self._write(known[release_id], POINTER)
-        return known[release_id]
+        self._point_at(publication)
+        return publication
+
+    def prune(self, keep: int) -> list[str]:
+        """Removes all but the newest `keep` releases and the current one. Returns the ids removed."""
+        releases = self.history()
+        current = self.current()
+        removed = [each.id for each in releases[:-keep] if each.id != current.id]
+        recorded = {each.id for each in releases}
+        needed = {current.artifact, *(each.artifact for each in releases if each.id not in removed)}
+        with self._scratch():
+            # Records first, so that none is ever left without its artifact.
+            for release_id in removed:
+                self._files.remove(_record_name(release_id))
+            # An artifact with no record may be another pipeline's, half-way through its publish.
+            for name in self._files.names("releases"):
+                if (found := _ARTIFACT.fullmatch(name)) and found[1] in recorded and name not in needed:
+                    self._files.remove(name)
+        return removed
+
+    def history(self) -> list[Publication]:
+        return self.listing().releases
 
     def current(self) -> Publication:
         return self._read(POINTER)
 
-    def history(self) -> list[Publication]:
+    def listing(self) -> Listing:
         with self._scratch():
-            names = [name for name in self._files.names("releases") if _RECORD.fullmatch(name)]
-        return sorted(map(self._read, names), key=lambda each: each.published)
+            names = self._record_names()
+        records, warnings = {}, []
+        for name in (*names, POINTER):
+            try:
+                records[name] = self._read(name)
+            except _DamagedRecordError as error:
+                warnings.append(error.cause)
+            except IndexUnavailableError as error:
+                if not isinstance(error.__cause__, FileNotFoundError):
+                    raise
+        current = records.pop(POINTER, None)
+        releases = sorted(records.values(), key=lambda each: each.published)
+        return Listing(current.id if current else None, releases, warnings)
 
     @contextmanager
     def unpacked(self, publication: Publication) -> Iterator[Path]:
@@ -116,6 +138,40 @@ class Store:
                 remedy = _PUBLISH if error.remedy == REBUILD else error.remedy
                 raise IndexUnavailableError(error.cause.replace(str(release), where), remedy) from error
 
+    def _already_published(self, manifest: Manifest) -> Publication | None:
+        """Not if that copy is damaged, or from a docbudget whose files a server would derive again."""
+        with suppress(IndexUnavailableError):
+            publication = self._read(_record_name(manifest.id))
+            with self.unpacked(publication) as release:
+                stored = Manifest.read(release)
+            if (stored.id, stored.format, stored.derived) == (manifest.id, manifest.format, manifest.derived):
+                return publication
+        return None
+
+    def _upload(self, generation: Path, manifest: Manifest) -> Publication:
+        with self._scratch() as scratch:
+            archive = scratch / "artifact"
+            with tarfile.open(archive, "w:gz", compresslevel=3, dereference=True) as tar:
+                for name in (MANIFEST, *manifest.files):
+                    tar.add(generation / name, name, filter=_anonymous)
+            digest = checksum(archive)
+            now = datetime.now(UTC).isoformat(timespec="milliseconds")
+            publication = Publication(
+                manifest.id, f"releases/{manifest.id}-{digest[:12]}.tar.gz", digest, now
+            )
+            self._files.put(archive, publication.artifact)
+        self._write(publication, _record_name(publication.id))
+        return publication
+
+    def _point_at(self, publication: Publication) -> None:
+        with suppress(IndexUnavailableError):
+            if self.current() == publication:
+                return
+        self._write(publication, POINTER)
+
+    def _record_names(self) -> list[str]:
+        return sorted(filter(_RECORD.fullmatch, self._files.names("releases")))
+
     def _refuse_foreign_pointer(self, scratch: Path) -> None:
         """A damaged pointer is ours to replace only if a release lies beside it."""
         with suppress(FileNotFoundError):
@@ -134,13 +190,13 @@ class Store:
             self._files.get(name, scratch / "record")
             try:
                 record = orjson.loads((scratch / "record").read_bytes())
-                if _ARTIFACT.fullmatch(record["artifact"]):
+                if _ARTIFACT.fullmatch(record["artifact"]) and name in (POINTER, _record_name(record["id"])):
                     return Publication(
                         *(str(record[key]) for key in ("id", "artifact", "sha256", "published"))
                     )
             except (ValueError, KeyError, TypeError):
                 pass
-        raise IndexUnavailableError(f"{self._location}: {name} is damaged.", _PUBLISH)
+        raise _DamagedRecordError(f"{self._location}: {name} is damaged.", _PUBLISH)
 
     def _write(self, publication: Publication, name: str) -> None:
         with self._scratch() as scratch:
@@ -161,6 +217,25 @@ class Store:
             ) from error
 
 
+def _check_location(location: str) -> None:
+    remedy = "Use a folder, or s3://bucket/prefix."
+    if not location.strip():
+        raise IndexUnavailableError("The destination is empty.", remedy)
+    if "://" in location and not location.startswith("s3://"):
+        raise IndexUnavailableError(f"{location.partition('://')[0]}:// addresses are not supported.", remedy)
+    if (shown := without_credentials(location)) != location:
+        raise IndexUnavailableError(f"{shown}: an address takes no credentials.", "Set the AWS_* variables.")
+    if "://" not in location and is_built_index(Path(location)):
+        raise IndexUnavailableError(
+            f"{location} is a built index, and servers would not see what is published there.",
+            "Name another folder as the destination, and the index with --index.",
+        )
+
+
+def _record_name(release_id: str) -> str:
+    return f"releases/{release_id}.json"
+
+
 def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
     member.uid, member.gid, member.uname, member.gname, member.mode = 0, 0, "", "", 0o644
     return member
@@ -168,7 +243,7 @@ def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 def _unpack(archive: Path, folder: Path) -> None:
     """Only plain files with plain names are written; an archive's modes and owners are ignored."""
-    with tarfile.open(archive, "r|gz", bufsize=_CHUNK_BYTES) as tar:
+    with tarfile.open(archive, "r|gz", bufsize=CHUNK_BYTES) as tar:
         for member in tar:
             is_plain = member.isfile() and FILE_NAME.fullmatch(member.name)
             if not is_plain or (content := tar.extractfile(member)) is None:
@@ -176,75 +251,4 @@ def _unpack(archive: Path, folder: Path) -> None:
             target = folder / member.name
             target.parent.mkdir(parents=True, exist_ok=True)
             with target.open("wb") as file:
-                shutil.copyfileobj(content, file, _CHUNK_BYTES)
-
-
-class _Folder:
-    def __init__(self, root: Path) -> None:
-        self._root = root
-
-    def put(self, source: Path, name: str) -> None:
-        target = self._root / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".partial-{secrets.token_hex(8)}")
-        try:
-            shutil.copyfile(source, partial)
-            sync(partial)
-            partial.replace(target)
-            sync(target.parent)
-        finally:
-            partial.unlink(missing_ok=True)
-
-    def get(self, name: str, target: Path) -> None:
-        shutil.copyfile(self._root / name, target)
-
-    def names(self, folder: str) -> list[str]:
-        return [f"{folder}/{path.name}" for path in (self._root / folder).glob("*")]
-
-
-class _Bucket:
-    """The endpoint and credentials come from the usual `AWS_*` variables and files."""
-
-    def __init__(self, url: str) -> None:
-        try:
-            import boto3
-            from botocore.config import Config
-        except ImportError as error:
-            raise IndexUnavailableError(
-                f"{url}: S3 support is not installed.", "Install docbudget[s3]."
-            ) from error
-        self._bucket, _, prefix = url.removeprefix("s3://").partition("/")
-        self._prefix = prefix.strip("/") and prefix.strip("/") + "/"
-        with _as_os_errors():
-            config = Config(connect_timeout=5, read_timeout=30, retries={"total_max_attempts": 2})
-            self._client: Any = boto3.session.Session().client("s3", config=config)
-
-    def put(self, source: Path, name: str) -> None:
-        with _as_os_errors():
-            self._client.upload_file(str(source), self._bucket, self._prefix + name)
-
-    def get(self, name: str, target: Path) -> None:
-        with _as_os_errors(), target.open("wb") as file:
-            body = self._client.get_object(Bucket=self._bucket, Key=self._prefix + name)["Body"]
-            shutil.copyfileobj(body, file, _CHUNK_BYTES)
-
-    def names(self, folder: str) -> list[str]:
-        with _as_os_errors():
-            pages = self._client.get_paginator("list_objects_v2").paginate(
-                Bucket=self._bucket, Prefix=f"{self._prefix}{folder}/"
-            )
-            return [
-                item["Key"].removeprefix(self._prefix) for page in pages for item in page.get("Contents", ())
-            ]
-
-
-@contextmanager
-def _as_os_errors() -> Iterator[None]:
-    from boto3.exceptions import Boto3Error
-    from botocore.exceptions import BotoCoreError, ClientError
-
-    try:
-        yield
-    # A malformed endpoint is a bare ValueError.
-    except (Boto3Error, BotoCoreError, ClientError, ValueError) as error:
-        raise (FileNotFoundError if "NoSuchKey" in str(error) else OSError)(str(error)) from error
+                shutil.copyfileobj(content, file, CHUNK_BYTES)

@@ -1,0 +1,5 @@
+# Spawned workers import this module too.
+if __name__ == "__main__":
+    from docbudget import main
+
+    main()
