@@ -19,10 +19,12 @@ app = new_app(
     """Documentation search for coding agents, within a token budget.
 
     \b
-    docbudget build .
-    docbudget connect claude-code --write
+      docbudget build .
+      docbudget connect claude-code --write
 
-    For a site that is not on this disk, start with: docbudget fetch https://docs.example.com/ && docbudget build
+    \b
+    For a live site, in place of the first:
+      docbudget fetch https://docs.example.com/ && docbudget build
     """
 )
 

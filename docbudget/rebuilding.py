@@ -30,7 +30,12 @@ _CONFIGS = (".toml", ".yml", ".yaml", ".json", ".js", ".mjs", ".ts", ".mts", ".p
 def rebuilding(index: Path, config: Path | None) -> Iterator[None]:
     """Builds once before the block, then in the background. Each build is a process of its own."""
     recipe = Recipe.of(index)
-    if config or recipe is None or not recipe.folder.is_dir():
+    if recipe is None or not recipe.folder.is_dir():
+        if not (config or any(map(Path.is_file, DEFAULT_CONFIGS))):
+            raise InputError(
+                "--watch repeats the last build, and there is neither one nor a docbudget.toml.",
+                "Run `docbudget build SOURCE` once.",
+            )
         recipe = Recipe(Path.cwd(), config=config)
     log_json_to_stderr()
     logging.getLogger("watchfiles").setLevel(logging.ERROR)
@@ -40,7 +45,7 @@ def rebuilding(index: Path, config: Path | None) -> Iterator[None]:
     try:
         rebuilder.tried.wait()
         if not is_built_index(index):
-            raise InputError("There is no index to serve yet.", "Run `docbudget build SOURCE` once.")
+            raise InputError("The build failed, and there is no earlier index.", "Correct its sources.")
         yield
     finally:
         rebuilder.stopped.set()
@@ -55,7 +60,7 @@ class _Rebuilder:
     def run(self) -> None:
         try:
             while not self.stopped.is_set():
-                # Anew each time, as the config may list other sources; and first, so that no change is missed.
+                # Anew, as the config may list other sources; and first, so that no change is missed.
                 with _changes(self._sources(), self._is_input) as changed:
                     self._build()
                     self.tried.set()

@@ -33,11 +33,11 @@ Search first. The answer is a few excerpts with their links, and never longer th
 {command} query 'your question' --budget 800 --index {index}
 ```
 
-- Matching is by words, so use those that the documentation would. An error message, a code or `METHOD /path` works too.
+- Matching is by words, so use the documentation's own. An error message or `METHOD /path` works too.
 - The budget is from 100 to 4800. About 300 is enough for one fact.
 - `…` marks what was left out. If the answer says that a word was not found, do not guess: try other words.
 {filters}
-To read on from an excerpt, give its link. If the text ends with a cursor, pass it as `--cursor` for the next part.
+To read on from an excerpt, give its link. If the text ends with a cursor, pass it as `--cursor`.
 
 ```sh
 {command} read 'LINK' --budget 1200 --index {index}

@@ -51,7 +51,7 @@ class SiteCopier:
             only = Via.SITEMAP
         elif await self._copy_file():
             return "its URL"
-        ways = {
+        ways: dict[Via, Callable[[], Awaitable[None]]] = {
             Via.LLMS_FULL: lambda: self._copy_llms_full(needs_addresses=not only),
             Via.LLMS: self._copy_llms,
             Via.SITEMAP: self._copy_sitemap,

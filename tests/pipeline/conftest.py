@@ -5,7 +5,8 @@ import pytest
 
 from search.index.layout import current_release
 from search.index.manifest import Manifest
-from tests.pipeline.helpers import Edition, answer, running
+from tests.pipeline.helpers import Edition, answer
+from tests.server.support import running
 from tests.support import BASE_URL, build_index, free_port, is_listening, wait_until, write_files
 
 

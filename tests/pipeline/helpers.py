@@ -1,24 +1,18 @@
-"""Two editions of a small site, and real servers to serve them."""
+"""Two editions of a small site, and calls that tell them apart."""
 
-import json
-import re
 import secrets
 import shutil
-import subprocess
-import sys
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx2
-
 from search import DocSearch
 from search.index.layout import current_release
-from tests.support import BASE_URL, build_index, environment, free_port, is_listening, wait_until
+from tests.server.support import MCP_HEADERS
+from tests.support import BASE_URL, build_index, wait_until
 
 QUERY = "rotate the signing key"
-MCP_HEADERS = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
 MCP_CALL = {
     "jsonrpc": "2.0",
     "id": 1,
@@ -65,84 +59,13 @@ def switch_to_damaged(index, edition):
     (index / "next").replace(index / "CURRENT")
 
 
-@contextmanager
-def running(command, log, variables=None, **pipes):
-    """The process starts in the log's folder, so that it finds no config or token file of the checkout."""
-    options = {"cwd": log.parent, "env": environment(**variables or {}), **pipes}
-    with (
-        log.open("wb") as stderr,
-        subprocess.Popen(
-            list(map(str, command)), **{"stdout": stderr, "stderr": stderr, **options}
-        ) as process,
-    ):
-        try:
-            yield process
-        finally:
-            process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(30)
-            process.kill()
+def search(server):
+    return server.get("/v1/search", params={"query": QUERY}).raise_for_status().text
 
 
-def events(log, name=None):
-    """Fails on a line that is not JSON."""
-    records = [json.loads(line) for line in log.read_text().split("\n")[:-1]]
-    return [record for record in records if name in (None, record["event"])]
-
-
-@dataclass
-class Server:
-    process: subprocess.Popen
-    port: int
-    log: Path
-    http: httpx2.Client
-
-    def search(self):
-        return self.http.get("/v1/search", params={"query": QUERY}).raise_for_status().text
-
-    def call_tool(self):
-        result = self.http.post("/mcp", json=MCP_CALL, headers=MCP_HEADERS).raise_for_status().json()
-        return result["result"]["content"][0]["text"]
-
-    def index_id(self):
-        return self.http.get("/readyz").json()["index"]["id"]
-
-    def metric(self, name):
-        line = re.search(rf"^{re.escape(name)} (\S+)$", self.http.get("/metrics").text, re.MULTILINE)
-        return float(line[1]) if line else 0
-
-
-@contextmanager
-def serving(index, folder, workers=1, **variables):
-    port = free_port()
-    log = folder / f"server-{port}.log"
-    command = [
-        sys.executable,
-        "-m",
-        "search",
-        "serve",
-        "--index",
-        index,
-        "--port",
-        port,
-        "--workers",
-        workers,
-    ]
-    # A connection for each call, so that calls reach every worker.
-    limits = httpx2.Limits(max_keepalive_connections=0)
-    with (
-        running(command, log, variables) as process,
-        httpx2.Client(
-            base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60, limits=limits
-        ) as http,
-    ):
-
-        def is_up():
-            assert process.poll() is None, log.read_text()
-            return log.read_text().count("startup complete") == workers and is_listening(port)
-
-        wait_until(is_up)
-        yield Server(process, port, log, http)
+def call_tool(server):
+    result = server.post("/mcp", json=MCP_CALL, headers=MCP_HEADERS).raise_for_status().json()
+    return result["result"]["content"][0]["text"]
 
 
 @contextmanager

@@ -5,7 +5,8 @@ import socket
 import pytest
 
 from search.server.personal_tokens import TokenFile
-from tests.pipeline.helpers import MCP_CALL, QUERY, events, serving
+from tests.pipeline.helpers import MCP_CALL, QUERY
+from tests.server.support import events, serving
 from tests.support import count, is_listening, run, wait_until, write_files
 
 
@@ -15,19 +16,19 @@ def used(old, tmp_path_factory):
     folder = tmp_path_factory.mktemp("operating")
     _, secret = TokenFile(folder / "tokens.json").issue("agent", 1)
     write_files(folder, {"docbudget.toml": '[server]\ntokens_file = "tokens.json"\nquery_log = "unused"\n'})
-    with serving(old.index, folder, DOCBUDGET_QUERY_LOG=folder / "queries.jsonl") as server:
+    with serving(old.index, folder=folder, DOCBUDGET_QUERY_LOG=folder / "queries.jsonl") as server:
         headers = {"Authorization": f"Bearer {secret}"}
         for query in (QUERY, "zebra  Stripes", "zebra stripes", "quokka", "xylophone", f"{QUERY} {secret}"):
-            server.http.get("/v1/search", params={"query": query}, headers=headers).raise_for_status()
-        server.http.get("/v1/search", params={"query": "key", "tokenBudget": 1}, headers=headers)
-        server.http.get(f"/v1/{secret}", params={"token": secret}, headers={"Authorization": "Bearer s3cr3t"})
+            server.get("/v1/search", params={"query": query}, headers=headers).raise_for_status()
+        server.get("/v1/search", params={"query": "key", "tokenBudget": 1}, headers=headers)
+        server.get(f"/v1/{secret}", params={"token": secret}, headers={"Authorization": "Bearer s3cr3t"})
         wait_until(lambda: len(events(server.log, "request")) == 8)
         yield server, secret
 
 
 def test_probes_need_no_token_and_name_the_index(used, old):
     server, _ = used
-    assert server.http.get("/healthz", headers={"Host": "any.example"}).json() == {"status": "ok"}
+    assert server.get("/healthz", headers={"Host": "any.example"}).json() == {"status": "ok"}
     assert server.index_id() == old.id
 
 
@@ -68,7 +69,7 @@ def test_sigterm_lets_a_call_in_flight_finish(old, tmp_path):
         f"Accept: application/json, text/event-stream\r\nContent-Length: {len(body)}\r\n\r\n"
     )
     with (
-        serving(old.index, tmp_path) as server,
+        serving(old.index, folder=tmp_path) as server,
         socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection,
         connection.makefile("rb") as replies,
     ):

@@ -1,18 +1,22 @@
 import hashlib
 import io
 import json
+import os
 import shutil
+import sys
 import tarfile
 import tempfile
 
 import pytest
 
 from search.errors import IndexUnavailableError
+from search.index import layout
 from search.index.layout import current_release
 from search.index.location import Location
 from search.index.store import Store
 from tests.pipeline.helpers import answer, contents, flip_a_byte
-from tests.support import run, write_files
+from tests.server.support import running
+from tests.support import free_port, run, wait_until, write_files
 
 
 @pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.services)])
@@ -141,3 +145,99 @@ def test_a_newer_artifact_is_refused_by_its_published_name(old, tmp_path):
     replace_artifact(tmp_path, (tarfile.TarInfo("manifest.json"), b'{"format": 999}'))
     with pytest.raises(IndexUnavailableError, match=f"{artifact}: .*newer release"):
         answer(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "flags", [("--release", ""), ("--release", " "), ("--keep", 0), ("--list", "--keep", 1)]
+)
+def test_flags_that_make_no_sense_publish_nothing(old, tmp_path, flags):
+    result = run("indexer", "publish", tmp_path / "published", "--index", old.index, *flags)
+    assert result.returncode in (1, 2) and flags[0] in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_built_index_or_nothing_is_no_destination(old, new):
+    before = contents(new.index)
+    for destination in (new.index, current_release(new.index), ""):
+        with pytest.raises(IndexUnavailableError, match=r"is a built index|is empty"):
+            publish(old, destination)
+    assert contents(new.index) == before
+
+
+def test_an_empty_destination_lists_nothing(destination):
+    result = run("indexer", "publish", destination, "--list", "--json")
+    assert (result.returncode, json.loads(result.stdout)) == (0, {"current": None, "releases": []})
+
+
+@pytest.mark.parametrize("damage", ["", "{}", "the other record"])
+def test_a_damaged_record_blocks_only_its_own_release(old, new, tmp_path, damage):
+    first, _ = publish(old, tmp_path), publish(new, tmp_path)
+    damage = json.dumps(vars(first)) if damage == "the other record" else damage
+    write_files(tmp_path, {f"releases/{new.id}.json": damage, "current.json": "torn"})
+    result = run("indexer", "publish", tmp_path, "--list")
+    assert (result.returncode, result.stdout.split()) == (0, [old.id, first.published])
+    assert f"{new.id}.json is damaged" in result.stderr
+    with pytest.raises(IndexUnavailableError, match=f"{new.id}.json is damaged"):
+        Store(str(tmp_path)).make_current(new.id)
+    Store(str(tmp_path)).make_current(old.id)
+    assert answer(tmp_path) == old.answer
+
+
+def test_the_same_index_adds_nothing_unless_its_artifact_is_damaged(old, new, tmp_path):
+    published = tmp_path / "published"
+    first = publish(old, published)
+    before = contents(published)
+    rebuilt = current_release(old.build_into(tmp_path / "rebuilt"))
+    assert (Store(str(published)).publish(rebuilt), contents(published)) == (first, before)
+    publish(new, published)
+    assert (publish(old, published), answer(published)) == (first, old.answer)
+    flip_a_byte(published / first.artifact)
+    publish(old, published)
+    assert answer(published) == old.answer
+
+
+def test_keep_removes_the_oldest_but_never_the_current_release(destination, old, new, index_of):
+    def pruned(*flags):
+        return json.loads(run("indexer", "publish", destination, "--json", *flags).stdout)["removed"]
+
+    publish(old, destination), publish(new, destination)
+    assert pruned("--index", index_of({"a.md": "# A\n\nThird."}), "--keep", 3) == []
+    assert pruned("--release", old.id, "--keep", 1) == [new.id]
+    assert (len(Store(destination).history()), answer(destination)) == (2, old.answer)
+    assert "://" in destination or len(os.listdir(f"{destination}/releases")) == 4  # noqa: PTH208
+
+
+def test_sigterm_during_a_publish_leaves_no_temporary_folder(old, tmp_path):
+    published, scratch = tmp_path / "published", tmp_path / "scratch"
+    published.mkdir(), scratch.mkdir()
+    # Holds the publish in the middle of its upload.
+    stalled = "import shutil, time, indexer.cli as cli; real = shutil.copyfile; "
+    stalled += "shutil.copyfile = lambda a, b: (real(a, b), time.sleep(60)); cli.main()"
+    command = [sys.executable, "-c", stalled, "publish", published, "--index", old.index]
+    with running(command, tmp_path / "log", {"TMPDIR": scratch}) as process:
+        wait_until(lambda: list(published.rglob(".partial-*")))
+        assert list(scratch.iterdir())
+        process.terminate()
+        assert process.wait(60) == 143
+    assert [*scratch.iterdir(), *filter(os.path.isfile, published.rglob("*"))] == []
+
+
+@pytest.mark.services
+@pytest.mark.parametrize(
+    "endpoint", ["http://me:hunter2@127.0.0.1:{port}", "me:hunter2@127.0.0.1", "http://me:hun/ter2@[x"]
+)
+def test_an_endpoints_password_is_in_no_error(bucket, monkeypatch, endpoint):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint.format(port=free_port()))
+    with pytest.raises(IndexUnavailableError) as caught:
+        Store(bucket).current()
+    assert "ter2" not in str(caught.value)
+
+
+def test_no_folder_is_opened_on_windows(tmp_path, monkeypatch):
+    opened, real_open = [], os.open
+    (tmp_path / "file").touch()
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(os, "open", lambda *arguments: opened.append(arguments) or real_open(*arguments))
+        layout.sync(tmp_path), layout.sync(tmp_path / "file")
+    assert opened == [(tmp_path / "file", os.O_RDWR)]

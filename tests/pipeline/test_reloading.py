@@ -4,14 +4,14 @@ import sys
 
 from tests.pipeline.helpers import (
     MCP_CALL,
+    call_tool,
     contents,
-    events,
-    running,
-    serving,
+    search,
     switch_to_damaged,
     under_load,
     wait_for_a_run_of,
 )
+from tests.server.support import events, running, serving
 from tests.support import wait_until
 
 
@@ -40,12 +40,14 @@ def follow_releases(index, old, new, log, calls, reloads):
 
 def test_every_http_worker_follows_sound_releases_only(old, new, tmp_path):
     index = old.build_into(tmp_path / "index")
-    with serving(index, tmp_path, workers=2) as server:
+    with serving(index, folder=tmp_path, workers=2) as server:
 
         def reloads(result):
             return server.metric(f'docbudget_reloads_total{{result="{result}"}}') / 2
 
-        follow_releases(index, old, new, server.log, [server.search, server.call_tool], reloads)
+        follow_releases(
+            index, old, new, server.log, [lambda: search(server), lambda: call_tool(server)], reloads
+        )
         server.process.terminate()
         assert server.process.wait(60) == 0
     assert len(events(server.log, "reloaded")) == 4, "the supervisor follows the index too"
@@ -82,8 +84,8 @@ def test_a_read_only_folder_is_served_and_not_touched(old, tmp_path):
     # Modes do not hold root back, so the folder is compared as well.
     before = contents(index)
     try:
-        with serving(index, tmp_path) as server:
-            assert server.search() == old.answer
+        with serving(index, folder=tmp_path) as server:
+            assert search(server) == old.answer
         assert contents(index) == before
     finally:
         for path, mode in modes.items():

@@ -8,7 +8,8 @@ import pytest
 from search.index.layout import current_release
 from search.index.store import Store
 from search.server.personal_tokens import TokenFile
-from tests.pipeline.helpers import QUERY, events, serving, under_load, wait_for_a_run_of
+from tests.pipeline.helpers import QUERY, call_tool, search, under_load, wait_for_a_run_of
+from tests.server.support import events, serving
 from tests.support import wait_until
 
 pytestmark = pytest.mark.services
@@ -24,10 +25,10 @@ def start_replicas(bucket, redis_url, old, tmp_path):
 
         def start_replicas(limit):
             limits = {"DOCBUDGET_CALLS_PER_MINUTE": limit, "DOCBUDGET_CALLS_PER_HOUR": limit}
-            starts = [serving(bucket, tmp_path, **shared, **limits) for _ in range(2)]
+            starts = [serving(bucket, folder=tmp_path, **shared, **limits) for _ in range(2)]
             replicas = list(pool.map(stack.enter_context, starts))
             for replica in replicas:
-                replica.http.headers["Authorization"] = f"Bearer {secret}"
+                replica.headers["Authorization"] = f"Bearer {secret}"
             return replicas
 
         yield start_replicas
@@ -46,7 +47,7 @@ def test_publishing_and_losing_a_replica_under_load(start_replicas, bucket, old,
             assert replica is lost
             return call(survivor)
 
-    calls = [lambda: balanced(lambda each: each.search()), lambda: balanced(lambda each: each.call_tool())]
+    calls = [lambda: balanced(search), lambda: balanced(call_tool)]
     with under_load(*calls) as answers:
         wait_for_a_run_of(old.answer, answers)
         Store(bucket).publish(current_release(new.index))
@@ -62,5 +63,5 @@ def test_publishing_and_losing_a_replica_under_load(start_replicas, bucket, old,
 
 def test_replicas_share_one_limit(start_replicas):
     replicas = start_replicas(limit=6)
-    statuses = [each.http.get("/v1/search", params={"query": QUERY}).status_code for each in replicas * 4]
+    statuses = [each.get("/v1/search", params={"query": QUERY}).status_code for each in replicas * 4]
     assert statuses == [200] * 6 + [429] * 2

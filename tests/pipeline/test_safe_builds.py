@@ -14,7 +14,8 @@ from search.index.layout import LOCK, current_release, new_release
 from search.index.manifest import Manifest
 from search.index.postings import FOLDER
 from search.index.writer import IndexWriter
-from tests.pipeline.helpers import answer, contents, running, under_load
+from tests.pipeline.helpers import answer, contents, under_load
+from tests.server.support import running
 from tests.support import run, write_files
 
 

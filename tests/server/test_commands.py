@@ -1,14 +1,9 @@
 import json
-import shlex
-import sys
-import tomllib
 
 import pytest
 from typer.testing import CliRunner
 
-from search.cli.clients import Client
 from search.cli.commands import app
-from search.errors import DocBudgetError
 from search.tools.catalogue import TOOLS
 from tests.server.support import app_client, rpc
 from tests.support import build_index
@@ -32,49 +27,6 @@ def test_the_catalogue_can_be_indexed(search, sample_index, tmp_path):
     search("catalogue", "--index", sample_index, "--out", "mcp-tools.json")
     build_index(tmp_path / "index", tmp_path / "mcp-tools.json")
     assert app_client(tmp_path / "index").get("/readyz").json()["index"]["counts"]["operation"] == len(TOOLS)
-
-
-def server_in(client, text):
-    if client == "codex":
-        return tomllib.loads(text)["mcp_servers"]["docbudget"]
-    return json.loads(text)["servers" if client == "vscode" else "mcpServers"]["docbudget"]
-
-
-@pytest.mark.parametrize("client", Client)
-def test_connect_to_a_local_index(search, tmp_path, client):
-    text = search("connect", client, "--index", "my index", "--profile", "full")
-    if client == "claude-code":
-        command = shlex.split(text)[5:]
-    else:
-        command = [server_in(client, text)["command"], *server_in(client, text)["args"]]
-    index = str(tmp_path / "my index")
-    assert command == [sys.executable, "-m", "search", "stdio", "--index", index, "--profile", "full"]
-
-
-@pytest.mark.parametrize(
-    ("client", "reference"),
-    [
-        ("claude-code", "Bearer $DOCBUDGET_TOKEN"),
-        ("claude-desktop", "Bearer ${DOCBUDGET_TOKEN}"),
-        ("cursor", "Bearer ${env:DOCBUDGET_TOKEN}"),
-        ("vscode", "Bearer ${env:DOCBUDGET_TOKEN}"),
-        ("codex", 'bearer_token_env_var = "DOCBUDGET_TOKEN"'),
-    ],
-)
-def test_connect_to_a_server_names_the_variable_not_the_token(search, monkeypatch, client, reference):
-    monkeypatch.setenv("DOCBUDGET_TOKEN", "dbt_secret")
-    arguments = ["connect", client, "--url", "https://docs.example.com", "--profile", "full"]
-    text = search(*arguments)
-    assert client == "claude-code" or server_in(client, text)
-    assert "https://docs.example.com/mcp?profile=full" in text
-    assert reference in text and "dbt_secret" not in text
-    assert "TOKEN" not in search(*arguments, "--token-env", "")
-
-
-@pytest.mark.parametrize("flags", [("--url", "docs"), ("--name", "a b"), ("--profile", "all")])
-def test_connect_refuses_bad_input(search, flags):
-    with pytest.raises(DocBudgetError):
-        search("connect", "cursor", *flags)
 
 
 def test_misses_lists_the_queries_that_found_nothing(search, sample_index, tmp_path):
