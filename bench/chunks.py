@@ -10,11 +10,13 @@ from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharac
 
 from bench.sets import BASE_URL, LabelledSet
 from search.index.languages import STEMMERS
+from search.index.model import Entry, Role
 from search.index.snapshot import Snapshot
 from search.index.tokens import TokenCounter
 from search.pack.excerpt import joined
 
 TOP_K = 50
+_DESCRIBING = (Role.SUMMARY, Role.TEXT, Role.REQUIRED, Role.OPTIONAL)
 _STOP_WORD_LANGUAGES = ("en", "fr", "it", "de", "es", "nl", "pt", "ru", "sv", "no")
 
 
@@ -34,7 +36,7 @@ def our_sections(snapshot: Snapshot) -> list[Chunk]:
 
 
 def langchain_sections(labelled: LabelledSet, snapshot: Snapshot) -> list[Chunk]:
-    """LangChain splits the Markdown. It has no reader for specs and catalogues, so there it gets ours."""
+    """LangChain splits the Markdown. It has no reader for the other formats, so there it gets our entries."""
     splitter = MarkdownHeaderTextSplitter([("#" * level, f"h{level}") for level in range(1, 5)])
     sections = []
     for path in sorted(labelled.docs.rglob("*.md")):
@@ -44,11 +46,18 @@ def langchain_sections(labelled: LabelledSet, snapshot: Snapshot) -> list[Chunk]
             url = BASE_URL + path.relative_to(labelled.docs).as_posix()
             sections.append(Chunk(title, url, section.page_content))
     others = (each for each in snapshot.all_entries() if each.pieces and not each.file.endswith(".md"))
-    return sections + [Chunk(each.title, each.page_url, joined(each.pieces)) for each in others]
+    # A schema would only stand in the way of the operations.
+    wanted = (each for each in others if each.kind != "resource" or not each.links_to_data_file)
+    return sections + [Chunk(each.title, each.page_url, _plain_text(each)) for each in wanted]
+
+
+def _plain_text(entry: Entry) -> str:
+    """Of an operation: its summary, description and parameters."""
+    return joined(each for each in entry.pieces if not entry.operation or each.role in _DESCRIBING)
 
 
 def split(sections: Iterable[Chunk], characters: int) -> list[Chunk]:
-    splitter = RecursiveCharacterTextSplitter(chunk_size=characters, chunk_overlap=0)
+    splitter = RecursiveCharacterTextSplitter(chunk_size=characters, chunk_overlap=characters // 10)
     return [each._replace(text=text) for each in sections for text in splitter.split_text(each.text)]
 
 

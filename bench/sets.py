@@ -1,21 +1,31 @@
 """Labelled sets: a folder with `docs/` and `queries.jsonl`, named for its language as in `aws-en`."""
 
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from indexer.build import build
 from indexer.config import load_config
 from search.evaluation.questions import read_questions
 from search.evaluation.recall import Question
 from search.index.languages import language_code
+from search.index.snapshot import Snapshot
 
 BASE_URL = "https://docs.example.com/"
+BUDGETS = (100, 300, 1200, 4800)
 SAMPLE = Path(__file__).parent.parent / "corpus"
 
 
 @dataclass
 class LabelledSet:
     folder: Path
+    # For a set that has only questions.
+    shared_docs: Path | None = None
 
     @property
     def name(self) -> str:
@@ -23,14 +33,27 @@ class LabelledSet:
 
     @property
     def docs(self) -> Path:
-        return self.folder / "docs" if (self.folder / "docs").is_dir() else self.folder
+        return self.folder / "docs" if (self.folder / "docs").is_dir() else self.shared_docs or self.folder
 
     @property
     def language(self) -> str:
         return language_code(self.name.rpartition("-")[2]) if "-" in self.name else ""
 
+    @property
+    def asks_for_samples(self) -> bool:
+        """Whether each question names, under `code`, the language that it wants a sample in."""
+        return all("code" in each for each in self.lines("queries.jsonl"))
+
     def questions(self) -> list[Question]:
         return read_questions(self.folder / "queries.jsonl")
+
+    def lines(self, name: str) -> list[dict[str, str]]:
+        path = self.folder / name
+        return (
+            [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
+            if path.is_file()
+            else []
+        )
 
     def build(self, out: Path) -> Path:
         if (config := self.folder / "docbudget.toml").is_file():
@@ -40,7 +63,19 @@ class LabelledSet:
         return out
 
 
-def find_sets(folders: list[Path]) -> list[LabelledSet]:
+def set_options(description: str) -> ArgumentParser:
+    parser = ArgumentParser(description=description)
+    parser.add_argument("folders", nargs="*", type=Path, help="sets, or folders of sets; else corpus/")
+    parser.add_argument("--docs", type=Path, help="the documentation of the sets that have none of their own")
+    parser.add_argument(
+        "--indexes", type=Path, help="keep the indexes here, so that the next run only rebuilds"
+    )
+    return parser
+
+
+def built_sets(
+    folders: list[Path], docs: Path | None, indexes: Path | None
+) -> Iterator[tuple[LabelledSet, Snapshot]]:
     """Each folder is a set, or holds sets."""
     patterns = ("queries.jsonl", "*/queries.jsonl")
     files = [
@@ -48,4 +83,10 @@ def find_sets(folders: list[Path]) -> list[LabelledSet]:
     ]
     if not files:
         raise SystemExit(f"No queries.jsonl in or just under {', '.join(map(str, folders))}.")
-    return [LabelledSet(path.parent) for path in files]
+    with ExitStack() as stack:
+        indexes = indexes or Path(stack.enter_context(TemporaryDirectory()))
+        for path in files:
+            labelled = LabelledSet(path.parent, docs)
+            print(f"Running {labelled.name}", file=sys.stderr)
+            out = indexes / (labelled.docs.name if labelled.docs == docs else labelled.name)
+            yield labelled, Snapshot.open(labelled.build(out))

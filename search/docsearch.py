@@ -96,7 +96,7 @@ class Engine:
             room = min(each, weights.DOUBTFUL_BUDGET) if count == 1 and is_doubtful(ranking) else each
             cursor = next_cursor(request, snapshot.manifest.id, form.name, budgets[:count])
             answer = Packer(snapshot, ranking, room, form).pack(
-                notices.caveats(ranking, snapshot), cursor, said
+                notices.caveats(ranking, snapshot, room), cursor, said
             )
             if count < len(budgets):
                 shown.update(ranking.found.entries[answer.shown].tolist())

@@ -1,19 +1,16 @@
 """python -m bench.packing [FOLDER...] [--chart FILE]"""
 
-import argparse
-import sys
-import tempfile
 from pathlib import Path
 from statistics import fmean
 
 from bench import chunks
 from bench.packing.knapsack import knapsack_answer
 from bench.packing.measures import Measures, mean_of, measure
-from bench.sets import LabelledSet, find_sets
+from bench.packing.usability import Usability
+from bench.sets import BUDGETS, LabelledSet, built_sets, set_options
 from search.docsearch import DocSearch, Engine
 from search.index.snapshot import Snapshot
 
-BUDGETS = (100, 300, 600, 1200, 2400, 4800)
 OURS, BASELINE, CHARACTERS, KNAPSACK = SYSTEMS = (
     "docbudget",
     "LangChain + bm25s",
@@ -22,14 +19,12 @@ OURS, BASELINE, CHARACTERS, KNAPSACK = SYSTEMS = (
 )
 _CHUNK_SIZES = (300, 600, 1000, 2000)
 _USUAL_CHUNK_SIZE = 1000
-_ENOUGH_HITS = 200
+_ENOUGH_HITS = 150
 
 Results = dict[tuple[str, int], Measures]
 
 
-def run_set(labelled: LabelledSet, greedy_shares: dict[int, list[float]]) -> Results:
-    with tempfile.TemporaryDirectory() as scratch:
-        snapshot = Snapshot.open(labelled.build(Path(scratch)))
+def run_set(labelled: LabelledSet, snapshot: Snapshot, greedy_shares: dict[int, list[float]]) -> Results:
     engine, counter, questions = Engine(snapshot), snapshot.counter, labelled.questions()
     sections, hits = chunks.langchain_sections(labelled, snapshot), {}
     for size in _CHUNK_SIZES:
@@ -69,7 +64,7 @@ def draw(means: Results, sets: int, path: Path) -> None:
     for system, style in ((OURS, "o-"), (BASELINE, "s--"), (CHARACTERS, "^:")):
         axes.plot(BUDGETS, [means[system, budget].recall for budget in BUDGETS], style, label=system)
     axes.set(
-        xscale="log", xlabel="token budget", ylabel=f"evidence recall, mean of {sets} sets", ylim=(0.2, 1)
+        xscale="log", xlabel="token budget", ylabel=f"evidence recall, mean of {sets} sets", ylim=(0.1, 1)
     )
     axes.set_xticks(BUDGETS, [f"{budget:,}" for budget in BUDGETS])
     axes.minorticks_off()
@@ -79,15 +74,15 @@ def draw(means: Results, sets: int, path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Recall against budget, beside baselines.")
-    parser.add_argument("folders", nargs="*", type=Path, help="sets, or folders of sets; else corpus/")
+    parser = set_options("Recall against budget, beside baselines.")
     parser.add_argument("--chart", type=Path, help="draw recall against budget into this file")
     arguments = parser.parse_args()
     shares: dict[int, list[float]] = {budget: [] for budget in BUDGETS}
-    by_set = {}
-    for labelled in find_sets(arguments.folders):
-        print(f"Running {labelled.name}", file=sys.stderr)
-        by_set[labelled.name] = run_set(labelled, shares)
+    by_set, usability = {}, Usability()
+    for labelled, snapshot in built_sets(arguments.folders, arguments.docs, arguments.indexes):
+        usability.add(labelled, DocSearch(Engine(snapshot)))
+        if not labelled.asks_for_samples:
+            by_set[labelled.name] = run_set(labelled, snapshot, shares)
     means = {
         (system, budget): mean_of([each[system, budget] for each in by_set.values()])
         for system in SYSTEMS
@@ -112,6 +107,7 @@ def main() -> None:
             for name, results in by_set.items()
         },
     )
+    usability.print()
     if arguments.chart:
         draw(means, len(by_set), arguments.chart)
 

@@ -9,9 +9,9 @@ from search.docsearch import Engine
 from search.pack.answer import Packer
 from search.pack.formats import FORMATS
 from search.pack.greedy import Greedy, Step
-from search.pack.notices import corrections
+from search.pack.notices import caveats
+from search.pack.values import densities
 from search.query.request import Request
-from search.rank.ranking import rank
 
 _HEADER = -1
 
@@ -26,28 +26,29 @@ class Item(NamedTuple):
 def knapsack_answer(engine: Engine, query: str, budget: int) -> tuple[str, float | None]:
     """Its text, and the share of its value that greedy reaches. It pays nothing for gap marks and may
     repeat itself, so that share is a lower bound."""
-    snapshot, interpretation = engine.snapshot, engine.interpret(Request.checked(query))
-    ranking = rank(snapshot, interpretation, budget)
+    snapshot, (_, ranking) = engine.snapshot, engine.rank(Request.checked(query), budget)
     if ranking is None:
         return "", None
-    values = dict(zip(ranking.pieces.tolist(), (ranking.densities * ranking.costs).tolist(), strict=True))
+    found = ranking.found
+    values = dict(zip(found.pieces.tolist(), (densities(ranking) * found.piece_costs).tolist(), strict=True))
     shares = []
 
     class Exact(Greedy):
-        def run(self) -> list[Step]:
-            room, greedy = self._room, super().run()
+        def run(self, room: int) -> list[Step]:
+            greedy = super().run(room)
             chosen = best_choice(*self._items(), room)
             if not chosen or greedy[0].cost > room:
                 return greedy  # the best match has to be cut, which a knapsack cannot do
             reached = sum(values.get(piece, 0) for step in greedy for piece in step.pieces)
             shares.append(reached / sum(item.value for item in chosen))
+            self.room = 0
             # The budget's guard undoes the last steps, so the weakest entry goes last.
             chosen.sort(key=lambda item: (-ranking.relevance[item.entry], item.piece))
             return [Step(entry, [piece], cost, piece) for entry, piece, cost, _ in chosen if piece != _HEADER]
 
         def _items(self) -> tuple[list[Item], list[int]]:
             dependents: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-            for piece, entry in zip(ranking.pieces.tolist(), ranking.piece_entry.tolist(), strict=True):
+            for piece, entry in zip(found.pieces.tolist(), found.piece_entry.tolist(), strict=True):
                 while piece != _HEADER and values.get(piece, 1) > 0:
                     needs = int(snapshot.pieces["needs"][piece])
                     parent = piece - needs if needs else _HEADER
@@ -58,7 +59,7 @@ def knapsack_answer(engine: Engine, query: str, budget: int) -> tuple[str, float
 
             def add(entry: int, piece: int) -> None:
                 at = len(items)
-                cost = self.header_costs[entry] - 1 if piece == _HEADER else snapshot.pieces["cost"][piece]
+                cost = self.header_costs[entry] if piece == _HEADER else snapshot.pieces["cost"][piece]
                 items.append(Item(entry, piece, int(cost), values.get(piece, 0.0)))
                 ends.append(0)
                 for dependent in sorted(dependents[entry][piece]):
@@ -69,8 +70,8 @@ def knapsack_answer(engine: Engine, query: str, budget: int) -> tuple[str, float
                 add(entry, _HEADER)
             return items, ends
 
-    packer = Packer(snapshot, ranking, budget, FORMATS["markdown"], interpretation.concepts.terms)
-    return packer.pack(corrections(interpretation, snapshot), Exact).text, shares[0] if shares else None
+    packer = Packer(snapshot, ranking, budget, FORMATS["markdown"])
+    return packer.pack(caveats(ranking, snapshot, budget), chooser=Exact).text, shares[0] if shares else None
 
 
 def best_choice(items: list[Item], ends: list[int], room: int) -> list[Item]:

@@ -219,7 +219,9 @@ class Packer:
         rows = self._ranking.found.entry_rows
         pages: dict[int, list[int]] = {}
         for at in filter(self._drafts.__contains__, self._order):
-            is_section = rows["kind"][at] == RESOURCE and not rows["is_named"][at]
+            is_section = (
+                self._format.keeps_page_order and rows["kind"][at] == RESOURCE and not rows["is_named"][at]
+            )
             pages.setdefault(rows["page"].item(at) if is_section else -1 - at, []).append(at)
         return [at for sections in pages.values() for at in sorted(sections)]
 

@@ -28,6 +28,8 @@ class Content:
 class Format:
     name: str
     render: Callable[[Content], str]
+    # A reader gets a page's sections in the page's order. A program takes the first excerpt for the best.
+    keeps_page_order: bool
     # Estimates for the packer: tokens around the answer and around each excerpt, and the growth of text.
     answer_cost: int
     excerpt_cost: int
@@ -51,7 +53,8 @@ def _json(content: Content) -> str:
 
 
 FORMATS = {
-    each.name: each for each in (Format("markdown", _markdown, 0, 0, 1.0), Format("json", _json, 6, 9, 1.04))
+    each.name: each
+    for each in (Format("markdown", _markdown, True, 0, 0, 1.0), Format("json", _json, False, 6, 9, 1.04))
 }
 
 

@@ -11,6 +11,7 @@ from search.terminal import printable
 
 _NAMES_TOKENS = 30
 _MOST_NEAR = 2
+_CAVEATS_SHARE = 0.45
 _ADVICE_TOKENS = 60
 
 
@@ -19,7 +20,7 @@ def corrections(query: Interpretation, snapshot: Snapshot) -> str:
     return f"Corrected: {snapshot.counter.clip(changes, _NAMES_TOKENS)}." if changes else ""
 
 
-def caveats(ranking: Ranking, snapshot: Snapshot) -> str:
+def caveats(ranking: Ranking, snapshot: Snapshot, budget: int) -> str:
     """Why the excerpts may not be what was asked for."""
     query, clip = ranking.query, snapshot.counter.clip
     said = [corrections(query, snapshot)]
@@ -34,7 +35,7 @@ def caveats(ranking: Ranking, snapshot: Snapshot) -> str:
         )
     elif query.phrases and not ranking.has_quotation and not query.mentions.pinned:
         said.append("Nothing holds that exact phrase.")
-    return printable(" ".join(filter(None, said)).strip(), "")
+    return clip(printable(" ".join(filter(None, said)), ""), int(budget * _CAVEATS_SHARE))
 
 
 def no_match(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from search.index.analysis import name_key, term_id
 from search.index.languages import language_code
+from search.index.manifest import Manifest
 from search.index.model import KINDS
 from search.index.postings import FACETS, facets
 from search.index.snapshot import Snapshot
@@ -24,9 +25,9 @@ class Scope:
         if request.kind:
             filters.append(facets(kind=KINDS.index(request.kind)))
         if request.source:
-            sources = [each for each in manifest.sources if name_key(each) == name_key(request.source)]
+            sources = products_named(request.source, manifest)
             if not sources:
-                return cls([], f"Sources here: {', '.join(manifest.sources) or 'one, with no name'}.")
+                return cls([], sources_here(manifest))
             filters.append([facets(source=term_id(each))[0] for each in sources])
         if request.language:
             language = language_code(request.language)
@@ -50,6 +51,14 @@ class Scope:
             return all(held.intersection(any_of) for any_of in self.filters)
 
         return list(filter(is_allowed, entries)) if self.filters else entries
+
+
+def products_named(name: str, manifest: Manifest) -> list[str]:
+    return [each for each in manifest.sources if name_key(each) == name_key(name)]
+
+
+def sources_here(manifest: Manifest) -> str:
+    return f"Sources here: {', '.join(manifest.sources) or 'one, with no name'}."
 
 
 def _bare(version: str) -> str:

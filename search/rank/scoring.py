@@ -34,6 +34,11 @@ class Scores:
         )
         self.of_entries: Floats = np.maximum.reduceat(self.of_pieces, found.entry_starts)
 
+    @property
+    def signals(self) -> list[str]:
+        """Those that gave some candidate a number."""
+        return [name for level in self._terms for name, values in level.items() if values.any()]
+
     def shares(self, entry: int) -> Shares:
         found, (*levels, priors) = self._found, self._terms
         piece = int((self.of_pieces * (found.piece_entry == entry)).argmax())

@@ -2,7 +2,7 @@
 
 from search.pack.formats import checked_format
 from search.query.request import Request
-from search.tools.pages import entries_at, entries_document
+from search.tools.pages import entries_at, entries_document, section_size
 from search.tools.tool import Call, Reply
 
 
@@ -13,5 +13,7 @@ def search_documentation(call: Call) -> Reply:
 
 
 def read_documentation(call: Call) -> Reply:
-    snapshot = call.engine.snapshot
-    return call.page_of(entries_document(snapshot, entries_at(snapshot, call.text("url"))))
+    snapshot, url = call.engine.snapshot, call.text("url")
+    entries = entries_at(snapshot, url, source=call.text("source"))
+    pause = section_size(snapshot, entries) if url.strip("<> ").partition("#")[2] else 0
+    return call.page_of(entries_document(snapshot, entries, pause=pause))

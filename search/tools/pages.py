@@ -6,9 +6,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from search.errors import NotFoundError
+from search.index.analysis import term_id
 from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
+from search.query.scope import products_named, sources_here
 from search.tools.paging import Block, Document, Link, heading
 from search.tools.suggestions import closest, near, offered
 
@@ -36,7 +38,9 @@ class _StoredBlock(Sequence[Piece]):
         return self._loaded[number]
 
 
-def entries_document(snapshot: Snapshot, entries: Sequence[int], *, has_own_head: bool = False) -> Document:
+def entries_document(
+    snapshot: Snapshot, entries: Sequence[int], *, has_own_head: bool = False, pause: int = 0
+) -> Document:
     """The first entry comes under its full title and link; the sections after it need only their headings."""
 
     first = snapshot.head(entries[0])
@@ -46,18 +50,20 @@ def entries_document(snapshot: Snapshot, entries: Sequence[int], *, has_own_head
         if at == 0:
             head = [] if has_own_head else [heading(entry.title), Piece(Link(entry.url))]
         else:
-            head = [heading(entry.name if entry.kind == "resource" else entry.title)]
+            head = [
+                heading(entry.name if entry.kind == "resource" else entry.title, entry.heading_level or 2)
+            ]
             if entry.page_url != first.page_url:
                 head.append(Piece(Link(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)
 
-    return Document(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block)
+    return Document(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block, pause)
 
 
 def reading_from(snapshot: Snapshot, number: int) -> list[int]:
     """A section and the rest of its page. An operation, an error or a schema stands alone."""
     start = snapshot.head(number)
-    if snapshot.entries["is_named"][number]:
+    if snapshot.entries["is_named"][number] and not start.object_kind:
         return [number]
     return [
         each
@@ -66,11 +72,25 @@ def reading_from(snapshot: Snapshot, number: int) -> list[int]:
     ]
 
 
-def entries_at(snapshot: Snapshot, url: str, search_tool: str = "documentation_search") -> list[int]:
+def section_size(snapshot: Snapshot, entries: Sequence[int]) -> int:
+    """How many of these are the first one and what stands under its heading."""
+    first = snapshot.head(entries[0])
+    for size, number in enumerate(entries[1:], start=1):
+        # The errors of a table have their section's link, and no heading.
+        entry = snapshot.head(number)
+        if 0 < entry.heading_level <= first.heading_level and entry.url != first.url:
+            return size
+    return len(entries)
+
+
+def entries_at(
+    snapshot: Snapshot, url: str, search_tool: str = "documentation_search", source: str = ""
+) -> list[int]:
     address, _, anchor = url.strip("<> ").partition("#")
     page = _page(snapshot, address)
+    page = {number: page[number] for number in of_source(snapshot, list(page), source)}
     if not page:
-        if named := snapshot.names.with_route(url) or snapshot.names.named(url):
+        if named := of_source(snapshot, snapshot.names.with_route(url) or snapshot.names.named(url), source):
             return in_default_version(snapshot, named)[:1]
         close = _near_pages(snapshot, address) if "/" in address else ""
         raise NotFoundError(
@@ -91,6 +111,16 @@ def entries_at(snapshot: Snapshot, url: str, search_tool: str = "documentation_s
     # Several entries can share a link: a table of error codes, or two sources with no base URL.
     readings = (reading_from(snapshot, each) for each in in_default_version(snapshot, found))
     return list(dict.fromkeys(chain.from_iterable(readings)))
+
+
+def of_source(snapshot: Snapshot, entries: list[int], source: str) -> list[int]:
+    """Those of the product with this name, or all if there is no name."""
+    if not source:
+        return entries
+    wanted = [term_id(each) for each in products_named(source, snapshot.manifest)]
+    if not wanted:
+        raise NotFoundError(f"No source is named {echo(source)}.", sources_here(snapshot.manifest))
+    return [each for each in entries if snapshot.entries["source"][each] in wanted]
 
 
 def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:

@@ -41,6 +41,8 @@ class Document:
     subject: str
     size: int
     block: Callable[[int], Block]
+    # The block before which a reply stops, though there may be room: what was asked for ends there.
+    pause: int = 0
 
 
 @dataclass
@@ -54,8 +56,12 @@ def with_hint(text: str, cursor: str) -> str:
     return f'{text}\n\nCut for budget. Call again with cursor="{cursor}"' if cursor else text
 
 
-def heading(title: str) -> Piece:
-    return Piece(f"\n## {title}")
+def _with_pause(text: str, cursor: str) -> str:
+    return f'{text}\n\nThe section ends, and its page goes on. Call again with cursor="{cursor}"'
+
+
+def heading(title: str, level: int = 2) -> Piece:
+    return Piece(f"\n{'#' * min(level, 6)} {title}")
 
 
 def lines(subject: str, texts: Sequence[str]) -> Document:
@@ -73,8 +79,11 @@ class Pager:
         start = self._position(cursor)
         stream, ahead, cost = self._from(start), [], 0
         following: Position | None = None
+        end = start.block + most_blocks
+        if start.block < self._document.pause:
+            end = min(end, self._document.pause)
         for position, piece in stream:
-            if cost > self._budget or position.block - start.block >= most_blocks:
+            if cost > self._budget or position.block >= end:
                 following = position
                 break
             ahead.append((position, piece))
@@ -123,7 +132,8 @@ class Pager:
         if sum(len(piece.text) for piece in pieces) > self._budget * _CHARACTERS_A_TOKEN:
             return None
         cursor = self._cursor(following) if following else ""
-        text = self._wrap(printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE), cursor)
+        wrap = _with_pause if following == Position(self._document.pause or -1) else self._wrap
+        text = wrap(printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE), cursor)
         tokens = self._counter.count(text)
         return Page(text, tokens, cursor) if tokens <= self._budget else None
 
@@ -165,7 +175,7 @@ class Pager:
 def _announces(piece: Piece) -> bool:
     text, form = piece[:2]
     is_lead_in = form in (Form.LINE, Form.CONTINUATION) and text.endswith((":", "："))
-    return is_lead_in or form in (Form.FENCE, Form.HEADER) or text.startswith("\n## ") or _is_link(text)
+    return is_lead_in or form in (Form.FENCE, Form.HEADER) or text.startswith("\n#") or _is_link(text)
 
 
 def _is_link(text: str) -> bool:
