@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from markdown_it import MarkdownIt
-
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.mkdocstrings import warn_of_documented_objects
 from indexer.markup.markdown.parser import parser
@@ -34,10 +32,11 @@ def parse_markdown(
         paths=[file.path] if file else [],
         first_line=first_line,
     )
-    if is_myst and "]:" in text:
-        # A directive's text is read at once, before the link definitions below it have been met.
-        MarkdownIt("commonmark").disable("inline").parse(text, context.env)
     nodes = build(State(text, context, []).read_all(), context)
+    if is_myst:
+        from indexer.markup.sphinx.myst import finish_myst
+
+        nodes = finish_myst(nodes, context)
     warn_of_documented_objects(context)
     # The context and its environment refer to each other, which would keep the file in memory.
     context.env.clear()

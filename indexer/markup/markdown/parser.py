@@ -39,6 +39,11 @@ def parser(*, is_myst: bool, reads_emphasis: bool = False) -> MarkdownIt:
     md.disable(["code", "html_block", "html_inline", *([] if reads_emphasis else ["emphasis"])])
     # Targets are never rendered, so they need no escaping.
     md.normalizeLink = str  # type: ignore[method-assign,assignment]
+    if is_myst:
+        # It brings docutils, which other sites need not wait for.
+        from indexer.markup.sphinx.myst import myst_plugin
+
+        md.use(myst_plugin)
     for dialect in _DIALECTS:
         md.use(dialect)
     md.block.ruler = _ByFirstCharacter(md.block.ruler)

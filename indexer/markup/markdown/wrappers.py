@@ -91,7 +91,9 @@ def with_tabs_grouped(nodes: list[Node]) -> list[Node]:
 
 def joined_items(nodes: list[Node], start: int | None) -> list[Node]:
     """Each item comes as a list of its own."""
-    items = [item for node in nodes for item in (node.items if isinstance(node, ItemList) else [[node]])]
+    items: list[list[Node]] = []
+    for node in nodes:
+        items += node.items if isinstance(node, ItemList) else [[node]]
     return [ItemList(items, start)] if items else []
 
 
