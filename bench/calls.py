@@ -1,0 +1,145 @@
+"""Whether an answer is enough to write the call, for every operation of any spec or tool catalogue.
+
+    python -m bench.calls SPEC...
+
+It reads the spec by itself, with `referencing`, and `jsonschema` is the judge.
+"""
+
+import argparse
+import json
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError
+
+from bench.calls_spec import Expected, expectations
+from indexer.api.inputs import WHOLE_BODY
+from indexer.build import build
+from indexer.config import load_config
+from search.docsearch import Engine
+from search.index.location import Location
+from search.query.request import MAX_BUDGET
+from search.tools.catalogue import TOOLS
+
+CHECKS = ("required", "server", "auth", "schema", "example")
+_HINT = re.compile(r"\n\nCut for budget\..*\Z")
+
+
+@dataclass
+class Tally:
+    asked: Counter[str] = field(default_factory=Counter)
+    passed: Counter[str] = field(default_factory=Counter)
+    # Operations whose schema no example can pass, or whose own example is wrong, count apart.
+    spec_faults: list[str] = field(default_factory=list)
+    remaining: list[str] = field(default_factory=list)
+
+    def note(self, check: str, name: str, fault: str) -> None:
+        self.asked[check] += 1
+        self.passed[check] += not fault
+        self.remaining += [f"{name}: {check}: {fault[:200]}"] * bool(fault)
+
+    def share(self, check: str) -> str:
+        return f"{self.passed[check]}/{self.asked[check]}" if self.asked[check] else "not stated"
+
+
+def judge(spec: Path, budget: int = 600) -> Tally:
+    tally = Tally()
+    with tempfile.TemporaryDirectory() as folder:
+        build(*load_config(None, [spec], base_url="https://docs.example.com/"), Path(folder))
+        engine = Engine(Location(Path(folder)).open(), 1.0)
+        tools = dict(_toolsets(engine))
+        for expected in expectations(spec):
+            named = (
+                {"method": expected.method, "path": expected.path}
+                if expected.path
+                else {"name": expected.name}
+            )
+            cards = (
+                TOOLS["describe_api"].call(engine, {**named, "tokenBudget": budget}).text,
+                TOOLS["documentation_search"]
+                .call(engine, {"query": expected.name, "tokenBudget": budget})
+                .text,
+            )
+            _judge_cards(expected, cards, tally)
+            _judge_tool(expected, *tools[expected.name], tally)
+    return tally
+
+
+def _judge_cards(expected: Expected, cards: tuple[str, str], tally: Tally) -> None:
+    """The card of `describe_api` and that of a search must both hold it."""
+    required = [rf"(?m)^- (\S+\.)?{re.escape(name)} \(.*\brequired\b" for name in expected.required]
+    wanted = {
+        "required": required,
+        "server": [rf"(?m)^Server: .*{re.escape(url)}" for url in expected.servers[:1]],
+        "auth": [rf"(?mi)^Auth: .*{re.escape(word)}" for word in expected.credentials],
+    }
+    for check, patterns in wanted.items():
+        if patterns or check == "required":
+            missing = [each for each in patterns if not all(re.search(each, card) for card in cards)]
+            tally.note(check, expected.name, f"lacks {len(missing)}, as {missing[0]}" if missing else "")
+
+
+def _judge_tool(expected: Expected, schema: dict[str, Any], arguments: dict[str, Any], tally: Tally) -> None:
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        tally.note("schema", expected.name, error.message)
+        return
+    tally.note("schema", expected.name, "")
+    own_faults = (error.message for error in Draft202012Validator(schema).iter_errors(arguments))
+    body_key = next((key for key, each in schema.get("properties", {}).items() if _is_body(each)), "")
+    fault = next(expected.faults(arguments, body_key), "") or next(own_faults, "")
+    if fault and expected.has_only_wrong_examples():
+        tally.spec_faults.append(f"{expected.name}: {fault[:200]}")
+    else:
+        tally.note("example", expected.name, fault)
+
+
+def _is_body(schema: Any) -> bool:
+    return isinstance(schema, dict) and schema.get("description") == WHOLE_BODY
+
+
+def _toolsets(engine: Engine) -> Iterator[tuple[str, tuple[Any, Any]]]:
+    """Each tool's or route's input schema and example arguments, as `toolset_read` gives them."""
+    for listed in _all_pages(engine).splitlines():
+        for block in re.split(r"(?m)^## ", _all_pages(engine, domain=listed.rpartition(":")[0]))[1:]:
+            with suppress(IndexError):
+                parts = re.split(r"\n?(?:Input schema|Example call|Output keys): ", block)
+                schema, call = (json.loads(each.replace("\n", "")) for each in (parts[1], parts[2]))
+                yield block.partition("\n")[0].partition(" (")[0], (schema, call["arguments"])
+
+
+def _all_pages(engine: Engine, **arguments: str) -> str:
+    texts, cursor = [], ""
+    while True:
+        reply = TOOLS["toolset_read"].call(engine, {**arguments, "tokenBudget": MAX_BUDGET, "cursor": cursor})
+        texts.append(_HINT.sub("", reply.text))
+        if not (cursor := reply.next_cursor):
+            return "\n".join(texts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("specs", nargs="+", type=Path)
+    parser.add_argument("--budget", type=int, default=600)
+    options = parser.parse_args()
+    for spec in options.specs:
+        tally = judge(spec, options.budget)
+        print(f"{spec}: {', '.join(f'{check} {tally.share(check)}' for check in CHECKS)}", flush=True)
+        for line in (
+            *tally.remaining,
+            *(f"{each} (the spec's own example is wrong)" for each in tally.spec_faults),
+        ):
+            print(f"  {line}")
+
+
+if __name__ == "__main__":
+    main()
