@@ -150,7 +150,7 @@ class Fields:
         held = [(each, *holder(each.shape)) for each in shape.leaves]
         variants = [Variant(inner, each.name, each.tag) for each, inner, _ in held if inner.properties]
         owner.step += next((step for _, inner, step in held if inner.properties), "")
-        cases = _cases(variants) if len(variants) > 1 else []
+        cases = _cases(variants) if len(variants) > 1 or any(each.tag for each in variants) else []
         owner.cases = cases if len(cases) <= FIELDS or self.may_repeat(shape) else cases[:FIELDS]
         owners = [each.shape for each in variants] or [shape]
         # What one kind of value requires is not needed when a value of another kind will do.
@@ -225,7 +225,7 @@ def _look(schema: Any) -> object:
 def _cases(variants: list[Variant]) -> list[Case]:
     names = Counter(each.name for each in variants)
     tags = [each.tag or _constant(each.shape) for each in variants]
-    is_telling = len(set(map(repr, tags))) > 1
+    is_telling = len(set(map(repr, tags))) > 1 or len(tags) == 1
     return [
         Case(
             each.name if each.name and names[each.name] == 1 else f"{each.name or 'variant'} {at}",

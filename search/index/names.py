@@ -71,7 +71,7 @@ class NameTable:
         """For a route that no operation has: those with its path, its ending or most of its words."""
         from rapidfuzz import fuzz
 
-        ends = {route: len(prefix) for route, prefix, literal in self._ending(path) if literal or not prefix}
+        ends = {route[2]: len(prefix) for route, prefix, literal in self._ending(path) if literal or not prefix}
         segments = path_segments(path[:200])
 
         def likeness(route: Route) -> float:
@@ -88,7 +88,7 @@ class NameTable:
                 + shared * 30
                 + 10 * (route[0] == method)
             )
-            return score + (30 / (1 + ends[route]) if route in ends else 0)
+            return score + (30 / (1 + ends[route[2]]) if route[2] in ends else 0)
 
         scored = [(likeness(route), route) for route in self.routes if among is None or route[2] in among]
         best = sorted((pair for pair in scored if pair[0] >= _LEAST_LIKENESS), key=lambda pair: -pair[0])

@@ -77,7 +77,8 @@ def choices(field: Field) -> str:
         any(each.name not in ("string", "null", "array") for each in field.types) and len(field.types) > 1
     )
     said = [f"{'Values' if is_open else 'One of'}: {', '.join(values)}{more}."] if values else []
-    if field.cases:
+    named = {each.name for each in field.types}
+    if any(each.tag or each.name not in named for each in field.cases):
         said.append(f"Variants: {', '.join(map(_case_in_full, field.cases))}.")
     return " ".join(said)
 
