@@ -1,17 +1,18 @@
 """Finds what, in a sound index, would still hurt search."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePosixPath
-from urllib.parse import unquote, urljoin, urlsplit
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urljoin
 
-from indexer.pieces import NO_DESCRIPTION
-from search.index.model import Entry
+from indexer.built_site import BuiltSite
+from search.index.links import page_key, page_keys
+from search.index.model import REFERENCE, Entry
 from search.index.snapshot import Snapshot
 
-_PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".html", ".htm")
+_PAGE_SUFFIXES = ("", ".md", ".mdx", ".markdown", ".rst", ".html", ".htm")
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,16 @@ class Finding:
     message: str
 
 
-def findings(snapshot: Snapshot) -> list[Finding]:
-    entries = [snapshot.head(number) for number in range(len(snapshot.entries))]
+def findings(snapshot: Snapshot, site_root: Path | None = None) -> list[Finding]:
+    """`site_root` is the built site, which the entries' links are then held against."""
+    entries = list(snapshot.all_entries())
+    site = BuiltSite(site_root, (entry.page_url for entry in entries)) if site_root else None
     found = [
         *_private_links(entries),
         *_undescribed(entries),
         *_unknown_errors(entries),
-        *_broken_links(entries),
+        *_broken_links(entries, site),
+        *(_unpublished_links(entries, site) if site else ()),
     ]
     return list(dict.fromkeys(found))
 
@@ -40,7 +44,7 @@ def _private_links(entries: list[Entry]) -> Iterator[Finding]:
 
 def _undescribed(entries: list[Entry]) -> Iterator[Finding]:
     for entry in entries:
-        if entry.operation and entry.operation.summary.endswith(NO_DESCRIPTION.text):
+        if entry.operation and not entry.operation.is_described:
             yield Finding("no_description", entry.file, f"{entry.title} has no summary or description.")
 
 
@@ -56,45 +60,43 @@ def _unknown_errors(entries: list[Entry]) -> Iterator[Finding]:
                 )
 
 
-def _broken_links(entries: list[Entry]) -> Iterator[Finding]:
+def _broken_links(entries: list[Entry], site: BuiltSite | None) -> Iterator[Finding]:
     """A link may be written as a URL or as a file's path, and is sound if either reading finds its target."""
     anchors: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
         ids = {unquote(entry.url.partition("#")[2]), *entry.anchors, ""}
-        for key in (_page_key(entry.page_url), _page_key("file:/" + entry.file)):
+        for key in (page_key(entry.page_url), page_key("file:/" + entry.file)):
             anchors[key] |= ids
     # A generator gives ids of its own to the fields on an operation's page.
-    generated = {_page_key(entry.page_url) for entry in entries if entry.operation}
+    generated = {page_key(entry.page_url) for entry in entries if entry.operation}
     for entry in entries:
-        for link in entry.links:
+        for link in entry.all_links:
             path, _, anchor = link.partition("#")
             path = path.partition("?")[0]
-            if PurePosixPath(path).suffix.lower() not in ("", *_PAGE_SUFFIXES):
-                continue  # an image or a download
-            pages = [key for key in _readings(entry, path) if key in anchors]
-            if not pages:
-                yield Finding("broken_link", entry.file, f"{link} leads to no page in the index.")
-            elif not any(key in generated or unquote(anchor) in anchors[key] for key in pages):
-                yield Finding("broken_link", entry.file, f"{link} leads to no such anchor.")
+            # A cross-reference may name an object of another project, and a file is an image or a download.
+            if link.startswith(REFERENCE) or PurePosixPath(path).suffix.lower() not in _PAGE_SUFFIXES:
+                continue
+            pages = [key for key in page_keys(entry.page_url, entry.file, path) if key in anchors]
+            is_sound = any(key in generated or unquote(anchor) in anchors[key] for key in pages)
+            if not is_sound and not (site and _is_built(site, entry.page_url, path, anchor)):
+                target = "no such anchor" if pages else "no page in the index"
+                yield Finding("broken_link", entry.file, f"{link} leads to {target}.")
 
 
-def _readings(entry: Entry, path: str) -> Iterator[str]:
-    if not path:
-        yield _page_key(entry.page_url)
-        return
-    yield _page_key("file:/" + posixpath.join(posixpath.dirname(entry.file), path).lstrip("/"))
-    try:
-        yield _page_key(urljoin(entry.page_url, path))
-        # A site served under a folder writes its links from that folder.
-        folders = urlsplit(entry.page_url).path.split("/")
-        for depth in range(2, len(folders)) if path.startswith("/") else ():
-            yield _page_key(urljoin(entry.page_url, "/".join(folders[:depth]) + path))
-    except ValueError:
-        return
+def _is_built(site: BuiltSite, page_url: str, path: str, anchor: str) -> bool:
+    with suppress(ValueError):
+        if page := site.page(urljoin(page_url, path)):
+            return site.has_anchor(page, anchor)
+    return False
 
 
-def _page_key(url: str) -> str:
-    path = posixpath.normpath(unquote(url))
-    for ending in (*_PAGE_SUFFIXES, "/index", "/_index", "/README"):
-        path = path.removesuffix(ending)
-    return path
+def _unpublished_links(entries: list[Entry], site: BuiltSite) -> Iterator[Finding]:
+    """Links to other hosts are not this site's to prove."""
+    host = "/".join(site.address.split("/")[:3])
+    for entry in entries:
+        if not entry.url.startswith(host):
+            continue
+        if (page := site.page(entry.page_url)) is None:
+            yield Finding("missing_page", entry.file, f"{entry.page_url} is not in the built site.")
+        elif not site.has_anchor(page, entry.url.partition("#")[2]):
+            yield Finding("missing_anchor", entry.file, f"{entry.url} names no anchor of the built page.")

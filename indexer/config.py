@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from indexer.sites.site import GENERATORS
+from indexer.sites.generators import GENERATORS
+from indexer.sites.links import PLACEHOLDER
 from search.errors import InputError, did_you_mean
 from search.files import load_table, read_toml
 from search.index.languages import language_code
@@ -13,7 +14,7 @@ from search.index.tokens import DEFAULT_ENCODING
 
 DEFAULT_CONFIGS = (Path("docbudget.toml"), Path("corpus/docbudget.toml"))
 ERROR_FIELDS = ("code", "name", "status", "message", "cause", "next", "url")
-PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_LONGEST_NAME = 60
 _PLACEHOLDERS = [
     name + slug for name in ("name", "method", "path", "tag", "summary") for slug in ("", "_slug")
 ]
@@ -22,7 +23,6 @@ _PLACEHOLDERS = [
 @dataclass(frozen=True)
 class Source:
     path: Path
-    name: str = ""
     base_url: str = ""
     link: str = ""
     site: str = ""
@@ -33,6 +33,8 @@ class Source:
     exclude: tuple[str, ...] = ()
     pairs_with: Path | None = None
     error_fields: dict[str, str] = field(default_factory=dict)
+    # The product that it documents.
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ def _checked(source: Source, config: Config, where: str) -> Source:
         raise InputError(
             f"{where}: '{base_url}' is not a base URL.", "Write it as https://docs.example.com/."
         )
+    if len(source.name) > _LONGEST_NAME or not source.name.isprintable():
+        raise InputError(f"{where}: the name is not one short line.", f"Use up to {_LONGEST_NAME} characters.")
     if not 0 < source.weight <= 100:
         raise InputError(
             f"{where}: weight is {source.weight}.", "Use a number above 0, up to 100; 1 is neutral."
@@ -107,6 +111,7 @@ def _checked(source: Source, config: Config, where: str) -> Source:
             )
     return replace(
         source,
+        name=source.name.strip(),
         site=site,
         language=language_code(language),
         version=str(source.version),

@@ -1,23 +1,24 @@
-"""Finds the files of each source, and the version that each belongs to."""
+"""Finds the files of each source, and the site, address and version that each belongs to."""
 
-import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from wcmatch import glob
-
 from indexer.config import Source
-from indexer.sites.site import detect_site
-from indexer.source_file import SourceFile
-from search.errors import InputError, did_you_mean
+from indexer.sites.detection import find_sites, is_for_tests, is_sample, site_without_config
+from indexer.sites.generators import DEFAULTS, GENERATORS
+from indexer.sites.links import route_link
+from indexer.sites.site import folder_language, Place, Site
+from indexer.source_file import PassedOver, SourceFile
+from indexer.versions import assign_versions
+from indexer.walk import Listing, list_files
 
-_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE
-_SKIPPED_FOLDERS = ("node_modules", "__pycache__")
-# A bare number is not enough: `2024/` and `01/` are years and chapters.
-VERSION_FOLDER = re.compile(r"(?:v|version-)\d+(?:\.(?:\d+|x))*|\d+(?:\.(?:\d+|x))+|latest|stable|next")
+_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv")
+_PARTIAL_FOLDERS = frozenset({"_includes", "_partials", "_snippets"})
+_BUILD_FOLDERS = frozenset({"build", "_build", "dist", "_site", "target", "htmlcov", "coverage"})
+_REPOSITORY_MARKS = frozenset({".git", ".github", "package.json", "pyproject.toml", "Cargo.toml", "go.mod"})
+_EDITION = re.compile(r"v?\d[\w.-]*|version-.*|latest|stable|current|next|old|legacy|main|dev|www", re.I)
 
 
 @dataclass
@@ -29,102 +30,145 @@ class Discovery:
 
 def discover(sources: list[Source], default_version: str, out: Path) -> Discovery:
     found = Discovery()
-    families: dict[object, list[SourceFile]] = defaultdict(list)
     for source in sources:
-        is_folder = source.path.is_dir()
-        root = source.path if is_folder else source.path.parent
-        site = detect_site(root, source.site)
-        paths = list(_walk(source, out, found)) if is_folder else [PurePosixPath(source.path.name)]
-        folder_versions = _folder_versions(paths)
-        for relative in paths:
-            file = SourceFile(source, site, root, relative, required=not is_folder)
-            found.files.append(file)
-            if source.version:
-                file.version = str(source.version)
-                families["configured"].append(file)
-            elif relative in folder_versions:
-                parent, file.version = folder_versions[relative]
-                families[root / parent].append(file)
-    _choose_default_versions(list(families.values()), default_version)
+        listing = list_files(source, out)
+        found.passed_over |= listing.passed_over
+        found.warnings += listing.warnings
+        tree = _Tree(source, listing, found.warnings)
+        for relative in listing.files:
+            try:
+                found.files.append(tree.file(relative))
+            except PassedOver as reason:
+                found.passed_over[str(tree.root / relative)] = str(reason)
+    assign_versions(found.files, default_version)
     return found
 
 
-def _walk(source: Source, out: Path, found: Discovery) -> Iterator[PurePosixPath]:
-    tree, index = source.path.resolve(), out.resolve()
+class _Tree:
+    """One source's files, shared out among its sites."""
 
-    def reason_to_skip(item: os.DirEntry[str], relative: str) -> str:
-        if item.name.startswith(".") or item.name in _SKIPPED_FOLDERS:
-            return "hidden or generated"
-        if not item.name.isprintable():
-            return "its name is not printable text"
-        if source.exclude and glob.globmatch(relative, _without_slashes(source.exclude), flags=_GLOB_FLAGS):
-            return "excluded by the config"
-        if item.is_symlink():
-            target = Path(os.path.realpath(item))
-            if not target.is_relative_to(tree):
-                found.warnings.append(f"{item.path}:1: links to outside the source; not read.")
-                return "a link to outside the source"
-            if not target.is_file():
-                return "a link to a folder of the source, or to nothing"
-        if item.is_dir():
-            return "the index itself" if Path(item).resolve() == index else ""
-        if source.include and not glob.globmatch(relative, source.include, flags=_GLOB_FLAGS):
-            return "not included by the config"
-        return "" if item.is_file() else "not a regular file"
+    def __init__(self, source: Source, listing: Listing, warnings: list[str]) -> None:
+        self._source, self._listing = source, listing
+        self._is_one_file = not source.path.is_dir()
+        self.root = source.path.parent if self._is_one_file else source.path
+        self._top = self.root.resolve()
+        self._sites = find_sites(source, self._top, listing, warnings)
+        names = listing.folders.get(PurePosixPath(), set())
+        # A repository that holds a built site at its root is read as that site.
+        self._is_repository = bool(names & _REPOSITORY_MARKS) and "index.html" not in names
+        self._defaults: dict[type[Site], Site] = {}
+        self._pages = {each: self._claim(self._top / each) for each in listing.files}
+        self._homes: dict[int, tuple[Source, Site]] = {}
+        sizes = Counter(id(claim[0]) for claim in self._pages.values() if claim)
+        self._main = max(self._sites, key=lambda site: sizes[id(site)], default=None)
 
-    folders = [PurePosixPath()]
-    while folders:
-        folder = folders.pop()
-        try:
-            items = sorted(os.scandir(source.path / folder), key=lambda item: item.name)
-        except OSError as error:
-            found.warnings.append(f"{source.path / folder}:1: {error.strerror}; not read.")
-            continue
-        below = []
-        for item in items:
-            relative = folder / item.name
-            if reason := reason_to_skip(item, str(relative)):
-                found.passed_over[item.path.encode(errors="replace").decode()] = reason
-            elif item.is_dir():
-                below.append(relative)
-            else:
-                yield relative
-        folders += reversed(below)
+    def file(self, relative: PurePosixPath) -> SourceFile:
+        """Raises `PassedOver` for a file that its path shows to be no published documentation."""
+        if address := self._listing.addresses.get(relative):
+            return self._made(self._plain(relative), relative, address=address)
+        site, place = self._pages[relative] or (None, None)
+        if site is None or place is None or not site.is_page(place):
+            if self._sites:
+                return self._beside_pages(relative, site, place)
+            site = self._plain(relative)
+            place = site.place(self._top / relative)
+            self._check_is_documentation(relative, is_page=bool(place and site.is_page(place)))
+            if place is None or not site.is_page(place):
+                return self._made(site, relative)
+        if _PARTIAL_FOLDERS.intersection(relative.parts):
+            raise PassedOver("a partial, not a page")
+        if not self._is_one_file and (reason := site.exclusion(place)):
+            raise PassedOver(reason)
+        return self._made(site, relative, place)
+
+    def _claim(self, path: Path) -> tuple[Site, Place] | None:
+        """The site whose folder of pages lies nearest around the file."""
+        claims = [(site, place) for site in self._sites if (place := site.place(path))]
+        return max(claims, key=lambda each: (each[0].is_page(each[1]), len(each[1].mount.folder.parts)), default=None)
+
+    def _beside_pages(self, relative: PurePosixPath, around: Site | None, place: Place | None) -> SourceFile:
+        """Specs and catalogues count wherever they lie. Other files do if the site serves them among its pages."""
+        path, is_data = self._top / relative, relative.suffix.lower() in _DATA_SUFFIXES
+        server = next((each for each in self._sites if each.static_route(path)), None)
+        if not self._is_one_file:
+            if server and server is around and place and (reason := server.exclusion(place)):
+                raise PassedOver(reason)
+            if not is_data and (server is None or server is not around):
+                raise PassedOver("outside the site's pages")
+            if not server and (is_sample(relative.parent) or _BUILD_FOLDERS.intersection(relative.parts)):
+                raise PassedOver("test data, a sample or build output")
+        if server is None:
+            return self._made(self._default(DEFAULTS[0]), relative)
+        file = self._made(server, relative, None if is_data and not (place and place.mount.version) else place)
+        if file.source.base_url:
+            file.address = route_link(file, server.static_route(path).removesuffix("index.html").replace("%", "%25"))
+        return file
+
+    def _check_is_documentation(self, relative: PurePosixPath, *, is_page: bool) -> None:
+        """Most files of a repository with no site belong to its code."""
+        if not self._is_repository or self._is_one_file:
+            return
+        is_in_docs = relative.parts[0].lower() in ("doc", "docs", "documentation")
+        folders = PurePosixPath(*relative.parts[:-1])
+        is_data = relative.suffix.lower() in _DATA_SUFFIXES
+        is_code = (is_sample if is_data else is_for_tests)(folders) or _BUILD_FOLDERS.intersection(folders.parts)
+        if is_code and not (is_in_docs and is_page):
+            raise PassedOver("test data, a sample or build output")
+        if not (is_page or is_data or is_in_docs or relative.name.startswith("llms")):
+            raise PassedOver("not among the repository's documentation")
+
+    def _plain(self, relative: PurePosixPath) -> Site:
+        """The site of a file that no config claims: the one that was named, else the default for its format."""
+        if self._source.site:
+            named = self._default(GENERATORS[self._source.site])
+            if named.is_page(Place(named.mounts[0], relative)) or named.generator == DEFAULTS[0].generator:
+                return named
+        suffix = relative.suffix.lower()
+        return self._default(next((each for each in DEFAULTS if suffix in each.page_suffixes), DEFAULTS[0]))
+
+    def _default(self, generator: type[Site]) -> Site:
+        if generator not in self._defaults:
+            self._defaults[generator] = site_without_config(generator, self._top)
+        return self._defaults[generator]
+
+    def _made(self, site: Site, relative: PurePosixPath, place: Place | None = None, address: str = "") -> SourceFile:
+        if id(site) not in self._homes:
+            self._homes[id(site)] = self._home(site)
+        source, site = self._homes[id(site)]
+        product = source.name or _product_at(source.base_url or address, has_path=not address)
+        return SourceFile(
+            source, site, self.root, relative, place=place, address=address, product=product, required=self._is_one_file
+        )
+
+    def _home(self, site: Site) -> tuple[Source, Site]:
+        """The source as it applies to one site, and that site as the build sees it."""
+        source = replace(self._source, base_url=self._base_url(site))
+        if site.folder.is_relative_to(self._top):
+            return source, replace(site, label="/".join(site.folder.relative_to(self._top).parts))
+        if self._source.base_url:
+            # The base URL is where the source is published, which may be below the site's root.
+            probe = PurePosixPath(f"probe{site.page_suffixes[0]}")
+            if place := site.place(self._top / probe):
+                route = site.route(SourceFile(source, site, self.root, probe, place=place), place, {})
+                return source, replace(site, route_of_source=route.rpartition(probe.stem)[0])
+        return source, site
+
+    def _base_url(self, site: Site) -> str:
+        given = self._source.base_url
+        if all(site is not each for each in self._sites):
+            # A template for a spec's links leads into the site.
+            return given or (self._base_url(self._main) if self._main and self._source.link else "")
+        if "://" in site.address:
+            is_meant = site is self._main and all("://" in each.address for each in self._sites)
+            return given if given and is_meant else site.address
+        is_only_host = re.fullmatch(r"\w+://[^/]+/", given) and site.folder.is_relative_to(self._top)
+        return given + site.address.lstrip("/") if is_only_host else given
 
 
-def _without_slashes(patterns: tuple[str, ...]) -> list[str]:
-    return [pattern.rstrip("/") for pattern in patterns]
-
-
-def _folder_versions(paths: list[PurePosixPath]) -> dict[PurePosixPath, tuple[str, str]]:
-    """For files under sibling folders named as versions: the folders' parent, and the version."""
-    candidates: dict[PurePosixPath, tuple[str, str]] = {}
-    is_docusaurus = any(path.parts[0] == "versioned_docs" for path in paths)
-    for path in paths:
-        if is_docusaurus and path.parts[0] == "docs":
-            candidates[path] = "versioned_docs", "next"
-            continue
-        for depth, name in enumerate(path.parts[:-1]):
-            if VERSION_FOLDER.fullmatch(name):
-                candidates[path] = "/".join(path.parts[:depth]), name.removeprefix("version-")
-                break
-    siblings: dict[str, set[str]] = defaultdict(set)
-    for parent, version in candidates.values():
-        siblings[parent].add(version)
-    return {path: pair for path, pair in candidates.items() if len(siblings[pair[0]]) > 1}
-
-
-def _choose_default_versions(families: list[list[SourceFile]], configured: str) -> None:
-    known = {file.version for family in families for file in family}
-    if configured and configured not in known:
-        remedy = did_you_mean(configured, known) if known else "Remove it, or give the sources versions."
-        raise InputError(f"default_version is '{configured}', which no source has.", remedy)
-    for family in families:
-        versions = sorted({file.version for file in family})
-        default = configured if configured in versions else max(versions, key=_version_order)
-        for file in family:
-            file.in_default_version = file.version == default
-
-
-def _version_order(version: str) -> tuple[bool, list[int]]:
-    return version in ("latest", "stable", "current"), [int(number) for number in re.findall(r"\d+", version)]
+def _product_at(url: str, *, has_path: bool) -> str:
+    """What tells unnamed products apart: their address, without its languages and versions."""
+    host, *folders = url.rpartition("://")[2].split("/")
+    first, _, domain = host.partition(".")
+    names = [first, domain] if "." in domain else [host]
+    names += folders if has_path else []
+    return "/".join(each for each in names if each and not _EDITION.fullmatch(each) and not folder_language(each))

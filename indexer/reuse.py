@@ -77,7 +77,8 @@ class Reuse:
         if id(file.source) not in self._settings:
             settings = repr((file.source, file.site)).encode(errors="replace")
             self._settings[id(file.source)] = hashlib.sha256(settings).hexdigest()[:16]
-        return f"{self._settings[id(file.source)]} {file.version} {file.in_default_version} {file.relative}"
+        own = (file.version, file.in_default_version, file.relative, file.address)
+        return " ".join(map(str, (self._settings[id(file.source)], *own)))
 
     def _fingerprint(self, file: SourceFile, relative: str) -> str:
         key = f"{file.root}/{relative}"

@@ -5,11 +5,14 @@ import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
-from indexer.config import Source
-from indexer.sites.site import Site
 from search.errors import InputError
 from search.files import decode, read_bytes
+
+if TYPE_CHECKING:
+    from indexer.config import Source
+    from indexer.sites.site import Place, Site
 
 
 class PassedOver(Exception):  # noqa: N818 (an outcome, not a failure)
@@ -18,12 +21,16 @@ class PassedOver(Exception):  # noqa: N818 (an outcome, not a failure)
 
 @dataclass
 class SourceFile:
-    source: Source
-    site: Site
+    source: "Source"  # with the base URL of the file's own site
+    site: "Site"
     root: Path  # the source's tree; nothing outside it is read
     relative: PurePosixPath
-    # Where the page was fetched from.
+    # None for a file that its site does not turn into a page.
+    place: "Place | None" = None
+    # Its link, where that needs no working out: it was fetched, or is served as it is.
     address: str = ""
+    # Equal for the sources that are versions or translations of each other.
+    product: str = ""
     version: str = ""
     in_default_version: bool = True
     # Whether a failure to read it fails the build: it was named, or looks like a spec or a catalogue.
@@ -34,6 +41,7 @@ class SourceFile:
     # The fingerprint of each file that the result depends on, absent ones too, by its path in the tree.
     consulted: dict[str, str] = field(default_factory=dict)
     included: set[str] = field(default_factory=set)
+    _warned: set[str] = field(default_factory=set)
 
     @cached_property
     def path(self) -> Path:
@@ -44,12 +52,22 @@ class SourceFile:
         return self._read(self.path)
 
     @property
+    def location(self) -> Path:
+        """Its absolute path, as sites state their folders."""
+        return self.root.resolve() / self.relative
+
+    @cached_property
     def include_roots(self) -> list[Path]:
-        return [self.root / self.site.pages_folder, self.root]
+        """The folders that an include may be written from, the likeliest first."""
+        site, tree = self.site, self.root.resolve()
+        pages = [self.place.mount.folder] if self.place else []
+        folders = (*site.include_folders, site.folder, *pages, *(each.folder for each in site.mounts[:1]), tree)
+        return [self.root / os.path.relpath(each, tree) for each in dict.fromkeys(folders)]
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
         warning = f"{os.path.normpath(path or self.path)}:{line or 1}: {message}"
-        if warning not in self.warnings:
+        if warning not in self._warned:
+            self._warned.add(warning)
             self.warnings.append(warning)
 
     def is_inside(self, path: Path) -> bool:

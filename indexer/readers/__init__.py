@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from pathlib import PurePosixPath
+from functools import lru_cache
 
 from indexer.language import detected_language, path_language
 from indexer.readers.built_html import read_html
@@ -12,6 +12,7 @@ from indexer.readers.plain_text import read_text
 from indexer.readers.rst import read_rst
 from indexer.readers.structured import read_structured
 from indexer.source_file import PassedOver, SourceFile
+from search.index.languages import language_code
 from search.index.model import Entry
 
 READERS: dict[str, Callable[[SourceFile], list[Entry]]] = {
@@ -23,35 +24,58 @@ READERS: dict[str, Callable[[SourceFile], list[Entry]]] = {
     ".txt": read_text,
 }
 
-# A changelog names everything once, and explains little.
-_CHANGELOG = re.compile(
-    r"(?:^|/)(?:change-?log|changes|release[-_ ]?notes|journal-des-modifications)\b", re.I
+# Release notes name everything once, and explain little.
+_NOTES = (
+    r"change[-_ ]?logs?|release[-_ ]?notes?|what['’]?s[-_ ]?new|(?:doc(?:ument)?|release|version)[-_ ]history"
+    r"|journal[- ]des[- ]modifications|notes[- ]de[- ]version|nouveaut[ée]s|note[- ]di[- ]rilascio"
 )
-_CHANGELOG_WEIGHT = 0.7
+_NOTES_PATH = re.compile(
+    rf"(?:^|[/_-])(?:{_NOTES})(?![a-z])|(?:^|/)(?:changes|releases|relnotes)(?:/|\.\w+$)", re.IGNORECASE
+)
+# In lower case these are ordinary topics.
+_NOTES_FILE = re.compile(r"(?:^|/)(?:NEWS|HISTORY)\.\w+$")
+_NOTES_TITLE = re.compile(rf"^(?:{_NOTES})\b|\b(?:{_NOTES})\W*$|更新日志|リリースノート", re.IGNORECASE)
 
 
 def read_entries(file: SourceFile) -> list[Entry]:
-    """A file's entries, with the language, version and weight that they take from it."""
-    reader = READERS.get(file.path.suffix.lower())
-    if reader is None:
-        raise PassedOver(f"not a documentation format ({', '.join(READERS)})")
-    entries = reader(file)
-    if not any(entry.pieces for entry in entries):
+    """A file's entries, with the product, site, language, version and weight that they take from it."""
+    entries = _reader(file)(file)
+    if not any(entry.pieces or entry.route or entry.kind != "resource" for entry in entries):
         raise PassedOver("holds no text")
-    in_path, neutral_path = path_language(file.relative)
-    language = file.source.language or entries[0].language or detected_language(entries, in_path)
-    is_changelog = _CHANGELOG.search(str(file.relative)) is not None
-    weight = file.source.weight * (_CHANGELOG_WEIGHT if is_changelog else 1)
-    translation_key = _translation_key(neutral_path)
+    in_path, neutral_path = _language_in_path(file)
+    stated = in_path if file.site.states_languages else ""
+    language = file.source.language or entries[0].language or stated or detected_language(entries, in_path)
+    site = "/".join(filter(None, (file.product, file.site.label)))
+    translation_key = f"{site} {file.version} {neutral_path}"
+    path = str(file.relative)
+    is_notes = bool(_NOTES_PATH.search(path) or _NOTES_FILE.search(path))
     for entry in entries:
+        entry.source, entry.site, entry.file = file.source.name, site, path
         entry.language = language
         entry.version, entry.in_default_version = file.version, file.in_default_version
-        entry.weight *= weight
-        entry.is_secondary |= is_changelog
+        entry.weight *= file.source.weight
+        if entry.kind == "resource":
+            entry.is_secondary |= is_notes or _is_notes_title(entry.page_title)
         entry.translation_key = entry.translation_key or translation_key
-        entry.file = str(file.relative)
     return entries
 
 
-def _translation_key(path: PurePosixPath) -> str:
-    return re.sub(r"^i18n/docusaurus-plugin-content-docs/current/", "docs/", str(path.with_suffix("")))
+def _reader(file: SourceFile) -> Callable[[SourceFile], list[Entry]]:
+    suffix = file.site.read_as(file.place) if file.place else file.path.suffix.lower()
+    if suffix not in READERS:
+        raise PassedOver(f"not a documentation format ({', '.join(READERS)})")
+    return READERS[suffix]
+
+
+@lru_cache(maxsize=1)
+def _is_notes_title(title: str) -> bool:
+    return _NOTES_TITLE.search(title) is not None
+
+
+def _language_in_path(file: SourceFile) -> tuple[str, str]:
+    """The language that the file's place gives it, and a path that its translations share."""
+    if file.place and file.site.states_languages:
+        mount, path = file.place
+        return language_code(mount.language), f"{mount.collection}/{path.with_suffix('')}"
+    language, path = path_language(file.relative)
+    return language, str(path.with_suffix(""))

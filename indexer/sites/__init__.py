@@ -1,1 +1,1 @@
-"""Link profiles: how each site generator turns paths into URLs and headings into anchors."""
+"""Documentation sites: which a source holds, which pages they publish, and at which addresses."""

@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
-from indexer.api.data import as_map, as_text, is_true
-from indexer.config import PLACEHOLDER
-from indexer.sites.routes import page_route
-from indexer.source_file import PassedOver, SourceFile
+from indexer.source_file import SourceFile
 from search.index.analysis import fold
 
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 # Letters of any script stay as they are: escaping them would multiply a link's tokens.
 _UNSAFE = re.compile(r'[\s<>"`\\\x00-\x1f\x7f]')
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -25,10 +23,38 @@ def web_address(value: object) -> str:
     return escaped(value.strip()) if isinstance(value, str) and _WEB_ADDRESS.fullmatch(value.strip()) else ""
 
 
+def page_url(file: SourceFile, front: Mapping[str, Any]) -> str:
+    """A page's link. Raises `PassedOver` if its front matter, under lower-case keys, keeps it unpublished."""
+    if file.place is None:
+        return page_link(file)
+    file.site.check_published(file, front)
+    return page_link(file, file.site.route(file, file.place, front))
+
+
 def page_link(file: SourceFile, route: str | None = None) -> str:
     """Without a base URL no route would lead anywhere, so the link is then the file's path."""
+    if file.address:
+        return escaped(file.address)
     if route is None or not file.source.base_url:
-        route = str(file.relative).replace("%", "%25")
+        return _below_base(file, str(file.relative).replace("%", "%25"))
+    return route_link(file, route)
+
+
+def route_link(file: SourceFile, route: str) -> str:
+    """The link of a route of the file's site."""
+    start = file.site.route_of_source
+    return _below_base(file, "" if f"{route}/" == start else route.removeprefix(start))
+
+
+def operation_page(
+    file: SourceFile, method: str, path: str, tag: str, summary: str, fields: Mapping[str, Any]
+) -> str:
+    """The page that the site generates for an operation, or empty."""
+    route = file.site.operation_route(file.location, tag, summary or f"{method} {path}", fields)
+    return route_link(file, route) if route and file.source.base_url else ""
+
+
+def _below_base(file: SourceFile, route: str) -> str:
     return escaped(file.source.base_url + route.replace("#", "%23").replace("?", "%3F"))
 
 
@@ -53,21 +79,3 @@ def templated_link(file: SourceFile, **parts: str) -> str:
     link = PLACEHOLDER.sub(lambda match: value(match[1]), template)
     base_url = file.source.base_url
     return escaped(link if "://" in template or not base_url else base_url + link.lstrip("/"))
-
-
-def page_url(file: SourceFile, front: Mapping[str, Any]) -> str:
-    """Raises `PassedOver` for a file that its site does not publish."""
-    if is_true(front.get("draft")):
-        raise PassedOver("a draft")
-    return page_link(file, page_route(file, front))
-
-
-def operation_page(
-    file: SourceFile, method: str, path: str, tag: str, summary: str, fields: Mapping[str, Any]
-) -> str:
-    """The page that the site has for an operation, or empty."""
-    folder = dict(file.site.api_folders).get(str(file.relative))
-    if folder is None or not file.source.base_url:
-        return ""
-    stated = as_text(as_map(fields.get("x-mint")).get("href")).lstrip("/")
-    return page_link(file, stated or "/".join(filter(None, (folder, slug(tag), slug(summary)))))

@@ -1,151 +1,181 @@
-"""Which generator builds a source, and those of its settings that change links."""
+"""What every generator's module answers about a site. Shared code asks, and never knows which it is."""
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from pathlib import Path, PurePosixPath
+from typing import Any, ClassVar, NamedTuple, Self
 
-from indexer.api.data import as_list, as_map, as_text, load_data
-from search.files import read_text
+from indexer.api.data import is_true
+from indexer.language import path_language
+from indexer.markup.headings import Heading
+from indexer.markup.sphinx.project import SphinxProject
+from indexer.sites.anchors import Anchors
+from indexer.sites.patterns import matches_glob
+from indexer.sites.project import Project
+from indexer.source_file import PassedOver, SourceFile
 
-if TYPE_CHECKING:
-    from indexer.markup.headings import Heading
+# Under lower-case keys.
+FrontMatter = Mapping[str, Any]
 
-_CONFIG_FILES = {
-    "mkdocs": ("mkdocs.y*ml",),
-    "docusaurus": ("docusaurus.config.*",),
-    "vitepress": (".vitepress/config.*", ".vitepress/config/index.*"),
-    "hugo": ("hugo.toml", "hugo.y*ml", "hugo.json", "config/_default/hugo.*", "config/_default/config.*"),
-    "mintlify": ("docs.json", "mint.json"),
-    "github": (),
-}
-GENERATORS = tuple(_CONFIG_FILES)
-# Far enough for `content/en` under a Hugo project.
-_LEVELS_ABOVE = 2
+MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown")
 
 
 @dataclass(frozen=True)
+class Mount:
+    """A folder of pages, and where the site serves it."""
+
+    folder: Path
+    # Empty, or ends with a slash.
+    prefix: str = ""
+    # Empty unless the site has several.
+    language: str = ""
+    version: str = ""
+    is_default_version: bool = False
+    # Mounts of one collection are versions and translations of each other.
+    collection: str = ""
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+class Place(NamedTuple):
+    """Where a page stands in its site. The path is the same for its translations."""
+
+    mount: Mount
+    path: PurePosixPath
+
+
+@dataclass(frozen=True, kw_only=True)
 class Site:
-    generator: str = "github"
-    anchor_style: str = "github"
-    # The folder of pages within the source, when the source is the generator's whole project.
-    pages_folder: str = ""
-    # Docusaurus serves that folder under this path.
-    route_prefix: str = ""
-    default_language: str = "en"
-    html_suffix: bool = False
-    # For each spec in Mintlify's navigation, the folder of its generated pages.
-    api_folders: tuple[tuple[str, str], ...] = ()
-    # Where Mintlify sends the addresses of pages that have moved.
+    """Holds plain values only: it is sent to workers, and its repr tells whether a rebuild can reuse a page."""
+
+    generator: ClassVar[str]
+    # Any of these in a folder may make it the generator's project.
+    config_files: ClassVar[tuple[str, ...]] = ()
+    page_suffixes: ClassVar[tuple[str, ...]] = MARKDOWN_SUFFIXES
+
+    # Whether its `.md` files are MDX too, or MyST.
+    is_mdx: ClassVar[bool] = False
+    is_myst: ClassVar[bool] = False
+    # Whether `{% … %}` and `{{ … }}` in prose may be run by the generator, and never shown.
+    runs_templates: ClassVar[bool] = False
+    # Whether snippets, mkdocstrings blocks and their references are markup.
+    has_mkdocs_syntax: ClassVar[bool] = False
+    # Whether the words after a fence's language are its title.
+    titles_fences: ClassVar[bool] = False
+    # Whether an HTML file is a page's source, with front matter, and not a built page.
+    has_html_sources: ClassVar[bool] = False
+
+    folder: Path
+    mounts: tuple[Mount, ...]
+    # As the config states it: a URL, only a path, or nothing.
+    address: str = ""
+    anchors: Anchors = field(default_factory=Anchors)
+    # Folders whose files are served as they are, from the site's root.
+    static_folders: tuple[Path, ...] = ()
+    # Further folders that includes are looked for in.
+    include_folders: tuple[Path, ...] = ()
+    # Whether a folder such as `it/` is known to be no language unless a mount says so.
+    states_languages: bool = False
+    # Where the addresses of pages that have moved lead.
     redirects: dict[str, str] = field(default_factory=dict)
+    sphinx: SphinxProject = field(default_factory=SphinxProject)
 
-    settings: dict[str, Any] = field(default_factory=dict)
-    has_html_sources: bool = False
+    # Set by discovery: its folder within the source,
+    label: str = ""
+    # and the start of its routes that the base URL already holds.
+    route_of_source: str = ""
 
-    def heading_ids(self, headings: "Sequence[Heading]") -> list[str]:
-        from indexer.sites.anchors import heading_ids
+    @classmethod
+    def recognises(cls, project: Project) -> bool:  # noqa: ARG003
+        """Whether the config is this generator's, where others use the same file name."""
+        return True
 
-        return heading_ids(headings, self.anchor_style)
+    @classmethod
+    def load(cls, project: Project) -> Self:
+        """Without a config, the project's folder holds the pages."""
+        return cls(folder=project.folder, mounts=(Mount(project.folder),))
 
-    def heading_title(self, heading: "Heading") -> str:
-        return heading.title
+    def place(self, path: Path) -> Place | None:
+        """None for a file outside the site's folders of pages."""
+        parts = path.parts
+        around = [each for each in self.mounts if parts[: len(each.folder.parts)] == each.folder.parts]
+        mount = max(around, key=lambda each: len(each.folder.parts), default=None)
+        return mount and Place(mount, PurePosixPath(*parts[len(mount.folder.parts) :]))
 
-    def publishes_operation(self, fields: dict[str, Any]) -> bool:
-        return not (self.generator == "mintlify" and fields.get("x-excluded"))
+    def is_page(self, place: Place) -> bool:
+        return place.path.suffix.lower() in self.page_suffixes
+
+    def read_as(self, place: Place) -> str:
+        """The usual suffix of the page's format."""
+        return place.path.suffix.lower()
+
+    def exclusion(self, place: Place) -> str:
+        """Why the file's path keeps it from being published, if it does."""
+        mount, path = place
+        is_left_out = mount.include and not matches_glob(path, mount.include)
+        return "excluded by the site" if is_left_out or matches_glob(path, mount.exclude) else ""
+
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:  # noqa: ARG002
+        """Raises `PassedOver` for a page that its front matter keeps from readers."""
+        if is_true(front.get("draft")):
+            raise PassedOver("a draft")
+
+    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+        """The page's URL, relative to the site's address."""
+        raise NotImplementedError
+
+    def static_route(self, path: Path) -> str:
+        """The route of a file that is served as it is, or empty."""
+        folders = (each for each in self.static_folders if path.is_relative_to(each))
+        return next((path.relative_to(each).as_posix() for each in folders), "")
+
+    def heading_ids(self, headings: Sequence[Heading]) -> list[str]:
+        return self.anchors.ids(headings)
+
+    def heading_title(self, heading: Heading) -> str:
+        return " ".join(self.anchors.words(heading, heading.title).split()) or heading.title
+
+    def publishes_operation(self, fields: Mapping[str, Any]) -> bool:  # noqa: ARG002
+        return True
+
+    def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:  # noqa: ARG002
+        """The route of the page that the site generates for an operation, or empty."""
+        return ""
 
     @property
-    def is_mdx(self) -> bool:
-        """Whether its `.md` files are MDX too."""
-        return self.generator in ("docusaurus", "mintlify")
-
-    @property
-    def is_myst(self) -> bool:
-        return self.generator == "sphinx"
-
-    @property
-    def runs_templates(self) -> bool:
-        """Whether `{% … %}` and `{{ … }}` in prose may be run by the generator, and never shown."""
-        return self.generator in ("mkdocs", "hugo", "vitepress")
+    def anchor_style(self) -> Anchors:
+        return self.anchors
 
 
-def detect_site(root: Path, generator: str) -> Site:
-    """`generator` may be empty: the nearest config file then decides."""
-    config, is_project, generator = _find_config(root, generator)
-    text = read_text(config) if config else ""
-
-    def setting(name: str, default: str = "") -> str:
-        # These configs hold code and custom tags, so they are searched, not evaluated.
-        match = re.search(rf"""^[ \t]*["']?{name}["']?[ \t]*[:=][ \t]*["']?([\w./-]+)""", text, re.I | re.M)
-        return match[1].strip("./") if match else default
-
-    def folder(name: str) -> str:
-        return name if name and (root / name).is_dir() else ""
-
-    match generator:
-        case "mkdocs":
-            style = "pymdownx-lower" if "pymdownx.slugs" in text else "python-markdown"
-            pages = folder(setting("docs_dir", "docs")) if is_project else ""
-            return Site(generator, style, pages, html_suffix=setting("use_directory_urls").lower() == "false")
-        case "docusaurus":
-            pages = folder("docs") if is_project else ""
-            prefix = setting("routeBasePath", "docs") if pages else ""
-            return Site(generator, generator, pages, prefix, setting("defaultLocale", "en"))
-        case "vitepress":
-            pages = folder(setting("srcDir")) if is_project else ""
-            return Site(generator, generator, pages, html_suffix=setting("cleanUrls") != "true")
-        case "hugo":
-            style = f"hugo-{setting('auto(?:Heading)?IDType', 'github')}"
-            return Site(generator, style, folder("content"), "", setting("defaultContentLanguage", "en"))
-        case "mintlify" if config and is_project:
-            settings = list(_settings(load_data(text, config), root, {config.resolve()}))
-            specs = tuple(spec for each in settings for spec in _navigation_specs(each))
-            return Site(generator, generator, api_folders=specs, redirects=_redirects(settings))
-    return Site(generator, generator)
+def as_folder(*parts: str) -> str:
+    """A route that ends with a slash, or the empty route."""
+    return "".join(f"{name}/" for part in parts for name in part.split("/") if name not in ("", "."))
 
 
-def _find_config(root: Path, wanted: str) -> tuple[Path | None, bool, str]:
-    tree = root.resolve()
-    for folder in [tree, *tree.parents][: _LEVELS_ABOVE + 1]:
-        for generator in [wanted] if wanted else GENERATORS:
-            for pattern in _CONFIG_FILES[generator]:
-                for config in sorted(filter(Path.is_file, folder.glob(pattern))):
-                    # `docs.json` is a common name for other things.
-                    if generator != "mintlify" or re.search(r'mintlify|"navigation"', read_text(config)):
-                        return config, folder == tree, generator
-    return None, False, wanted or "github"
+def route_parts(path: PurePosixPath, index_names: Iterable[str] = ("index",)) -> list[str]:
+    """The path without its suffix. A folder's index page stands for the folder."""
+    return [*path.parts[:-1], *([] if path.stem in index_names else [path.stem])]
 
 
-def _settings(node: Any, root: Path, seen: set[Path]) -> Iterator[dict[str, Any]]:
-    """Every map in a Mintlify config, and in the files that it refers to."""
-    if isinstance(node, dict):
-        yield node
-        if reference := as_text(node.get("$ref")):
-            path = Path(os.path.realpath(root / reference))
-            if path not in seen and path.is_relative_to(root.resolve()) and path.is_file():
-                seen.add(path)
-                yield from _settings(load_data(read_text(path), path), root, seen)
-    for child in as_map(node).values() or as_list(node):
-        yield from _settings(child, root, seen)
+def folder_language(name: str) -> str:
+    """The language that a name such as `fr` or `pt-BR` stands for, or empty."""
+    return path_language(PurePosixPath(name, "index"))[0]
 
 
-def _navigation_specs(setting: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    specs = setting.get("openapi") or []
-    for spec in as_list(specs) or filter(None, [specs]):
-        stated = as_map(spec) or {"source": spec}
-        folder = as_text(stated.get("directory", "api-reference"))
-        yield as_text(stated.get("source")).lstrip("./"), folder.strip("/")
+def split_locale(path: PurePosixPath, locales: Iterable[str]) -> tuple[str, PurePosixPath]:
+    """The locale in a name such as `start.fr.md`, and the path without it."""
+    stem, dot, tag = path.stem.rpartition(".")
+    locale = next((each for each in locales if dot and each.lower() == tag.lower()), "")
+    return locale, path.with_name(stem + path.suffix) if locale else path
 
 
-def _redirects(settings: list[dict[str, Any]]) -> dict[str, str]:
-    moved = {
-        as_text(each.get("source")): as_text(each["destination"])
-        for each in settings
-        if "destination" in each
-    }
-    moved.pop("", None)
-    # Pages move more than once. Each pass doubles the length of the chains that are followed.
-    for _ in range(3):
-        moved = {old: moved.get(new, new) for old, new in moved.items()}
-    return moved
+def site_address(origin: str, path: str = "") -> str:
+    """Joins the two halves in which most configs state an address. A development server's is none."""
+    origin = f"https:{origin}" if origin.startswith("//") else origin
+    if origin.startswith("/"):
+        return "/" + as_folder(origin, path)
+    scheme, _, rest = origin.partition("://")
+    host, _, below = rest.partition("/")
+    if scheme in ("http", "https") and host.partition(":")[0] not in ("", "localhost", "127.0.0.1"):
+        return f"{scheme}://{host}/{as_folder(below, path)}"
+    return "/" + as_folder(path)

@@ -1,0 +1,73 @@
+"""Finds the sites that a source holds, or the one that it is a part of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from indexer.config import Source
+from indexer.sites.generators import GENERATORS
+from indexer.sites.project import Project
+from indexer.sites.site import Site, as_folder
+from indexer.walk import Listing, repository_root
+
+# Far enough for `src/content/docs/fr` under a project.
+_LEVELS_ABOVE = 4
+# Sites, pages and specs in such folders belong to a repository's code, and are not its documentation.
+_TEST_FOLDER = re.compile(r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I)
+_SAMPLE_FOLDER = re.compile(r"(?:example|sample|demo|template|starter|playground|theme)s?|\{\{.*", re.I)
+
+
+def is_for_tests(path: PurePosixPath) -> bool:
+    return any(map(_TEST_FOLDER.fullmatch, path.parts))
+
+
+def is_sample(path: PurePosixPath) -> bool:
+    return is_for_tests(path) or any(map(_SAMPLE_FOLDER.fullmatch, path.parts))
+
+
+def find_sites(source: Source, root: Path, listing: Listing, warnings: list[str]) -> list[Site]:
+    """Only those with a page among the source's files. `root` is the source's folder, resolved."""
+    generators = [GENERATORS[source.site]] if source.site else list(GENERATORS.values())
+    top = repository_root(root)
+    above = [each for each in root.parents[:_LEVELS_ABOVE] if top is None or each.is_relative_to(top)]
+    blank = Project(root, None, root, top or root, has_base_url=bool(source.base_url))
+    paths = [root / each for each in listing.files if each not in listing.addresses]
+
+    def sites_in(folder: Path, names: set[str] | None) -> Iterator[Site]:
+        for generator in generators:
+            present = (each for each in generator.config_files if names is None or each.partition("/")[0] in names)
+            project = replace(blank, folder=folder, warnings=[])
+            project.config = project.first(*present)
+            if project.config and generator.recognises(project):
+                site = generator.load(project)
+                if any(_serves(site, path, is_alone=not source.path.is_dir()) for path in paths):
+                    warnings.extend(project.warnings)
+                    yield _with_custom_domain(site, project)
+
+    config_names = {name.partition("/")[0] for each in generators for name in each.config_files}
+    inside = [
+        site
+        for folder, names in listing.folders.items()
+        if names & config_names and not is_sample(folder)
+        for site in sites_in(root / folder, names)
+    ]
+    return inside or next(filter(None, (list(sites_in(folder, None)) for folder in above)), [])
+
+
+def site_without_config(generator: type[Site], root: Path) -> Site:
+    return generator.load(Project(root, None, root, root))
+
+
+def _serves(site: Site, path: Path, *, is_alone: bool) -> bool:
+    place = site.place(path)
+    if place and site.is_page(place):
+        return is_alone or not site.exclusion(place)
+    return is_alone and bool(site.static_route(path))
+
+
+def _with_custom_domain(site: Site, project: Project) -> Site:
+    """GitHub Pages takes a site's host from a file named CNAME."""
+    names = (str(folder / "CNAME") for folder in (*site.static_folders, site.folder))
+    host = "" if "://" in site.address else project.text(project.first(*names)).strip()
+    return replace(site, address=f"https://{host}/{as_folder(site.address)}") if re.fullmatch(r"[\w.-]+", host) else site

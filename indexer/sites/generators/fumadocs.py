@@ -1,0 +1,100 @@
+"""Fumadocs, where code joins each collection of pages to the `loader` that serves it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from indexer.sites.anchors import ID_IN_BRACKETS, Anchors
+from indexer.sites.next_js import NEXT_CONFIGS, next_address, next_route
+from indexer.sites.project import Project, Setting, scripts
+from indexer.sites.script import Script
+from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, split_locale
+from indexer.source_file import SourceFile
+
+_COLLECTIONS = scripts("source.config")
+_LOADERS = scripts(
+    *(f"{top}{name}" for top in ("", "src/", "app/", "src/app/") for name in ("lib/source", "lib/source/index", "source"))
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fumadocs(Site):
+    generator = "fumadocs"
+    config_files = (*_COLLECTIONS, *NEXT_CONFIGS)
+
+    trailing_slash: bool
+    # Each locale's start of a route, the default locale first.
+    locale_routes: dict[str, str]
+    has_locale_folders: bool
+
+    @classmethod
+    def recognises(cls, project: Project) -> bool:
+        return "fumadocs" in project.text(project.config) or (
+            "fumadocs" in project.text(project.first(*_LOADERS))
+        )
+
+    @classmethod
+    def load(cls, project: Project) -> Self:
+        config = Script(project, project.first(*NEXT_CONFIGS)).exported()
+        source = Script(project, project.first(*_LOADERS))
+        # The options come last, whether or not the source is an argument of its own.
+        loaders = source.arguments("loader", position=-1)
+        i18n = next((each["i18n"] for each in loaders if each["i18n"]), project.settings({}))
+        mounts = tuple(_mounts([Script(project, project.first(*_COLLECTIONS)), source], loaders, project))
+        locale_routes = _locale_routes(i18n)
+        return cls(
+            folder=project.folder,
+            mounts=mounts if project.config else (Mount(project.folder),),
+            address=next_address(project, config),
+            anchors=Anchors(id_syntax=ID_IN_BRACKETS, suffix_syntax=r"\s*" + ID_IN_BRACKETS),
+            static_folders=(project.path("public"),),
+            states_languages=bool(locale_routes),
+            trailing_slash=config["trailingSlash"].flag(),
+            locale_routes=locale_routes,
+            has_locale_folders=i18n["parser"].text() == "dir",
+        )
+
+    def place(self, path: Path) -> Place | None:
+        if (place := super().place(path)) is None or not self.locale_routes:
+            return place
+        mount, below = place
+        if self.has_locale_folders and below.parts[0] in self.locale_routes:
+            locale, below = below.parts[0], below.relative_to(below.parts[0])
+        else:
+            locale, below = split_locale(below, self.locale_routes)
+        locale = locale or next(iter(self.locale_routes))
+        return Place(replace(mount, prefix=self.locale_routes[locale] + mount.prefix, language=locale), below)
+
+    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+        return next_route(place.mount.prefix, route_parts(place.path), trailing_slash=self.trailing_slash)
+
+
+def _mounts(definers: list[Script], loaders: list[Setting], project: Project) -> Iterator[Mount]:
+    """A collection is served by the loader whose route its folder is named after, else by the next in order."""
+    defined = [each for script in definers for name in ("defineDocs", "defineCollections") for each in script.arguments(name)]
+    by_folder = {each["dir"].text("content/docs"): each for each in defined if each["type"].text() != "meta"}
+    routes = [as_folder(each["baseUrl"].text("docs")) for each in loaders] or ["docs/"]
+    folders = list(by_folder) or ["content/docs"]
+    served = {folder: route for folder in folders for route in routes if route and as_folder(folder).endswith(route)}
+    left = [each for each in routes if each not in served.values()]
+    served |= dict(zip([each for each in folders if each not in served], left, strict=False))
+    for folder, route in served.items():
+        options = by_folder.get(folder, project.settings({}))
+        patterns = options["files"].texts() or options["docs"].quietly()["files"].texts()
+        yield Mount(
+            project.path(folder),
+            route,
+            collection=route,
+            include=tuple(each for each in patterns if not each.startswith("!")),
+            exclude=tuple(re.sub("^!", "", each) for each in patterns if each.startswith("!")),
+        )
+
+
+def _locale_routes(i18n: Setting) -> dict[str, str]:
+    default, hidden = i18n["defaultLanguage"].text(), i18n["hideLocale"].text("never")
+    return {
+        locale: "" if hidden == "always" or (hidden == "default-locale" and locale == default) else as_folder(locale)
+        for locale in filter(None, (default, *i18n["languages"].texts()))
+    }

@@ -1,0 +1,184 @@
+"""Mintlify, whose navigation says which pages are listed, and in which version and language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import Any, Self
+from unicodedata import category
+from urllib.parse import quote
+
+from indexer.api.data import as_list, as_map, as_text, is_true
+from indexer.markup.headings import Heading
+from indexer.sites.anchors import Anchors
+from indexer.sites.links import slug
+from indexer.sites.patterns import ignore_rules
+from indexer.sites.project import Project
+from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
+from indexer.source_file import PassedOver, SourceFile
+
+_ALWAYS_IGNORED = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
+
+
+@dataclass(frozen=True)
+class MintlifyAnchors(Anchors):
+    id_syntax: str = r"\{ *#([^\s}]+)[^{}]*\}$"
+
+    def ids(self, headings: Sequence[Heading]) -> list[str]:
+        seen: Counter[str] = Counter()
+        ids = []
+        for heading in headings:
+            # Braces outside code are an expression, and leave no text.
+            text = re.sub(r"\{[^{}]*\}$", "", heading.rendered) if heading.source[-1:] == "}" else heading.rendered
+            base = self.stated_id(heading) or self.slug(text)
+            seen[base] += 1
+            ids.append(base if seen[base] == 1 else f"{base}-{seen[base]}")
+        return ids
+
+    def slug(self, text: str) -> str:
+        text = text.strip().lower().replace("'", "’").replace("--", "—")
+        text = re.sub(r'"([^"]*)"', r"“\1”", text)
+        kept = "".join(each for each in text if each not in '?!,:;()[]{}*"' and category(each) != "So")
+        return re.sub(r"[-.\s]+", "-", kept) or quote(text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mintlify(Site):
+    generator = "mintlify"
+    config_files = ("docs.json", "mint.json")
+    is_mdx = True
+    titles_fences = True
+
+    ignored: str
+    # The pages and specs in the navigation, by path; pages have no suffix.
+    listed: dict[str, Mount]
+    # Whether the pages that the navigation leaves out are searched too.
+    lists_all: bool
+    # For each spec in the navigation, the folder of its generated pages.
+    api_folders: dict[str, str]
+
+    @classmethod
+    def recognises(cls, project: Project) -> bool:
+        config = as_map(replace(project, warnings=[]).data(project.config))
+        return "navigation" in config or "mintlify" in as_text(config.get("$schema"))
+
+    @classmethod
+    def load(cls, project: Project) -> Self:
+        config = project.settings(_resolved(project, project.data(project.config), project.folder, set()))
+        top = Mount(project.folder)
+        groups = list(_groups(config["navigation"].value, top))
+        specs = [(*spec, mount) for group, mount in groups for spec in _specs(group)]
+        pages = [(page, mount) for group, mount in groups for page in _pages(group)]
+        named = [*pages, *((source, mount) for source, _, mount in specs)]
+        # A page that several versions share belongs to the default one.
+        listed = dict(sorted(reversed(named), key=lambda each: each[1].is_default_version))
+        if len({each.version for each in listed.values()} - {""}) < 2:
+            listed = {name: replace(each, version="") for name, each in listed.items()}
+        return cls(
+            folder=project.folder,
+            mounts=(top,),
+            address=site_address(config["seo"]["metatags"]["canonical"].address()),
+            anchors=MintlifyAnchors(),
+            static_folders=(project.folder,),
+            states_languages=any(each.language for each in listed.values()),
+            redirects=_redirects(config["redirects"].value),
+            ignored=_ALWAYS_IGNORED + project.text(project.path(".mintignore")),
+            listed=listed,
+            lists_all=not pages or config["seo"]["indexing"].text() == "all",
+            api_folders={source: folder for source, folder, _ in specs},
+        )
+
+    def place(self, path: Path) -> Place | None:
+        if (place := super().place(path)) is None:
+            return None
+        mount = self._listing(place.path) or place.mount
+        own_folders = (mount.language.lower(), mount.version.lower())
+        folders = (part for part in place.path.parts[:-1] if part.lower() not in own_folders)
+        # The route is the file's own path, whatever part of it names the language.
+        return Place(replace(mount, prefix=as_folder(*place.path.parts[:-1])), PurePosixPath(*folders, path.name))
+
+    def exclusion(self, place: Place) -> str:
+        path = PurePosixPath(place.mount.prefix, place.path.name)
+        if path.parts[0] == "snippets":
+            return "a snippet, not a page"
+        if ignore_rules(self.ignored).match_file(path) or path.suffix in (".html", ".htm", ".txt"):
+            return "excluded by the site"
+        is_hidden = self.is_page(place) and not self.lists_all and not self._listing(path)
+        return "not in the site's navigation" if is_hidden else ""
+
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+        super().check_published(file, front)
+        if is_true(front.get("noindex")) or (is_true(front.get("hidden")) and not self.lists_all):
+            raise PassedOver("hidden from search")
+
+    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+        return "/".join(route_parts(PurePosixPath(place.mount.prefix, place.path.name)))
+
+    def publishes_operation(self, fields: Mapping[str, Any]) -> bool:
+        return not is_true(fields.get("x-excluded"))
+
+    def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
+        folder = self.api_folders.get(self.static_route(spec))
+        if folder is None:
+            return ""
+        stated = as_text(as_map(fields.get("x-mint")).get("href")).lstrip("/")
+        return stated or "/".join(filter(None, (folder, slug(tag), slug(summary))))
+
+    def _listing(self, path: PurePosixPath) -> Mount | None:
+        names = (str(path), str(path.with_suffix("")), "/".join(route_parts(path)))
+        return next(filter(None, map(self.listed.get, names)), None)
+
+
+def _resolved(project: Project, node: Any, folder: Path, seen: set[Path], depth: int = 0) -> Any:
+    """The config, with the files that it refers to in their places."""
+    if depth > 100:
+        return None
+    if isinstance(node, list):
+        return [_resolved(project, each, folder, seen, depth + 1) for each in node]
+    if not isinstance(node, dict):
+        return node
+    own = {key: _resolved(project, each, folder, seen, depth + 1) for key, each in node.items()}
+    path = project.path(str(folder), as_text(node.get("$ref")))
+    if "$ref" not in node or path in seen:
+        return own
+    seen.add(path)
+    target = _resolved(project, project.data(path), path.parent, seen, depth + 1)
+    return target | own if isinstance(target, dict) else target
+
+
+def _groups(node: Any, mount: Mount) -> Iterator[tuple[dict[str, Any], Mount]]:
+    """Every map in the navigation, with the version and language that it lies under."""
+    if isinstance(node, dict):
+        version, language = as_text(node.get("version")), as_text(node.get("language"))
+        mount = replace(mount, version=version or mount.version, language=language or mount.language)
+        yield node, mount
+        for child in node.values():
+            yield from _groups(child, mount)
+    versions = [each for each in as_list(node) if "version" in as_map(each)]
+    default = next((each for each in versions if is_true(each.get("default"))), next(iter(versions), {}))
+    for child in as_list(node):
+        version = as_map(child).get("version")
+        yield from _groups(child, replace(mount, is_default_version=version == default["version"]) if version else mount)
+
+
+def _pages(group: dict[str, Any]) -> list[str]:
+    named = [*as_list(group.get("pages")), group.get("root")]
+    return [re.sub(r"\.mdx?$", "", each.strip("/")) for each in named if isinstance(each, str)]
+
+
+def _specs(group: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    specs = group.get("openapi") or []
+    for spec in as_list(specs) or filter(None, [specs]):
+        stated = as_map(spec) or {"source": spec}
+        folder = as_text(stated.get("directory", "api-reference"))
+        yield as_text(stated.get("source")).lstrip("./"), folder.strip("/")
+
+
+def _redirects(listed: Any) -> dict[str, str]:
+    moved = {as_text(each.get("source")): as_text(each.get("destination")) for each in map(as_map, as_list(listed))}
+    moved.pop("", None)
+    # Pages move more than once. Each pass doubles the length of the chains that are followed.
+    for _ in range(3):
+        moved = {old: moved.get(new, new) for old, new in moved.items()}
+    return moved

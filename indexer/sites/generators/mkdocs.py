@@ -1,0 +1,237 @@
+"""MkDocs, with Material's blog and versions, and the `i18n` plugin."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import quote
+
+import yaml
+
+from indexer.api.data import as_list, as_map, as_text, is_true
+from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors, github_slug, letters, to_ascii
+from indexer.sites.patterns import ignore_rules
+from indexer.sites.project import Computed, Project, Setting, merged
+from indexer.sites.site import folder_language, FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address, split_locale
+from indexer.source_file import PassedOver, SourceFile
+
+_TAG = "!tag"
+_MOST_PARENTS = 10
+
+
+@dataclass(frozen=True)
+class PythonMarkdownAnchors(Anchors):
+    separator: str = "-"
+    # The dotted name of the toc extension's `slugify`, and the case that it is told to give.
+    function: str = ""
+    case: str = "lower"
+    numbering = "{}_{}"
+
+    def reserved(self, stated: Sequence[str]) -> set[str]:
+        return {"", *stated}
+
+    def slug(self, text: str) -> str:
+        if self.function.startswith("pymdownx"):
+            cased = {"lower": text.lower(), "fold": text.casefold()}.get(self.case, text)
+            return letters(cased.strip(), "_- ").replace(" ", self.separator)
+        words = letters(text if self.function.endswith("unicode") else to_ascii(text), "_- ").strip().lower()
+        return re.sub(rf"[{re.escape(self.separator)}\s]+", lambda _: self.separator, words)
+
+
+@dataclass(frozen=True)
+class Blog:
+    posts: str
+    prefix: str
+    url_format: str
+    date_format: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class MkDocs(Site):
+    generator = "mkdocs"
+    config_files = ("mkdocs.yml", "mkdocs.yaml")
+    runs_templates = True
+    has_mkdocs_syntax = True
+
+    directory_urls: bool
+    ignored: str
+    # Those that a file's name may end with, the default first. None: any, since there is no config to ask.
+    locales: tuple[str, ...] | None
+    blogs: tuple[Blog, ...]
+
+    @classmethod
+    def recognises(cls, project: Project) -> bool:
+        """`fr/mkdocs.yml` beside `en/mkdocs.yml` builds a part of the English site."""
+        is_translation = folder_language(project.folder.name) not in ("", "en")
+        return not (is_translation and project.first("../en/mkdocs.yml"))
+
+    @classmethod
+    def load(cls, project: Project) -> Self:
+        config = project.settings(_inherited(project, project.config))
+        plugins, extensions = _by_name(config["plugins"]), _by_name(config["markdown_extensions"])
+        docs = project.path(config["docs_dir"].text("docs")) if project.config else project.folder
+        if not docs.is_dir():
+            docs = project.folder
+        locales = _locales(plugins["i18n"])
+        by_folder = plugins["i18n"]["docs_structure"].text() == "folder"
+        mounts = [Mount(docs, language=locales[0] if locales else ""), *_language_projects(project)]
+        mounts += [Mount(docs / each, as_folder(each) * (each != locales[0]), each) for each in locales if by_folder]
+        templates = project.path(config["theme"].quietly()["custom_dir"].text() or "overrides")
+        ignored = ["/templates/", config["exclude_docs"].text(), config["draft_docs"].text()]
+        if templates.is_relative_to(docs) and config["theme"].quietly()["custom_dir"]:
+            ignored.append(f"/{templates.relative_to(docs).as_posix()}/")
+        excluded = tuple(re.sub(r"^\*(?=[^*])", "**/*", each) for each in plugins["exclude"]["glob"].texts())
+        return cls(
+            folder=project.folder,
+            mounts=tuple(replace(each, exclude=excluded) for each in mounts),
+            address=_address(config),
+            anchors=_anchors(extensions, has_config=project.config is not None),
+            static_folders=(docs,),
+            include_folders=tuple(map(project.path, extensions["pymdownx.snippets"]["base_path"].quietly().texts())),
+            states_languages=bool(locales),
+            directory_urls=config["use_directory_urls"].flag(default=True),
+            ignored="\n".join(ignored if project.config else ()),
+            locales=locales if project.config else None,
+            blogs=tuple(_blog(each) for name, each in _named(config["plugins"]) if name == "blog"),
+        )
+
+    def place(self, path: Path) -> Place | None:
+        if (place := super().place(path)) is None:
+            return None
+        any_language = filter(folder_language, path.name.split(".")[-2:-1])
+        locale, neutral = split_locale(place.path, any_language if self.locales is None else self.locales)
+        if not locale:
+            return place
+        prefix = "" if locale == (self.locales or ["en"])[0] else as_folder(locale)
+        return Place(replace(place.mount, prefix=prefix, language=locale), neutral)
+
+    def exclusion(self, place: Place) -> str:
+        if ignore_rules(self.ignored).match_file(place.path):
+            return "excluded by the site"
+        if place.path.name == "README.md" and (place.mount.folder / place.path.with_name("index.md")).is_file():
+            return "replaced by the index.md beside it"
+        return super().exclusion(place)
+
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+        super().check_published(file, front)
+        if is_true(as_map(front.get("search")).get("exclude")):
+            raise PassedOver("excluded from search")
+
+    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+        parts = route_parts(place.path, ("index", "README"))
+        for blog in self.blogs:
+            if place.path.is_relative_to(blog.posts):
+                parts = [blog.prefix + _post_path(blog, file, place, front)]
+        if self.directory_urls:
+            return place.mount.prefix + quote(as_folder(*parts))
+        is_index = place.path.stem in ("index", "README")
+        return place.mount.prefix + quote("/".join([*parts, *["index"] * is_index]) + ".html")
+
+
+def _inherited(project: Project, path: Path | None) -> Any:
+    config = None
+    for _ in range(_MOST_PARENTS):
+        # The plain reading applies the limits and reports errors, but drops tags.
+        if path is None or not isinstance(project.data(path), dict):
+            break
+        own = _tagged_yaml(project, path)
+        config = merged(own, config)
+        parent = as_text(own.get("INHERIT"))
+        path = project.path(str(path.parent), parent) if parent else None
+    return config
+
+
+def _tagged_yaml(project: Project, path: Path) -> dict[str, Any]:
+    """A Python tag becomes a map that holds its name. `!ENV` is computed, with its default as the guess."""
+
+    class Loader(yaml.CSafeLoader):
+        pass
+
+    def construct(loader: Loader, tag: str, node: yaml.Node) -> Any:
+        if tag == "!ENV":
+            names = loader.construct_sequence(node) if isinstance(node, yaml.SequenceNode) else []
+            return Computed(path, node.start_mark.line + 1, names[-1] if names[1:] else None, is_guessed=True)
+        fields = loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else {}
+        return {**fields, _TAG: tag.rpartition(":")[2]}
+
+    Loader.add_multi_constructor("", construct)
+    try:
+        return as_map(yaml.load(project.text(path), Loader))
+    except (yaml.YAMLError, ValueError):
+        return as_map(project.data(path))
+
+
+def _named(listed: Setting) -> Iterator[tuple[str, Setting]]:
+    """Plugins and extensions are a map, or a list of names and maps."""
+    for item in [listed, *listed]:
+        for name, options in [(item.value, item)] if isinstance(item.value, str) else item.quietly().entries():
+            yield name.removeprefix("markdown.extensions.").removeprefix("material/"), options
+
+
+def _by_name(listed: Setting) -> Setting:
+    return listed.project.settings({name: each.value or {} for name, each in _named(listed)})
+
+
+def _address(config: Setting) -> str:
+    address, versions = site_address(config["site_url"].address()), config["extra"].quietly()["version"].quietly()
+    # mike publishes each version in a folder, and the site's root only redirects.
+    if versions["provider"].text() == "mike" and not re.search(r"/(latest|stable|dev|v?[\d.]+)/$", address):
+        return address + as_folder((versions["default"].texts() or ("latest",))[0])
+    return address
+
+
+def _anchors(extensions: Setting, *, has_config: bool) -> Anchors:
+    slugify = extensions["toc"]["slugify"]
+    function = slugify[_TAG].text()
+    keeps_case = function.endswith(("slugs.slugify", "cased", "cased_encoded"))
+    has_attributes = not has_config or any(extensions[each] for each in ("attr_list", "extra", "pymdownx.extra"))
+    return PythonMarkdownAnchors(
+        id_syntax=ID_IN_BRACES * has_attributes,
+        suffix_syntax=ATTRIBUTES * has_attributes,
+        drops_emoji=bool(extensions["pymdownx.emoji"]),
+        separator=extensions["toc"]["separator"].text("-"),
+        function=function,
+        case=slugify["kwds"]["case"].text("none" if keeps_case else "lower").removesuffix("-ascii"),
+    )
+
+
+def _locales(i18n: Setting) -> tuple[str, ...]:
+    built = [each for each in i18n["languages"] if each["build"].quietly().flag(default=True)]
+    listed = [each["locale"].text() for each in sorted(built, key=lambda each: not each["default"].flag())]
+    listed += [i18n["default_language"].text(), *(name for name, _ in i18n["languages"].entries())]
+    return tuple(dict.fromkeys(filter(None, listed)))
+
+
+def _language_projects(project: Project) -> Iterator[Mount]:
+    """Some sites keep a project for each language: `en/docs/`, `fr/docs/`."""
+    if project.config is None:
+        found = [*project.folder.glob("*/docs"), *project.folder.glob("*/*/docs")]
+    else:
+        found = list(project.folder.parent.glob("*/docs")) if project.folder.name == "en" else []
+    for docs in sorted(found):
+        if folder_language(name := docs.parent.name):
+            yield Mount(docs, "" if name == "en" else as_folder(name), name)
+
+
+def _blog(options: Setting) -> Blog:
+    folder = options["blog_dir"].text("blog")
+    return Blog(
+        as_folder(options["post_dir"].text("{blog}/posts").replace("{blog}", folder)),
+        as_folder(folder),
+        options["post_url_format"].text("{date}/{slug}"),
+        options["post_url_date_format"].text("yyyy/MM/dd"),
+    )
+
+
+def _post_path(blog: Blog, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    date = as_text(as_map(front.get("date")).get("created", front.get("date")))
+    heading = re.search(r"^# +(.+)", file.text, re.MULTILINE)
+    title = as_text(front.get("title")) or (heading[1].strip() if heading else place.path.stem)
+    parts = {
+        "date": blog.date_format.replace("yyyy", date[:4]).replace("MM", date[5:7]).replace("dd", date[8:10]),
+        "slug": as_text(front.get("slug")) or github_slug(title),
+        "file": place.path.stem,
+        "categories": "".join(github_slug(as_text(each)) for each in as_list(front.get("categories"))[:1]),
+    }
+    return re.sub(r"\{(\w+)\}", lambda match: parts.get(match[1], ""), blog.url_format)

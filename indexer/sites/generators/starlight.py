@@ -1,0 +1,71 @@
+"""Starlight, the documentation theme of Astro."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from indexer.api.data import as_text
+from indexer.sites.anchors import ID_IN_BRACES, Anchors, github_slug
+from indexer.sites.project import Project, scripts
+from indexer.sites.script import Script
+from indexer.sites.site import MARKDOWN_SUFFIXES, FrontMatter, Mount, Place, Site, as_folder, site_address
+from indexer.source_file import PassedOver, SourceFile
+
+_PACKAGE = "@astrojs/starlight"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Starlight(Site):
+    generator = "starlight"
+    config_files = scripts("astro.config")
+    page_suffixes = (*MARKDOWN_SUFFIXES, ".mdoc")
+
+    # What follows a page's slug.
+    ending: str
+
+    @classmethod
+    def recognises(cls, project: Project) -> bool:
+        return bool(Script(project, project.config).arguments(_PACKAGE)) or project.path("src/content/docs").is_dir() and (
+            _PACKAGE in project.text(project.path("package.json"))
+        )
+
+    @classmethod
+    def load(cls, project: Project) -> Self:
+        script = Script(project, project.config)
+        config = script.exported()
+        options = next(iter(script.arguments(_PACKAGE)), project.settings({}))
+        pages = project.path(config["srcDir"].text("src"), "content/docs")
+        pages = pages if project.config or pages.is_dir() else project.folder
+        locales = {name: each.quietly()["lang"].quietly().text(name) for name, each in options["locales"].entries()}
+        root_language = locales.pop("root", "")
+        translated = [Mount(pages / name, as_folder(name.lower()), language) for name, language in locales.items()]
+        is_file = config["build"].quietly()["format"].text() == "file"
+        has_slash = config["trailingSlash"].text() != "never"
+        return cls(
+            folder=project.folder,
+            mounts=(Mount(pages, language=root_language if locales else ""), *translated),
+            address=site_address(config["site"].address(), config["base"].address()),
+            # Only a plugin gives `{#id}` a meaning, and nobody writes it without one.
+            anchors=Anchors(id_syntax=ID_IN_BRACES),
+            static_folders=(project.path(config["publicDir"].text("public")),),
+            states_languages=bool(locales),
+            ending=".html" if is_file else "/" * has_slash,
+        )
+
+    def read_as(self, place: Place) -> str:
+        return super().read_as(place).replace(".mdoc", ".md")
+
+    def exclusion(self, place: Place) -> str:
+        if place.path.name.startswith("_"):
+            return "a partial, not a page"
+        return "a not-found page" if place.path.with_suffix("").parts == ("404",) else ""
+
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+        super().check_published(file, front)
+        if front.get("pagefind") is False:
+            raise PassedOver("excluded from search")
+
+    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+        from_path = place.mount.prefix + "/".join(map(github_slug, place.path.with_suffix("").parts))
+        slug = as_text(front.get("slug")) or from_path
+        slug = f"/{slug.strip('/')}".removesuffix("/index").lstrip("/")
+        return slug and slug + self.ending

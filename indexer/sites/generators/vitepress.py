@@ -1,0 +1,106 @@
+"""VitePress."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from indexer.markup.headings import Heading
+from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors
+from indexer.sites.patterns import matches_glob
+from indexer.sites.project import Project, scripts
+from indexer.sites.script import Script
+from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, site_address
+from indexer.source_file import PassedOver, SourceFile
+
+# `:name`, `:name*`, `:name(.*)` or `(.*)`, as path-to-regexp writes them.
+_PARAMETER = re.compile(r"(?::(\w+)(\([^()]*\))?|(\([^()]*\)))([*+?]?)")
+
+
+@dataclass(frozen=True)
+class VitePressAnchors(Anchors):
+    id_syntax: str = ID_IN_BRACES
+    suffix_syntax: str = ATTRIBUTES
+    drops_emoji: bool = True
+
+    def generated_id(self, heading: Heading) -> str:
+        # `{id}` is read as an attribute with no value.
+        return "" if heading.source.endswith("{id}") else super().generated_id(heading)
+
+    def slug(self, text: str) -> str:
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+        slug = re.sub(r"[\s!-/:-@\[-`{-~“”‘’]+", "-", text).strip("-").lower()
+        return f"_{slug}" if re.match("[0-9]", slug) else slug
+
+
+@dataclass(frozen=True, kw_only=True)
+class VitePress(Site):
+    generator = "vitepress"
+    config_files = scripts(".vitepress/config", ".vitepress/config/index")
+    runs_templates = True
+
+    pages: Path
+    clean_urls: bool
+    rewrites: tuple[tuple[str, str], ...]
+    excluded: tuple[str, ...]
+
+    @classmethod
+    def load(cls, project: Project) -> Self:
+        config = Script(project, project.config).exported()
+        pages = project.path(config["srcDir"].text())
+        languages = {name: each.quietly()["lang"].quietly().text(name) for name, each in config["locales"].entries()}
+        translated = [Mount(pages / name, as_folder(name), each) for name, each in languages.items()]
+        translated = [each for each in translated if each.folder.name != "root" and each.folder.is_dir()]
+        rewrites = tuple((pattern, each.text()) for pattern, each in config["rewrites"].entries())
+        root_language = languages.get("root", "root").replace("root", "") if translated else ""
+        # Sites that keep the root locale in a folder too rewrite that folder away.
+        if root_language and (pages / (name := root_language[:2])).is_dir() and name not in languages:
+            translated.append(Mount(pages / name, as_folder(name), root_language))
+        hostname, base = config["sitemap"].quietly()["hostname"].address(), as_folder(config["base"].address())
+        return cls(
+            folder=project.folder,
+            mounts=(Mount(pages, language=root_language), *translated),
+            # The sitemap's hostname should hold the base, and often does not.
+            address=site_address(hostname, "" if as_folder(hostname).endswith(base) else base),
+            anchors=VitePressAnchors(),
+            static_folders=(pages / "public",),
+            states_languages=bool(translated),
+            pages=pages,
+            clean_urls=config["cleanUrls"].flag() or config["cleanUrls"].text().startswith("with"),
+            rewrites=rewrites,
+            excluded=("**/dist", *config["srcExclude"].texts()),
+        )
+
+    def exclusion(self, place: Place) -> str:
+        if matches_glob(place.mount.prefix / place.path, self.excluded):
+            return "excluded by the site"
+        return "the template of a dynamic route" if re.search(r"\[\w+\]", str(place.path)) else ""
+
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+        super().check_published(file, front)
+        if front.get("search") is False:
+            raise PassedOver("excluded from search")
+
+    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+        written = place.mount.prefix + str(place.path)
+        rewritten = (_rewritten(written, pattern, target) for pattern, target in self.rewrites)
+        path = PurePosixPath(next(filter(None, rewritten), written))
+        if not self.clean_urls:
+            return as_folder(*path.parts[:-1]) + f"{path.stem}.html"
+        return as_folder(*path.parts[:-1]) + ("" if path.stem == "index" else path.stem)
+
+
+def _rewritten(path: str, pattern: str, target: str) -> str:
+    """Empty if the pattern does not match. A parameter's own expression is taken to match anything."""
+    names, expression, end = [], "", 0
+    for each in _PARAMETER.finditer(pattern):
+        names.append(each[1] or "")
+        spans_folders = each[2] or each[3] or each[4] in ("*", "+")
+        expression += re.escape(pattern[end : each.start()]) + ("(.*)" if spans_folders else "([^/]+)")
+        end = each.end()
+    match = re.fullmatch(expression.replace("/(.*)/", "/?(.*)/") + re.escape(pattern[end:]), path)
+    if not match:
+        return ""
+    values = dict(zip(names, match.groups(), strict=True))
+    return _PARAMETER.sub(lambda each: values.get(each[1] or "", ""), target).lstrip("/")

@@ -1,0 +1,37 @@
+"""The two kinds of pattern with which configs name files."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import PurePosixPath
+
+from pathspec import GitIgnoreSpec
+from wcmatch import glob
+
+
+def matches_glob(path: PurePosixPath, patterns: tuple[str, ...], *, whole: bool = False) -> bool:
+    """Whether a glob, which starts at the top, matches the path or, unless `whole`, a folder around it."""
+    if not patterns:
+        return False
+    matcher = _globs(patterns)
+    return any(matcher.match(str(each)) for each in ([path] if whole else [path, *path.parents[:-1]]))
+
+
+@cache
+def _globs(patterns: tuple[str, ...]) -> "glob.WcMatcher[str]":
+    cleaned = [each.removeprefix("./").strip("/") for each in patterns]
+    return glob.compile(cleaned, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB, limit=0)
+
+
+@cache
+def ignore_rules(text: str) -> GitIgnoreSpec:
+    """Rules in the format of `.gitignore`."""
+    return GitIgnoreSpec.from_lines(_valid_rules(text.splitlines()))
+
+
+def _valid_rules(lines: Iterable[str]) -> Iterable[str]:
+    # Git takes a malformed rule to match nothing.
+    for line in lines:
+        with suppress(ValueError):
+            GitIgnoreSpec.from_lines([line])
+            yield line
