@@ -10,6 +10,7 @@ from indexer.config import Config, Source
 from indexer.discovery import discover
 from indexer.outcome import Outcome
 from indexer.reuse import Reuse
+from indexer.sites.summary import SiteSummary, summarise
 from indexer.source_file import SourceFile
 from indexer.workers import Workers
 from search.errors import InputError
@@ -34,6 +35,7 @@ class Report:
     seconds: float
     # How many of the resources are API objects.
     objects: int
+    sites: list[SiteSummary]
 
 
 def build(
@@ -72,6 +74,7 @@ def build(
             "\n".join([*warnings, f"Nothing to index in {', '.join(str(each.path) for each in sources)}."]),
             f"{len(passed_over)} files were passed over. Name Markdown, HTML, text, OpenAPI or catalogues.",
         )
+    sites = summarise((file, outcome.batch) for file, outcome in written if outcome.batch)
     synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
     with (
         new_release(out) as release,
@@ -96,6 +99,7 @@ def build(
         warnings,
         seconds,
         manifest.objects,
+        sites,
     )
 
 

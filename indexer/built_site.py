@@ -18,7 +18,9 @@ class BuiltSite:
     def __init__(self, folder: Path, urls: Iterable[str]) -> None:
         """It is taken to be served at the address under which it holds the most of `urls`."""
         if not folder.is_dir():
-            raise InputError(f"{folder}: no such folder.", "Build the site, and give its output as --site-root.")
+            raise InputError(
+                f"{folder}: no such folder.", "Build the site, and give its output as --site-root."
+            )
         self._files = {
             Path(parent, name).relative_to(folder).as_posix(): Path(parent, name)
             for parent, _, names in os.walk(folder)

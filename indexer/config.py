@@ -94,7 +94,9 @@ def _checked(source: Source, config: Config, where: str) -> Source:
             f"{where}: '{base_url}' is not a base URL.", "Write it as https://docs.example.com/."
         )
     if len(source.name) > _LONGEST_NAME or not source.name.isprintable():
-        raise InputError(f"{where}: the name is not one short line.", f"Use up to {_LONGEST_NAME} characters.")
+        raise InputError(
+            f"{where}: the name is not one short line.", f"Use up to {_LONGEST_NAME} characters."
+        )
     if not 0 < source.weight <= 100:
         raise InputError(
             f"{where}: weight is {source.weight}.", "Use a number above 0, up to 100; 1 is neutral."

@@ -9,12 +9,11 @@ from indexer.config import Source
 from indexer.sites.detection import find_sites, is_for_tests, is_sample, site_without_config
 from indexer.sites.generators import DEFAULTS, GENERATORS
 from indexer.sites.links import route_link
-from indexer.sites.site import folder_language, Place, Site
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.site import Place, Site, folder_language
+from indexer.source_file import DATA_SUFFIXES, PassedOver, SourceFile
 from indexer.versions import assign_versions
 from indexer.walk import Listing, list_files
 
-_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv")
 _PARTIAL_FOLDERS = frozenset({"_includes", "_partials", "_snippets"})
 _BUILD_FOLDERS = frozenset({"build", "_build", "dist", "_site", "target", "htmlcov", "coverage"})
 _REPOSITORY_MARKS = frozenset({".git", ".github", "package.json", "pyproject.toml", "Cargo.toml", "go.mod"})
@@ -84,11 +83,13 @@ class _Tree:
     def _claim(self, path: Path) -> tuple[Site, Place] | None:
         """The site whose folder of pages lies nearest around the file."""
         claims = [(site, place) for site in self._sites if (place := site.place(path))]
-        return max(claims, key=lambda each: (each[0].is_page(each[1]), len(each[1].mount.folder.parts)), default=None)
+        return max(
+            claims, key=lambda each: (each[0].is_page(each[1]), len(each[1].mount.folder.parts)), default=None
+        )
 
     def _beside_pages(self, relative: PurePosixPath, around: Site | None, place: Place | None) -> SourceFile:
-        """Specs and catalogues count wherever they lie. Other files do if the site serves them among its pages."""
-        path, is_data = self._top / relative, relative.suffix.lower() in _DATA_SUFFIXES
+        """Specs and catalogues count wherever they lie, and other files if they are served among the pages."""
+        path, is_data = self._top / relative, relative.suffix.lower() in DATA_SUFFIXES
         server = next((each for each in self._sites if each.static_route(path)), None)
         if not self._is_one_file:
             if server and server is around and place and (reason := server.exclusion(place)):
@@ -99,9 +100,13 @@ class _Tree:
                 raise PassedOver("test data, a sample or build output")
         if server is None:
             return self._made(self._default(DEFAULTS[0]), relative)
-        file = self._made(server, relative, None if is_data and not (place and place.mount.version) else place)
+        file = self._made(
+            server, relative, None if is_data and not (place and place.mount.version) else place
+        )
         if file.source.base_url:
-            file.address = route_link(file, server.static_route(path).removesuffix("index.html").replace("%", "%25"))
+            file.address = route_link(
+                file, server.static_route(path).removesuffix("index.html").replace("%", "%25")
+            )
         return file
 
     def _check_is_documentation(self, relative: PurePosixPath, *, is_page: bool) -> None:
@@ -110,18 +115,20 @@ class _Tree:
             return
         is_in_docs = relative.parts[0].lower() in ("doc", "docs", "documentation")
         folders = PurePosixPath(*relative.parts[:-1])
-        is_data = relative.suffix.lower() in _DATA_SUFFIXES
-        is_code = (is_sample if is_data else is_for_tests)(folders) or _BUILD_FOLDERS.intersection(folders.parts)
+        is_data = relative.suffix.lower() in DATA_SUFFIXES
+        is_code = (is_sample if is_data else is_for_tests)(folders) or _BUILD_FOLDERS.intersection(
+            folders.parts
+        )
         if is_code and not (is_in_docs and is_page):
             raise PassedOver("test data, a sample or build output")
         if not (is_page or is_data or is_in_docs or relative.name.startswith("llms")):
             raise PassedOver("not among the repository's documentation")
 
     def _plain(self, relative: PurePosixPath) -> Site:
-        """The site of a file that no config claims: the one that was named, else the default for its format."""
+        """For a file that no config claims: the site that was named, else the default for its format."""
         if self._source.site:
             named = self._default(GENERATORS[self._source.site])
-            if named.is_page(Place(named.mounts[0], relative)) or named.generator == DEFAULTS[0].generator:
+            if named.is_page(Place(named.mounts[0], relative)) or isinstance(named, DEFAULTS[0]):
                 return named
         suffix = relative.suffix.lower()
         return self._default(next((each for each in DEFAULTS if suffix in each.page_suffixes), DEFAULTS[0]))
@@ -131,13 +138,22 @@ class _Tree:
             self._defaults[generator] = site_without_config(generator, self._top)
         return self._defaults[generator]
 
-    def _made(self, site: Site, relative: PurePosixPath, place: Place | None = None, address: str = "") -> SourceFile:
+    def _made(
+        self, site: Site, relative: PurePosixPath, place: Place | None = None, address: str = ""
+    ) -> SourceFile:
         if id(site) not in self._homes:
             self._homes[id(site)] = self._home(site)
         source, site = self._homes[id(site)]
         product = source.name or _product_at(source.base_url or address, has_path=not address)
         return SourceFile(
-            source, site, self.root, relative, place=place, address=address, product=product, required=self._is_one_file
+            source,
+            site,
+            self.root,
+            relative,
+            place=place,
+            address=address,
+            product=product,
+            required=self._is_one_file,
         )
 
     def _home(self, site: Site) -> tuple[Source, Site]:
@@ -171,4 +187,6 @@ def _product_at(url: str, *, has_path: bool) -> str:
     first, _, domain = host.partition(".")
     names = [first, domain] if "." in domain else [host]
     names += folders if has_path else []
-    return "/".join(each for each in names if each and not _EDITION.fullmatch(each) and not folder_language(each))
+    return "/".join(
+        each for each in names if each and not _EDITION.fullmatch(each) and not folder_language(each)
+    )

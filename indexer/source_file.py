@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from indexer.config import Source
     from indexer.sites.site import Place, Site
 
+# Those of specs and catalogues.
+DATA_SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv")
+
 
 class PassedOver(Exception):  # noqa: N818 (an outcome, not a failure)
     """The file holds nothing to index. The argument says why."""
@@ -52,6 +55,10 @@ class SourceFile:
         return self._read(self.path)
 
     @property
+    def is_data(self) -> bool:
+        return self.relative.suffix.lower() in DATA_SUFFIXES
+
+    @property
     def location(self) -> Path:
         """Its absolute path, as sites state their folders."""
         return self.root.resolve() / self.relative
@@ -61,7 +68,13 @@ class SourceFile:
         """The folders that an include may be written from, the likeliest first."""
         site, tree = self.site, self.root.resolve()
         pages = [self.place.mount.folder] if self.place else []
-        folders = (*site.include_folders, site.folder, *pages, *(each.folder for each in site.mounts[:1]), tree)
+        folders = (
+            *site.include_folders,
+            site.folder,
+            *pages,
+            *(each.folder for each in site.mounts[:1]),
+            tree,
+        )
         return [self.root / os.path.relpath(each, tree) for each in dict.fromkeys(folders)]
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:

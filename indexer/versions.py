@@ -27,11 +27,11 @@ def assign_versions(files: Sequence[SourceFile], configured_default: str) -> Non
         elif id(file.site) not in versioned_sites and (found := _version_folder(file.relative)):
             parent, version = found
             in_folders[file.root / parent][version].append(file)
-    for parent, siblings in in_folders.items():
+    for folder, siblings in in_folders.items():
         for version, members in siblings.items() if len(siblings) > 1 else ():
             for file in members:
                 file.version = version
-            families[parent] += members
+            families[folder] += members
     _choose_defaults(list(families.values()), configured_default)
 
 
@@ -58,7 +58,9 @@ def _choose_defaults(families: list[list[SourceFile]], configured: str) -> None:
         raise InputError(f"default_version is '{configured}', which no source has.", remedy)
     for family in families:
         versions = newest_first(file.version for file in family)
-        by_site = (each.place.mount.version for each in family if each.place and each.place.mount.is_default_version)
+        by_site = (
+            each.place.mount.version for each in family if each.place and each.place.mount.is_default_version
+        )
         default = next(each for each in (configured, next(by_site, ""), *versions) if each in versions)
         for file in family:
             file.in_default_version = file.version == default

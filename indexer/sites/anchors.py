@@ -53,11 +53,11 @@ class Anchors:
     def slug(self, text: str) -> str:
         return github_slug(text)
 
-    def reserved(self, stated: Sequence[str]) -> set[str]:  # noqa: ARG002
+    def reserved(self, stated: Sequence[str]) -> set[str]:
         """The ids that not even the first heading can be given."""
         return set()
 
-    def takes_its_id(self, heading: Heading, *, is_stated: bool) -> bool:  # noqa: ARG002
+    def takes_its_id(self, heading: Heading, *, is_stated: bool) -> bool:
         """Whether a later heading that would get the same id is numbered."""
         return True
 

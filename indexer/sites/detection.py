@@ -14,7 +14,9 @@ from indexer.walk import Listing, repository_root
 # Far enough for `src/content/docs/fr` under a project.
 _LEVELS_ABOVE = 4
 # Sites, pages and specs in such folders belong to a repository's code, and are not its documentation.
-_TEST_FOLDER = re.compile(r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I)
+_TEST_FOLDER = re.compile(
+    r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I
+)
 _SAMPLE_FOLDER = re.compile(r"(?:example|sample|demo|template|starter|playground|theme)s?|\{\{.*", re.I)
 
 
@@ -36,7 +38,9 @@ def find_sites(source: Source, root: Path, listing: Listing, warnings: list[str]
 
     def sites_in(folder: Path, names: set[str] | None) -> Iterator[Site]:
         for generator in generators:
-            present = (each for each in generator.config_files if names is None or each.partition("/")[0] in names)
+            present = (
+                each for each in generator.config_files if names is None or each.partition("/")[0] in names
+            )
             project = replace(blank, folder=folder, warnings=[])
             project.config = project.first(*present)
             if project.config and generator.recognises(project):
@@ -70,4 +74,8 @@ def _with_custom_domain(site: Site, project: Project) -> Site:
     """GitHub Pages takes a site's host from a file named CNAME."""
     names = (str(folder / "CNAME") for folder in (*site.static_folders, site.folder))
     host = "" if "://" in site.address else project.text(project.first(*names)).strip()
-    return replace(site, address=f"https://{host}/{as_folder(site.address)}") if re.fullmatch(r"[\w.-]+", host) else site
+    return (
+        replace(site, address=f"https://{host}/{as_folder(site.address)}")
+        if re.fullmatch(r"[\w.-]+", host)
+        else site
+    )

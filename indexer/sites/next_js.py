@@ -8,7 +8,9 @@ from indexer.sites.script import Script
 from indexer.sites.site import as_folder, site_address
 
 NEXT_CONFIGS = scripts("next.config")
-_LAYOUTS = scripts(*(f"{src}app/{below}layout" for src in ("", "src/") for below in ("", "[lang]/", "[locale]/")))
+_LAYOUTS = scripts(
+    *(f"{src}app/{below}layout" for src in ("", "src/") for below in ("", "[lang]/", "[locale]/"))
+)
 
 
 def next_address(project: Project, config: Setting) -> str:

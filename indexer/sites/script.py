@@ -27,12 +27,18 @@ _DEEPEST_VALUE = 100
 
 
 class Script:
-    def __init__(self, project: Project, path: Path | None, opened: "dict[Path, Script] | None" = None) -> None:
+    def __init__(
+        self, project: Project, path: Path | None, opened: "dict[Path, Script] | None" = None
+    ) -> None:
         self._project, self._path = project, path or project.folder
         self._opened = {} if opened is None else opened
         self._opened[self._path] = self
         is_typescript = self._path.suffix.endswith("ts")
-        grammar = tree_sitter_typescript.language_typescript if is_typescript else tree_sitter_typescript.language_tsx
+        grammar = (
+            tree_sitter_typescript.language_typescript
+            if is_typescript
+            else tree_sitter_typescript.language_tsx
+        )
         self._root = Parser(Language(grammar())).parse(project.text(path).encode()).root_node
         self._declared: dict[str, Node] = {}
         self._imported: dict[str, tuple[str, str]] = {}
@@ -63,7 +69,9 @@ class Script:
         match node.type:
             case "variable_declarator" if value:
                 self._declared.setdefault(name, value)
-                if required := re.fullmatch(r"""require\(['"]([^.'"][^'"]*)['"]\)(?:\.default)?""", _text(value)):
+                if required := re.fullmatch(
+                    r"""require\(['"]([^.'"][^'"]*)['"]\)(?:\.default)?""", _text(value)
+                ):
                     self._imported[name] = required[1], "default"
             case "function_declaration":
                 self._declared.setdefault(name, node)
@@ -96,7 +104,9 @@ class Script:
         """Only the project's own files are followed."""
         if not module.startswith((".", "@/")):
             return None
-        folders = [self._path.parent] if module[0] == "." else [self._project.folder, self._project.path("src")]
+        folders = (
+            [self._path.parent] if module[0] == "." else [self._project.folder, self._project.path("src")]
+        )
         stems = [str(folder / re.sub(r"^@/|\.[cm]?js$", "", module)) for folder in folders]
         path = self._project.first(*stems, *scripts(*stems, *(f"{stem}/index" for stem in stems)))
         if path is None or path.suffix == ".json":
@@ -136,7 +146,10 @@ class Script:
                 found = "." if _text(node) == "__dirname" else self._lookup(_text(node))
                 return self._unknown(node) if found is None else found
             case "array":
-                spread = (self._spread(each) if each.type == "spread_element" else [self._value(each)] for each in parts)
+                spread = (
+                    self._spread(each) if each.type == "spread_element" else [self._value(each)]
+                    for each in parts
+                )
                 return [item for each in spread for item in as_list(each)]
             case "object":
                 return {key: value for each in parts for key, value in self._members(each).items()}
@@ -191,7 +204,11 @@ class Script:
                 chosen = operands[-1] if holds else first
             case _:
                 return self._unknown(node)
-        return self._guess(node, guessed(chosen)) if isinstance(first, Computed) and not _is_unknown(chosen) else chosen
+        return (
+            self._guess(node, guessed(chosen))
+            if isinstance(first, Computed) and not _is_unknown(chosen)
+            else chosen
+        )
 
     def _call(self, node: Node) -> Any:
         callee, arguments = _parts(node)[0], self._arguments(node)
@@ -207,7 +224,9 @@ class Script:
                 return self._value(callee)
         # A function that is given a config, such as `withMermaid`, is taken to keep its settings.
         tables = [guessed(each) for each in arguments if isinstance(guessed(each), dict)]
-        return {key: value for each in tables for key, value in each.items()} if tables else self._unknown(node)
+        return (
+            {key: value for each in tables for key, value in each.items()} if tables else self._unknown(node)
+        )
 
     def _arguments(self, call: Node) -> list[Any]:
         arguments = call.child_by_field_name("arguments")
@@ -217,7 +236,11 @@ class Script:
         if any(map(_is_unknown, operands)):
             return self._unknown(node)
         value = function(*("" if each is None else each for each in map(guessed, operands)))
-        return self._guess(node, guessed(value)) if any(isinstance(each, Computed) for each in operands) else value
+        return (
+            self._guess(node, guessed(value))
+            if any(isinstance(each, Computed) for each in operands)
+            else value
+        )
 
     def _guess(self, node: Node, value: Any) -> Computed:
         return Computed(self._path, node.start_point[0] + 1, value, is_guessed=True)

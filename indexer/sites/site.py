@@ -46,7 +46,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Site:
-    """Holds plain values only: it is sent to workers, and its repr tells whether a rebuild can reuse a page."""
+    """Holds plain values only: it is sent to workers, and its repr tells whether a page can be reused."""
 
     generator: ClassVar[str]
     # Any of these in a folder may make it the generator's project.
@@ -86,7 +86,7 @@ class Site:
     route_of_source: str = ""
 
     @classmethod
-    def recognises(cls, project: Project) -> bool:  # noqa: ARG003
+    def recognises(cls, project: Project) -> bool:
         """Whether the config is this generator's, where others use the same file name."""
         return True
 
@@ -100,7 +100,7 @@ class Site:
         parts = path.parts
         around = [each for each in self.mounts if parts[: len(each.folder.parts)] == each.folder.parts]
         mount = max(around, key=lambda each: len(each.folder.parts), default=None)
-        return mount and Place(mount, PurePosixPath(*parts[len(mount.folder.parts) :]))
+        return Place(mount, PurePosixPath(*parts[len(mount.folder.parts) :])) if mount else None
 
     def is_page(self, place: Place) -> bool:
         return place.path.suffix.lower() in self.page_suffixes
@@ -115,7 +115,7 @@ class Site:
         is_left_out = mount.include and not matches_glob(path, mount.include)
         return "excluded by the site" if is_left_out or matches_glob(path, mount.exclude) else ""
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:  # noqa: ARG002
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
         """Raises `PassedOver` for a page that its front matter keeps from readers."""
         if is_true(front.get("draft")):
             raise PassedOver("a draft")
@@ -135,10 +135,10 @@ class Site:
     def heading_title(self, heading: Heading) -> str:
         return " ".join(self.anchors.words(heading, heading.title).split()) or heading.title
 
-    def publishes_operation(self, fields: Mapping[str, Any]) -> bool:  # noqa: ARG002
+    def publishes_operation(self, fields: Mapping[str, Any]) -> bool:
         return True
 
-    def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:  # noqa: ARG002
+    def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
         """The route of the page that the site generates for an operation, or empty."""
         return ""
 

@@ -4,8 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import orjson
+
 from indexer.source_file import SourceFile
 from indexer.versions import newest_first
+from search.index.batch import LABELS, Batch
+from search.index.model import Label
 
 _MOST_LISTED = 6
 
@@ -25,23 +29,26 @@ class SiteSummary:
     sample: str
 
 
-def summarise(pages: Iterable[tuple[SourceFile, str, str]]) -> list[SiteSummary]:
-    """`pages` holds each indexed page's file, link and language."""
-    by_site: dict[int, list[tuple[SourceFile, str, str]]] = defaultdict(list)
-    for page in pages:
-        by_site[id(page[0].site)].append(page)
-    return [_summary(*map(list, zip(*each, strict=True))) for each in by_site.values()]
+def summarise(written: Iterable[tuple[SourceFile, Batch]]) -> list[SiteSummary]:
+    """Specs and catalogues are no pages, so a source of only those has no summary."""
+    by_site: dict[int, list[tuple[SourceFile, Label]]] = defaultdict(list)
+    for file, batch in written:
+        if not file.is_data:
+            by_site[id(file.site)].append((file, Label(*orjson.loads(batch[LABELS].partition(b"\n")[0]))))
+    return [_summary(pages) for pages in by_site.values()]
 
 
-def _summary(files: list[SourceFile], links: list[str], languages: list[str]) -> SiteSummary:
-    first, by_use = files[0], [language for language, _ in Counter(languages).most_common()]
+def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
+    files = [file for file, _ in pages]
+    first, by_use = (
+        files[0],
+        [each for each, _ in Counter(label.language for _, label in pages).most_common()],
+    )
     defaults = {file.version for file in files if file.in_default_version}
     versions = newest_first(file.version for file in files if file.version)
     typical = [
-        link
-        for file, link, language in zip(files, links, languages, strict=True)
-        if file.in_default_version and language == by_use[0]
-    ] or links
+        each for each in pages if each[0].in_default_version and each[1].language == by_use[0]
+    ] or pages
     is_fetched = all(file.address for file in files) and not first.source.base_url
     return SiteSummary(
         name=first.source.name,
@@ -51,7 +58,7 @@ def _summary(files: list[SourceFile], links: list[str], languages: list[str]) ->
         pages=len(files),
         languages=by_use,
         versions=sorted(versions, key=lambda each: each not in defaults),
-        sample=typical[len(typical) // 2],
+        sample=typical[len(typical) // 2][1].url,
     )
 
 

@@ -47,7 +47,9 @@ class Docusaurus(Site):
     def load(cls, project: Project) -> Self:
         config = Script(project, project.config).exported()
         plugins = dict(_plugins(config))
-        mounts = [mount for name, options in plugins.items() for mount in _mounts(project, config, name, options)]
+        mounts = [
+            mount for name, options in plugins.items() for mount in _mounts(project, config, name, options)
+        ]
         if not project.config and not project.path("docs").is_dir():
             mounts = [Mount(project.folder, collection="docs", exclude=_PARTIALS)]
         slash = config["trailingSlash"]
@@ -59,7 +61,9 @@ class Docusaurus(Site):
             static_folders=tuple(map(project.path, config["staticDirectories"].quietly().texts("static"))),
             states_languages=any(each.language for each in mounts),
             trailing_slash=slash.flag() if isinstance(slash.quietly().value, bool) else None,
-            keep_numbers=tuple(name for name, each in plugins.items() if not each["numberPrefixParser"].flag(True)),
+            keep_numbers=tuple(
+                name for name, each in plugins.items() if not each["numberPrefixParser"].flag(True)
+            ),
         )
 
     def exclusion(self, place: Place) -> str:
@@ -76,7 +80,9 @@ class Docusaurus(Site):
         mount, path = place
         slug = as_text(front.get("slug"))
         if mount.collection.startswith("docs"):
-            strips = front.get("parse_number_prefixes") is not False and mount.collection not in self.keep_numbers
+            strips = (
+                front.get("parse_number_prefixes") is not False and mount.collection not in self.keep_numbers
+            )
             slug = _doc_slug(path, slug, as_text(front.get("id")), strips_numbers=strips)
         elif not slug:
             slug = "/".join(route_parts(path))
@@ -93,7 +99,9 @@ class Docusaurus(Site):
 def _doc_slug(path: PurePosixPath, slug: str, doc_id: str, *, strips_numbers: bool) -> str:
     if slug.startswith("/"):
         return slug
-    *folders, stem = (_NUMBER_PREFIX.sub("", each) if strips_numbers else each for each in path.with_suffix("").parts)
+    *folders, stem = (
+        _NUMBER_PREFIX.sub("", each) if strips_numbers else each for each in path.with_suffix("").parts
+    )
     if not slug and path.stem.lower() in ("index", "readme", path.parent.name.lower()):
         return as_folder(*folders)
     name = slug or doc_id or stem
@@ -104,7 +112,11 @@ def _doc_slug(path: PurePosixPath, slug: str, doc_id: str, *, strips_numbers: bo
 def _plugins(config: Setting) -> Iterator[tuple[str, Setting]]:
     """Each content plugin's options, under a name such as `docs`, `blog` or `docs-sdk`."""
     presets = [options for _, options in _entries(config["presets"])]
-    listed = [(match[1], options) for name, options in _entries(config["plugins"]) if (match := _PLUGIN.search(name))]
+    listed = [
+        (match[1], options)
+        for name, options in _entries(config["plugins"])
+        if (match := _PLUGIN.search(name))
+    ]
     classic = next((each for each in presets if any(each[kind] for kind in _DEFAULTS)), None)
     if classic is None and (presets or not listed):
         classic = config.project.settings({})
@@ -140,13 +152,20 @@ def _mounts(project: Project, config: Setting, name: str, options: Setting) -> I
         for locale in locales:
             locale_folder = config["i18n"]["localeConfigs"].quietly()[locale].quietly()["path"].text(locale)
             translated = project.path(
-                config["i18n"]["path"].text("i18n"), locale_folder, f"docusaurus-plugin-content-{name}", version_folder
+                config["i18n"]["path"].text("i18n"),
+                locale_folder,
+                f"docusaurus-plugin-content-{name}",
+                version_folder,
             )
             if locale != default and translated.is_dir():
-                yield replace(mount, folder=translated, prefix=as_folder(locale, mount.prefix), language=locale)
+                yield replace(
+                    mount, folder=translated, prefix=as_folder(locale, mount.prefix), language=locale
+                )
 
 
-def _versions(project: Project, options: Setting, plugin_id: str, current: Mount) -> Iterator[tuple[str, Mount]]:
+def _versions(
+    project: Project, options: Setting, plugin_id: str, current: Mount
+) -> Iterator[tuple[str, Mount]]:
     """Each published version, under the name of its folder of translations."""
     own = f"{plugin_id}_" if plugin_id else ""
     archive = project.path(f"{own}versioned_docs")

@@ -15,7 +15,11 @@ from indexer.source_file import SourceFile
 
 _COLLECTIONS = scripts("source.config")
 _LOADERS = scripts(
-    *(f"{top}{name}" for top in ("", "src/", "app/", "src/app/") for name in ("lib/source", "lib/source/index", "source"))
+    *(
+        f"{top}{name}"
+        for top in ("", "src/", "app/", "src/app/")
+        for name in ("lib/source", "lib/source/index", "source")
+    )
 )
 
 
@@ -72,12 +76,19 @@ class Fumadocs(Site):
 
 
 def _mounts(definers: list[Script], loaders: list[Setting], project: Project) -> Iterator[Mount]:
-    """A collection is served by the loader whose route its folder is named after, else by the next in order."""
-    defined = [each for script in definers for name in ("defineDocs", "defineCollections") for each in script.arguments(name)]
+    """A collection is served by the loader whose route names its folder, else by the next in order."""
+    defined = [
+        each
+        for script in definers
+        for name in ("defineDocs", "defineCollections")
+        for each in script.arguments(name)
+    ]
     by_folder = {each["dir"].text("content/docs"): each for each in defined if each["type"].text() != "meta"}
     routes = [as_folder(each["baseUrl"].text("docs")) for each in loaders] or ["docs/"]
     folders = list(by_folder) or ["content/docs"]
-    served = {folder: route for folder in folders for route in routes if route and as_folder(folder).endswith(route)}
+    served = {
+        folder: route for folder in folders for route in routes if route and as_folder(folder).endswith(route)
+    }
     left = [each for each in routes if each not in served.values()]
     served |= dict(zip([each for each in folders if each not in served], left, strict=False))
     for folder, route in served.items():
@@ -95,6 +106,8 @@ def _mounts(definers: list[Script], loaders: list[Setting], project: Project) ->
 def _locale_routes(i18n: Setting) -> dict[str, str]:
     default, hidden = i18n["defaultLanguage"].text(), i18n["hideLocale"].text("never")
     return {
-        locale: "" if hidden == "always" or (hidden == "default-locale" and locale == default) else as_folder(locale)
+        locale: ""
+        if hidden == "always" or (hidden == "default-locale" and locale == default)
+        else as_folder(locale)
         for locale in filter(None, (default, *i18n["languages"].texts()))
     }

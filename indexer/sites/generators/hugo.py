@@ -13,14 +13,34 @@ from indexer.markup.headings import Heading
 from indexer.sites.anchors import ATTRIBUTES, CODE_SPAN, Anchors, github_slug, letters, to_ascii
 from indexer.sites.patterns import matches_glob
 from indexer.sites.project import Project, Setting, merged
-from indexer.sites.site import folder_language, MARKDOWN_SUFFIXES, FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address, split_locale
+from indexer.sites.site import (
+    MARKDOWN_SUFFIXES,
+    FrontMatter,
+    Mount,
+    Place,
+    Site,
+    as_folder,
+    folder_language,
+    route_parts,
+    site_address,
+    split_locale,
+)
 from indexer.source_file import PassedOver, SourceFile
 from search.files import read_text
 
 _FORMATS = (".toml", ".yaml", ".yml", ".json")
 _ROOT_CONFIGS = tuple(stem + suffix for stem in ("hugo", "config") for suffix in _FORMATS)
 _INDEXES = ("index", "_index")
-_DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "monthname": "%B", "2006": "%Y", "06": "%y", "01": "%m", "02": "%d"}
+_DATE_PARTS = {
+    "year": "%Y",
+    "month": "%m",
+    "day": "%d",
+    "monthname": "%B",
+    "2006": "%Y",
+    "06": "%y",
+    "01": "%m",
+    "02": "%d",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +56,9 @@ class HugoAnchors(Anchors):
             return "-".join(re.findall(r"[^\W_]+", text.lower())) or "heading"
         if self.has_typographer:
             # Outside code, `--` becomes a dash, which the id then drops.
-            code = "".join(f"{re.escape(each)}|" for each in CODE_SPAN.findall(heading.source) if "--" in each)
+            code = "".join(
+                f"{re.escape(each)}|" for each in CODE_SPAN.findall(heading.source) if "--" in each
+            )
             text = re.sub(f"{code}(-{{2,3}})", lambda match: "" if match[1] else match[0], text)
         slug = github_slug(text)
         return (to_ascii(slug) if self.id_type == "github-ascii" else slug) or "heading"
@@ -72,17 +94,28 @@ class Hugo(Site):
         language_routes = _language_routes(project, config, default)
         goldmark = config["markup"]["goldmark"]
         typographer = goldmark["extensions"]["typographer"]
-        wanted = ("permalinks", "uglyurls", "disablepathtolower", "removepathaccents", "cascade", "ignorefiles")
+        wanted = (
+            "permalinks",
+            "uglyurls",
+            "disablepathtolower",
+            "removepathaccents",
+            "cascade",
+            "ignorefiles",
+        )
         return cls(
             folder=project.folder,
             mounts=tuple(
                 replace(each, prefix=language_routes.get(each.language or default) or "")
                 for each in _mounts(project, config, list(language_routes))
             ),
-            address=site_address(config["baseurl"].address() or config["languages"][default]["baseurl"].address()),
+            address=site_address(
+                config["baseurl"].address() or config["languages"][default]["baseurl"].address()
+            ),
             anchors=HugoAnchors(
                 drops_emoji=config["enableemoji"].flag(),
-                id_type=goldmark["parser"]["autoidtype"].text(goldmark["parser"]["autoheadingidtype"].text("github")),
+                id_type=goldmark["parser"]["autoidtype"].text(
+                    goldmark["parser"]["autoheadingidtype"].text("github")
+                ),
                 has_typographer=typographer.flag(default=True) and not typographer["disable"].flag(),
             ),
             static_folders=(project.path("static"),),
@@ -95,11 +128,17 @@ class Hugo(Site):
     def place(self, path: Path) -> Place | None:
         if (place := super().place(path)) is None:
             return None
-        known = self.language_routes if self.states_languages else filter(folder_language, path.name.split(".")[-2:-1])
+        known = (
+            self.language_routes
+            if self.states_languages
+            else filter(folder_language, path.name.split(".")[-2:-1])
+        )
         language, neutral = split_locale(place.path, known)
         mount = place.mount
         if language:
-            mount = replace(mount, language=language, prefix=self.language_routes.get(language, f"{language}/") or "")
+            mount = replace(
+                mount, language=language, prefix=self.language_routes.get(language, f"{language}/") or ""
+            )
         elif not mount.language and len(self.language_routes) > 1:
             mount = replace(mount, language=next(iter(self.language_routes)))
         # A module mount's collection is the folder that it is mounted at.
@@ -154,7 +193,9 @@ class Hugo(Site):
                 return as_text(rule.get("pattern"))
         section = path.parts[0].lower() if len(route_parts(path, ("index",))) > 1 else "/"
         by_section = as_map(permalinks)
-        return as_text(as_map(by_section.get(kind)).get(section) or (kind == "page" and by_section.get(section)) or "")
+        return as_text(
+            as_map(by_section.get(kind)).get(section) or (kind == "page" and by_section.get(section)) or ""
+        )
 
     def _folders_above(self, file: SourceFile, place: Place) -> list[Path]:
         """The nearest first, as far as the mount or the source reaches."""
@@ -199,7 +240,10 @@ def _language_routes(project: Project, config: Setting, default: str) -> dict[st
     """The default language comes first."""
     languages = dict(config["languages"].entries())
     names = list(languages) if project.config else _language_folders(project)
-    disabled = [*config["disablelanguages"].texts(), *(name for name in languages if languages[name]["disabled"].flag())]
+    disabled = [
+        *config["disablelanguages"].texts(),
+        *(name for name in languages if languages[name]["disabled"].flag()),
+    ]
     is_bare = not config["defaultcontentlanguageinsubdir"].flag()
     return {
         name: None if name in disabled else "" if name == default and is_bare else as_folder(name)
@@ -217,7 +261,9 @@ def _language_folders(project: Project) -> list[str]:
 
 def _mounts(project: Project, config: Setting, languages: list[str]) -> Iterator[Mount]:
     """Where several languages share a folder, the first mount of it counts."""
-    mounted = [each for each in config["module"]["mounts"] if as_folder(each["target"].text()).startswith("content/")]
+    mounted = [
+        each for each in config["module"]["mounts"] if as_folder(each["target"].text()).startswith("content/")
+    ]
     for each in mounted:
         stated = (each["lang"].text(), *each["sites"]["matrix"]["languages"].texts())
         language = next((name for name in languages if name in stated and languages[1:]), "")
@@ -230,7 +276,9 @@ def _mounts(project: Project, config: Setting, languages: list[str]) -> Iterator
     for name, folder in folders.items():
         if folder:
             yield Mount(project.path(folder), language=name if languages[1:] else "")
-    if not project.config or not (folders[languages[0]] or any(each["target"].text() == "content" for each in mounted)):
+    if not project.config or not (
+        folders[languages[0]] or any(each["target"].text() == "content" for each in mounted)
+    ):
         yield Mount(content)
 
 
@@ -247,7 +295,11 @@ def _is_target(target: Any, path: PurePosixPath) -> bool:
         "kind": "home" if not parts else "section" if path.stem == "_index" else "page",
         "environment": "production",
     }
-    patterns = {key: re.sub(r"(^|[{,])/", r"\1", as_text(each)) for key, each in as_map(target).items() if key in facts}
+    patterns = {
+        key: re.sub(r"(^|[{,])/", r"\1", as_text(each))
+        for key, each in as_map(target).items()
+        if key in facts
+    }
     return all(matches_glob(PurePosixPath(facts[key]), (each,), whole=True) for key, each in patterns.items())
 
 
@@ -261,7 +313,12 @@ def _expanded(pattern: str, path: PurePosixPath, front: FrontMatter) -> str:
     sections = parts if path.stem == "_index" else parts[:-1]
     name, title = "".join(parts[-1:]), as_text(front.get("title")).replace("/", "-")
     values = {"section": "".join(sections[:1]), "title": title, "slug": slug or title}
-    values |= {"filename": name, "contentbasename": name, "slugorfilename": slug or name, "slugorcontentbasename": slug or name}
+    values |= {
+        "filename": name,
+        "contentbasename": name,
+        "slugorfilename": slug or name,
+        "slugorcontentbasename": slug or name,
+    }
     try:
         date = datetime.fromisoformat(_date(front, "date", "publishdate"))
         values |= {token: date.strftime(code) for token, code in _DATE_PARTS.items()}

@@ -30,7 +30,11 @@ class MintlifyAnchors(Anchors):
         ids = []
         for heading in headings:
             # Braces outside code are an expression, and leave no text.
-            text = re.sub(r"\{[^{}]*\}$", "", heading.rendered) if heading.source[-1:] == "}" else heading.rendered
+            text = (
+                re.sub(r"\{[^{}]*\}$", "", heading.rendered)
+                if heading.source[-1:] == "}"
+                else heading.rendered
+            )
             base = self.stated_id(heading) or self.slug(text)
             seen[base] += 1
             ids.append(base if seen[base] == 1 else f"{base}-{seen[base]}")
@@ -72,7 +76,7 @@ class Mintlify(Site):
         pages = [(page, mount) for group, mount in groups for page in _pages(group)]
         named = [*pages, *((source, mount) for source, _, mount in specs)]
         # A page that several versions share belongs to the default one.
-        listed = dict(sorted(reversed(named), key=lambda each: each[1].is_default_version))
+        listed = dict(sorted(named[::-1], key=lambda each: each[1].is_default_version))
         if len({each.version for each in listed.values()} - {""}) < 2:
             listed = {name: replace(each, version="") for name, each in listed.items()}
         return cls(
@@ -96,7 +100,9 @@ class Mintlify(Site):
         own_folders = (mount.language.lower(), mount.version.lower())
         folders = (part for part in place.path.parts[:-1] if part.lower() not in own_folders)
         # The route is the file's own path, whatever part of it names the language.
-        return Place(replace(mount, prefix=as_folder(*place.path.parts[:-1])), PurePosixPath(*folders, path.name))
+        return Place(
+            replace(mount, prefix=as_folder(*place.path.parts[:-1])), PurePosixPath(*folders, path.name)
+        )
 
     def exclusion(self, place: Place) -> str:
         path = PurePosixPath(place.mount.prefix, place.path.name)
@@ -156,10 +162,11 @@ def _groups(node: Any, mount: Mount) -> Iterator[tuple[dict[str, Any], Mount]]:
         for child in node.values():
             yield from _groups(child, mount)
     versions = [each for each in as_list(node) if "version" in as_map(each)]
-    default = next((each for each in versions if is_true(each.get("default"))), next(iter(versions), {}))
+    flagged = [each for each in versions if is_true(each.get("default"))]
+    default = (flagged or versions or [{}])[0].get("version")
     for child in as_list(node):
-        version = as_map(child).get("version")
-        yield from _groups(child, replace(mount, is_default_version=version == default["version"]) if version else mount)
+        stated = as_map(child).get("version")
+        yield from _groups(child, replace(mount, is_default_version=stated == default) if stated else mount)
 
 
 def _pages(group: dict[str, Any]) -> list[str]:
@@ -176,7 +183,9 @@ def _specs(group: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _redirects(listed: Any) -> dict[str, str]:
-    moved = {as_text(each.get("source")): as_text(each.get("destination")) for each in map(as_map, as_list(listed))}
+    moved = {
+        as_text(each.get("source")): as_text(each.get("destination")) for each in map(as_map, as_list(listed))
+    }
     moved.pop("", None)
     # Pages move more than once. Each pass doubles the length of the chains that are followed.
     for _ in range(3):

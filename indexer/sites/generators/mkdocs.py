@@ -13,7 +13,17 @@ from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors, github_slug, letters, to_ascii
 from indexer.sites.patterns import ignore_rules
 from indexer.sites.project import Computed, Project, Setting, merged
-from indexer.sites.site import folder_language, FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address, split_locale
+from indexer.sites.site import (
+    FrontMatter,
+    Mount,
+    Place,
+    Site,
+    as_folder,
+    folder_language,
+    route_parts,
+    site_address,
+    split_locale,
+)
 from indexer.source_file import PassedOver, SourceFile
 
 _TAG = "!tag"
@@ -76,7 +86,9 @@ class MkDocs(Site):
         locales = _locales(plugins["i18n"])
         by_folder = plugins["i18n"]["docs_structure"].text() == "folder"
         mounts = [Mount(docs, language=locales[0] if locales else ""), *_language_projects(project)]
-        mounts += [Mount(docs / each, as_folder(each) * (each != locales[0]), each) for each in locales if by_folder]
+        mounts += [
+            Mount(docs / each, as_folder(each) * (each != locales[0]), each) for each in locales if by_folder
+        ]
         templates = project.path(config["theme"].quietly()["custom_dir"].text() or "overrides")
         ignored = ["/templates/", config["exclude_docs"].text(), config["draft_docs"].text()]
         if templates.is_relative_to(docs) and config["theme"].quietly()["custom_dir"]:
@@ -88,7 +100,9 @@ class MkDocs(Site):
             address=_address(config),
             anchors=_anchors(extensions, has_config=project.config is not None),
             static_folders=(docs,),
-            include_folders=tuple(map(project.path, extensions["pymdownx.snippets"]["base_path"].quietly().texts())),
+            include_folders=tuple(
+                map(project.path, extensions["pymdownx.snippets"]["base_path"].quietly().texts())
+            ),
             states_languages=bool(locales),
             directory_urls=config["use_directory_urls"].flag(default=True),
             ignored="\n".join(ignored if project.config else ()),
@@ -109,7 +123,10 @@ class MkDocs(Site):
     def exclusion(self, place: Place) -> str:
         if ignore_rules(self.ignored).match_file(place.path):
             return "excluded by the site"
-        if place.path.name == "README.md" and (place.mount.folder / place.path.with_name("index.md")).is_file():
+        if (
+            place.path.name == "README.md"
+            and (place.mount.folder / place.path.with_name("index.md")).is_file()
+        ):
             return "replaced by the index.md beside it"
         return super().exclusion(place)
 
@@ -165,7 +182,9 @@ def _tagged_yaml(project: Project, path: Path) -> dict[str, Any]:
 def _named(listed: Setting) -> Iterator[tuple[str, Setting]]:
     """Plugins and extensions are a map, or a list of names and maps."""
     for item in [listed, *listed]:
-        for name, options in [(item.value, item)] if isinstance(item.value, str) else item.quietly().entries():
+        for name, options in (
+            [(item.value, item)] if isinstance(item.value, str) else item.quietly().entries()
+        ):
             yield name.removeprefix("markdown.extensions.").removeprefix("material/"), options
 
 
@@ -174,7 +193,10 @@ def _by_name(listed: Setting) -> Setting:
 
 
 def _address(config: Setting) -> str:
-    address, versions = site_address(config["site_url"].address()), config["extra"].quietly()["version"].quietly()
+    address, versions = (
+        site_address(config["site_url"].address()),
+        config["extra"].quietly()["version"].quietly(),
+    )
     # mike publishes each version in a folder, and the site's root only redirects.
     if versions["provider"].text() == "mike" and not re.search(r"/(latest|stable|dev|v?[\d.]+)/$", address):
         return address + as_folder((versions["default"].texts() or ("latest",))[0])
@@ -185,7 +207,9 @@ def _anchors(extensions: Setting, *, has_config: bool) -> Anchors:
     slugify = extensions["toc"]["slugify"]
     function = slugify[_TAG].text()
     keeps_case = function.endswith(("slugs.slugify", "cased", "cased_encoded"))
-    has_attributes = not has_config or any(extensions[each] for each in ("attr_list", "extra", "pymdownx.extra"))
+    has_attributes = not has_config or any(
+        extensions[each] for each in ("attr_list", "extra", "pymdownx.extra")
+    )
     return PythonMarkdownAnchors(
         id_syntax=ID_IN_BRACES * has_attributes,
         suffix_syntax=ATTRIBUTES * has_attributes,

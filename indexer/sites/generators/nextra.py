@@ -69,7 +69,10 @@ class Nextra(Site):
         locale, neutral = split_locale(place.path, self.locales)
         if not locale:
             return place
-        return Place(replace(place.mount, prefix=as_folder(locale) * (locale != self.locales[0]), language=locale), neutral)
+        return Place(
+            replace(place.mount, prefix=as_folder(locale) * (locale != self.locales[0]), language=locale),
+            neutral,
+        )
 
     def exclusion(self, place: Place) -> str:
         mount, path = place

@@ -56,10 +56,16 @@ class Sphinx(Site):
         return cls(
             folder=project.folder,
             mounts=(mount,),
-            address=site_address(config["html_baseurl"].address() or config["ogp_site_url"].quietly().address()),
-            sphinx=read_project(project.root, "" if folder == "." or folder.startswith("..") else folder, literals),
+            address=site_address(
+                config["html_baseurl"].address() or config["ogp_site_url"].quietly().address()
+            ),
+            sphinx=read_project(
+                project.root, "" if folder == "." or folder.startswith("..") else folder, literals
+            ),
             source_suffixes=(*stated, *[".md"] * bool(has_markdown)),
-            link_suffix=None if is_dirhtml else config["html_link_suffix"].text(config["html_file_suffix"].text(".html")),
+            link_suffix=None
+            if is_dirhtml
+            else config["html_link_suffix"].text(config["html_file_suffix"].text(".html")),
         )
 
     def is_page(self, place: Place) -> bool:
@@ -89,7 +95,9 @@ def _assignments(project: Project) -> dict[str, Any]:
             statements = ast.parse(project.text(project.config)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         line = getattr(error, "lineno", None) or 1
-        project.warnings.append(f"{project.config}:{line}: not valid Python; the site's defaults are assumed.")
+        project.warnings.append(
+            f"{project.config}:{line}: not valid Python; the site's defaults are assumed."
+        )
         return {}
     values: dict[str, Any] = {}
 
@@ -112,9 +120,8 @@ def _assignments(project: Project) -> dict[str, Any]:
                 values |= {each.id: value_of(node) for each in targets if isinstance(each, ast.Name)}
             case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as node):
                 values[name] = value_of(node)
-            case (
-                ast.AugAssign(target=ast.Name(id=name), value=node)
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(id=name), "append" | "extend"), [node]))
+            case ast.AugAssign(target=ast.Name(id=name), value=node) | ast.Expr(
+                ast.Call(ast.Attribute(ast.Name(id=name), "append" | "extend"), [node])
             ) if isinstance(values.get(name), list):
                 added = value_of(node)
                 more = added if isinstance(added, list) else [added]

@@ -24,8 +24,9 @@ class Starlight(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        return bool(Script(project, project.config).arguments(_PACKAGE)) or project.path("src/content/docs").is_dir() and (
-            _PACKAGE in project.text(project.path("package.json"))
+        return bool(Script(project, project.config).arguments(_PACKAGE)) or (
+            project.path("src/content/docs").is_dir()
+            and (_PACKAGE in project.text(project.path("package.json")))
         )
 
     @classmethod
@@ -35,9 +36,13 @@ class Starlight(Site):
         options = next(iter(script.arguments(_PACKAGE)), project.settings({}))
         pages = project.path(config["srcDir"].text("src"), "content/docs")
         pages = pages if project.config or pages.is_dir() else project.folder
-        locales = {name: each.quietly()["lang"].quietly().text(name) for name, each in options["locales"].entries()}
+        locales = {
+            name: each.quietly()["lang"].quietly().text(name) for name, each in options["locales"].entries()
+        }
         root_language = locales.pop("root", "")
-        translated = [Mount(pages / name, as_folder(name.lower()), language) for name, language in locales.items()]
+        translated = [
+            Mount(pages / name, as_folder(name.lower()), language) for name, language in locales.items()
+        ]
         is_file = config["build"].quietly()["format"].text() == "file"
         has_slash = config["trailingSlash"].text() != "never"
         return cls(

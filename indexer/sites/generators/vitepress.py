@@ -49,7 +49,9 @@ class VitePress(Site):
     def load(cls, project: Project) -> Self:
         config = Script(project, project.config).exported()
         pages = project.path(config["srcDir"].text())
-        languages = {name: each.quietly()["lang"].quietly().text(name) for name, each in config["locales"].entries()}
+        languages = {
+            name: each.quietly()["lang"].quietly().text(name) for name, each in config["locales"].entries()
+        }
         translated = [Mount(pages / name, as_folder(name), each) for name, each in languages.items()]
         translated = [each for each in translated if each.folder.name != "root" and each.folder.is_dir()]
         rewrites = tuple((pattern, each.text()) for pattern, each in config["rewrites"].entries())
@@ -57,7 +59,10 @@ class VitePress(Site):
         # Sites that keep the root locale in a folder too rewrite that folder away.
         if root_language and (pages / (name := root_language[:2])).is_dir() and name not in languages:
             translated.append(Mount(pages / name, as_folder(name), root_language))
-        hostname, base = config["sitemap"].quietly()["hostname"].address(), as_folder(config["base"].address())
+        hostname, base = (
+            config["sitemap"].quietly()["hostname"].address(),
+            as_folder(config["base"].address()),
+        )
         return cls(
             folder=project.folder,
             mounts=(Mount(pages, language=root_language), *translated),
