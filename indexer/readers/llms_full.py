@@ -32,15 +32,14 @@ _SEPARATORS = _patterns(
 )
 # A sample may well show these, so they count only outside code.
 _SEPARATORS_IN_PROSE = _patterns(
-    rf"^(?:{_RULE}|<!--|(?:#{{1,2}} )?(?=(?i:file): )) *{_PATH} *(?:{_RULE}|-->)? *$(?:\n{_RULE}$)?",
+    rf"^(?:{_RULE}|<!--|(?:{_RULE}\n|#{{1,2}} )?(?=(?i:file): )) *{_PATH} *(?:{_RULE}|-->)? *$(?:\n{_RULE}$)?",
     r"^(?=---\n(?:[\w-]++:.*+\n|[ -] .*+\n){0,40}?(?:title|url|source|source_url):.*+\n(?:.++\n){0,40}?---$)",
     rf"^# ++\[?(?P<heading>[^\[\]\n]{{1,300}}?)(?:\]| )\({_URL}\) *$",
 )
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)(.*)", re.MULTILINE)
+# The tags around a page, and around the groups of pages.
 _WRAPPERS = re.compile(
-    r"^</?(?:doc|document|docs|page|project|optional|examples)(?:\s[^<>]*)?>|(?:</(?:doc|document|docs|page|project"
-    r"|optional|examples)>|<(?:docs|optional|examples)>)++[ \t]*$",
-    re.MULTILINE,
+    r"\A\s*+<project\s[^<>]*+>|(?:</(?:doc|document|page)>|<(?:docs|page)>)(?:\s*+</?[\w -]++>){0,8}+\s*+\Z"
 )
 _ADDRESS_KEYS = ("url", "source_url", "source", "canonical", "canonical_url", "permalink", "src")
 
@@ -75,7 +74,6 @@ def _address(file: SourceFile, front: dict[str, object]) -> str:
 def _pages(text: str) -> Iterator[tuple[dict[str, str], str, int]]:
     """What the separator states, the Markdown and its first line. What precedes the first page is one too."""
     separators = _separators(text)
-    is_wrapped = bool(separators) and "attributes" in separators[0].re.groupindex
     line, counted = 1, 0
     for separator, following in pairwise([None, *separators, None]):
         start = separator.end() if separator else 0
@@ -84,7 +82,7 @@ def _pages(text: str) -> Iterator[tuple[dict[str, str], str, int]]:
         stated = {key: value for key, value in separator.groupdict().items() if value} if separator else {}
         fields = re.findall(r"^(?i:(title|description)): (.*)", stated.get("fields", ""), re.MULTILINE)
         stated |= attributes(stated.get("attributes", "")) | {key.lower(): value for key, value in fields}
-        yield stated, _WRAPPERS.sub("", body) if is_wrapped else body, line
+        yield stated, _WRAPPERS.sub("", body), line
 
 
 def _separators(text: str) -> list[re.Match[str]]:

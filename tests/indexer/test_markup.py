@@ -1,49 +1,5 @@
 import pytest
 
-TABLE = ["| Key | Use |\n|-|-|", "| a | first |"]
-
-
-@pytest.mark.parametrize(
-    ("markdown", "lines"),
-    [
-        ('!!! warning "Careful"\n\n    It deletes.', ["Careful:", "It deletes."]),
-        ('=== "Linux"\n\n    Use apt.', ["Linux:", "Use apt."]),
-        (":::tip\nSave first.\n:::", ["Tip:", "Save first."]),
-        ("/// note | Detail\nSave first.\n///", ["Detail:", "Save first."]),
-        ("> [!NOTE]\n> Save first.", ["Note: Save first."]),
-        ('{{% alert title="Use <code>uv</code>?" %}} Yes. {{% /alert %}}', ["Use uv? Yes."]),
-        ("See [the guide](a.md) ![logo](a.png)&amp; more.", ["See the guide & more."]),
-        ("Keep<!-- hidden --> this.\n\n<script>run()</script>\n\n[TOC]", ["Keep this."]),
-        ('<?code-excerpt path-base="examples"?>\n\nText.', ["Text."]),
-        ("Send <your-key> as `<b>{{ x }}</b>`.", ["Send <your-key> as `<b>{{ x }}</b>`."]),
-        ("Write {{ name }} there.", ["Write {{ name }} there."]),
-        ("{% for user in users %}\n\nThanks {{ user.name }}\n\n{% endfor %}", ["Thanks"]),
-        ("1. One.\n1. Two.\n   - Inner.", ["1. One.", "2. Two.", "  - Inner."]),
-        ("-\xa0One.\n-\xa0Two.", ["- One.", "- Two."]),
-        ("<table><tr><th>Key</th><th>Use</th></tr><tr><td>a</td><td>first</td></tr></table>", TABLE),
-        ("| Key | Use |\n| --- | --- |\n| a | first |\n" * 2, TABLE * 2),
-    ],
-)
-def test_markdown_keeps_words_and_labels(built, markdown, lines):
-    assert built({"a.md": f"# Title\n\n{markdown}\n"}).lines() == lines
-
-
-@pytest.mark.parametrize(
-    ("mdx", "lines"),
-    [
-        ("import Tabs from '@theme/Tabs'\n\nexport const a = {\n  b: 1\n}\n\nText.", ["Text."]),
-        ('<Steps>\n  <Step title="Install">\n      Run it.\n  </Step>\n</Steps>', ["Install:", "Run it."]),
-        (
-            '<ParamField name="limit" type="integer">\nHow many.\n</ParamField>',
-            ["limit (integer):", "How many."],
-        ),
-        ('<Card title="Pricing" href="/pricing" />\n\nText.', ["Pricing", "Text."]),
-        ('Tag {"[{ id: 1 }]"}{/* hidden */} here.', ["Tag [{ id: 1 }] here."]),
-    ],
-)
-def test_mdx_keeps_words_and_labels(built, mdx, lines):
-    assert built({"a.mdx": f"# Title\n\n{mdx}\n"}).lines() == lines
-
 
 @pytest.mark.parametrize("name", ["a.md", "a.mdx"])
 def test_code_is_never_altered(built, name):
@@ -56,6 +12,9 @@ def test_code_is_never_altered(built, name):
     [
         "---\ntitle: Keys\nlang: it\n---",
         '+++\ntitle = "Keys"\nlang = "it"\n+++',
+        '{\n  "title": "Keys",\n  "lang": "it"\n}',
+        '---json\n{"title": "Keys", "lang": "it"}\n---',
+        ';;;\n"title": "Keys",\n"lang": "it"\n;;;',
         "---\nTitle:\xa0Keys\nlang: it\n---",
     ],
 )
@@ -67,51 +26,19 @@ def test_front_matter_is_read_and_never_shown(built, front):
 
 @pytest.mark.parametrize(
     "front",
-    ["---\ntitle: Keys\na: [\n---", f"+++\ntitle = 'Keys'\na = {'[' * 5000}\n+++"],
-    ids=["yaml", "toml"],
+    [
+        "---\ntitle: Keys\na: [\n---",
+        f"+++\ntitle = 'Keys'\na = {'[' * 5000}\n+++",
+        f"+++\ntitle = 'Keys'\na = {'7' * 5000}\n+++",
+        f"+++\ntitle = 'Keys'\ntags = [0x{'f' * 5000}]\n+++",
+        f"---\ntitle: Keys\nslug: {'7' * 5000}\n---",
+    ],
+    ids=["yaml", "toml", "decimal", "hexadecimal", "yaml number"],
 )
 def test_broken_front_matter_is_a_warning(built, front):
     result = built({"a.md": f"{front}\nText."})
     assert result.names("resource") == ["Keys"]
     assert result.warnings[0].startswith("a.md:1: the front matter is not valid")
-
-
-@pytest.mark.parametrize(
-    "include",
-    [
-        '--8<-- "parts/b.md"',
-        "{! parts/b.md !}",
-        "<!-- @include: ./parts/b.md -->",
-        '{{% include "parts/b.md" %}}',
-        "[!INCLUDE [b](parts/b.md)]",
-        "import Shared from '/parts/b.md'\n\n<Shared />",
-    ],
-)
-def test_a_partial_is_read_into_its_page_only(built, include):
-    result = built({"a.md": f"# Title\n\n{include}\n", "parts/b.md": "Shared words."})
-    assert (result.lines(), result.links) == (["Shared words."], ["a.md"])
-
-
-@pytest.mark.parametrize(
-    "include", ["{* b.py *}", "<<< ./b.py", ':::code language="python" source="b.py":::']
-)
-def test_included_code_is_fenced(built, include):
-    assert built({"a.md": f"# Title\n\n{include}\n", "b.py": "# one\n"}).lines() == ["```py", "# one\n"]
-
-
-@pytest.mark.parametrize(
-    ("include", "warning"),
-    [
-        ('--8<-- "../b.md"', "is not inside the source"),
-        ('--8<-- "a.md"', "includes itself"),
-        ("[summary](docblock://store.ts?token=create)", "is not inside the source"),
-    ],
-)
-def test_an_include_that_cannot_be_read_is_a_warning(built, include, warning):
-    result = built({"a.md": f"# Title\n\nText.\n\n{include}\n", "../b.md": "Outside."})
-    assert result.lines() == ["Text."]
-    assert result.warnings[0].startswith("a.md:5: ")
-    assert warning in result.warnings[0]
 
 
 def test_built_html_gives_its_main_content_and_ids(built):
@@ -127,17 +54,41 @@ def test_built_html_gives_its_main_content_and_ids(built):
 @pytest.mark.parametrize(
     "page",
     [
-        "# {0}\nSource: https://x.example/{0}\n\n## Part\n\nText of {0}.\n\n",
-        "# {0}\n\nURL: https://x.example/{0}\n\n## Part\n\nText of {0}.\n\n",
-        '<doc title="{0}" url="https://x.example/{0}">\n## Part\n\nText of {0}.\n</doc>\n',
+        "# {0}\nSource: https://x.example/{0}\n\n{1}",
+        "# {0}\n\nURL: https://x.example/{0}\n\n{1}",
+        "# {0}\n\n**Source:** <https://x.example/{0}>\n\n# {0}\n\n{1}",
+        "---\n\nSource: https://x.example/{0}\nSection: Guides\n\n# {0}\n\n{1}",
+        "<!-- Source: https://x.example/{0} -->\n# {0}\n\n{1}",
+        "Title: {0}\nURL: https://x.example/{0}\n\n# {0}\n\n{1}",
+        '<doc title="{0}" url="https://x.example/{0}">\n{1}</doc>\n',
+        "---\ntitle: {0}\ntags:\n  - a\nurl: https://x.example/{0}\n---\n\n{1}",
+        "<page>\n---\ntitle: {0}\nsource_url: https://x.example/{0}\n---\n\n{1}</page>\n\n",
+        "# [{0}](https://x.example/{0})\n\n{1}",
+        "# {0} (/{0})\n\n{1}",
     ],
 )
 def test_llms_full_is_split_into_pages(built, page):
-    result = built({"llms-full.txt": page.format("one") + page.format("two")})
+    text = "".join(page.format(name, f"## Part\n\nText of {name}.\n\n") for name in ("one", "two"))
+    result = built({"llms-full.txt": text}, base_url="https://x.example/")
     assert [(each.title, each.url) for each in result.entries if each.pieces] == [
         (f"{name} › Part", f"https://x.example/{name}#part") for name in ("one", "two")
     ]
     assert result.lines() == ["Text of one.", "Text of two."]
+
+
+@pytest.mark.parametrize(
+    "separator", ["=== {} ===", "--- {} ---", "<!-- {} -->", "# File: {}", "=====\nFILE: {}\n====="]
+)
+def test_llms_full_is_split_at_the_names_of_files(built, separator):
+    pages = (f"{separator.format(f'guide/{name}.md')}\n\n# {name}\n\nText.\n\n" for name in ("one", "two"))
+    result = built({"llms-full.txt": "".join(pages)})
+    assert (result.links, result.lines()) == (["guide/one.md", "guide/two.md"], ["Text.", "Text."])
+
+
+def test_front_matter_in_a_sample_starts_no_page(built):
+    sample = "---\ntitle: Sample\n---\n"
+    result = built({"llms-full.txt": f"# Guide\n\n```md\n{sample}```\n"})
+    assert (result.names("resource"), result.lines()) == (["Guide"], ["```md", sample])
 
 
 def test_short_lines_divide_plain_text(built):
@@ -155,3 +106,12 @@ def test_a_skill_owns_its_reference_files(built):
         ("ship", "SKILL.md", "Ships a build."),
         ("ship", "references/flags.md", ""),
     ]
+
+
+def test_keywords_and_tags_are_kept(built):
+    (entry,) = built({"a.md": "---\nkeywords: sso, login\ntags: [auth]\n---\nText."}).entries
+    assert entry.keywords == ["sso", "login", "auth"]
+
+
+def test_an_object_without_a_title_is_no_front_matter(built):
+    assert built({"a.md": '{"port": 80}\n'}).lines() == ['{"port": 80}']

@@ -15,6 +15,8 @@ _ID = re.compile(r"(?<!\S)#([\w-]+)")
 _OPTION = re.compile(r"(type|open|new|select|attrs|markdown): *(.*)")
 _INDENTED = re.compile(r'(?:!!!|\?\?\?\+?)[ \t]*+([^\W\d][\w-]*+|(?="))(.*)|===([+!]{0,2})[ \t]++(".*)')
 _ALERT = re.compile(r"\[!([A-Za-z]+)\][-+]?")
+_DOCFX_TAB = re.compile(r"#{1,6} +\[([^\[\]]+)\]\(#tab/[^()]*\)[ \t]*|(?:---|\*\*\*)[ \t]*")
+_END_OF_TAB = Tag(Syntax.INDENTED, "tab", closes=True)
 # Docfx writes its embeds and its layout in the same way.
 _NO_ALERTS = ("include", "div", "video", "code")
 
@@ -23,6 +25,7 @@ def containers_plugin(md: MarkdownIt) -> None:
     add_block_rule(md, fenced_container, ":/")
     add_block_rule(md, indented_container, "!?=")
     add_block_rule(md, quotation, ">")
+    add_block_rule(md, docfx_tab, "#-*")
 
 
 def fenced_container(state: State, line: int, end: int, silent: bool) -> bool:
@@ -101,7 +104,6 @@ def quotation(state: State, line: int, end: int, silent: bool) -> bool:
     opener, margin = len(state.tokens), state.margin
     if silent:
         return True
-    state.margin = 0
     rules_block.blockquote(state, line, end, False)
     state.margin = margin
     first = state.tokens[opener + 1]
@@ -109,4 +111,17 @@ def quotation(state: State, line: int, end: int, silent: bool) -> bool:
     if alert and alert[1].lower() not in _NO_ALERTS:
         state.tokens[opener].meta["tag"] = Tag(Syntax.INDENTED, alert[1].lower())
         first.content = first.content[alert.end() :].lstrip()
+    return True
+
+
+def docfx_tab(state: State, line: int, _end: int, silent: bool) -> bool:
+    """`# [Label](#tab/id)` opens a tab. The next one, or a rule, closes it."""
+    match = state.match(_DOCFX_TAB, line)
+    if not (match and (match[1] or state.open_tags[_END_OF_TAB.key])):
+        return False
+    if not silent:
+        state.line = line + 1
+        emit_tag(state, _END_OF_TAB)
+        if match[1]:
+            emit_tag(state, Tag(Syntax.INDENTED, "tab", {"title": match[1]}))
     return True

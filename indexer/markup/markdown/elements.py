@@ -22,6 +22,7 @@ _DECLARATION = re.compile(r"(?:<\?[\w-]+\s[^<>]{0,400}\?>|<!(?i:doctype) [^<>]*>
 _INLINE_COMMENT = re.compile(
     r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->|\{/\*(?:[^*{]++|\*(?!/)|\{(?!/\*))*+\*/\s*\}"
 )
+_SUMMARY = re.compile(r"<summary\b.*</summary>[ \t]*")
 _FENCE_LINE = r"\n[ \t>]*+(?:```|~~~)"
 _MAY_BE_MARKDOWN = re.compile(r"\]\(|\]\[|\\\W|\{[{%]")
 _CODE_TAGS = ("{{highlight", "{%highlight", "{%codeblock")
@@ -31,6 +32,7 @@ _LOOK_AHEAD = 2000
 
 def elements_plugin(md: MarkdownIt) -> None:
     add_block_rule(md, comment, "<{")
+    add_block_rule(md, summary, "<")
     add_block_rule(md, block_tag, "<{")
     md.inline.ruler.push("tag", inline_tag)
 
@@ -52,15 +54,24 @@ def _ends_block(state: State, line: int) -> bool:
     return state.isEmpty(line) or not state.src[state.start(line)].isalpha()
 
 
+def summary(state: State, line: int, _end: int, silent: bool) -> bool:
+    """What `<details>` holds begins after it, and may be indented further than it is."""
+    match = state.match(_SUMMARY, line)
+    if match and not silent:
+        state.push("inline", "", 0).content = match[0]
+        state.line = line + 1
+        state.open_margin()
+    return bool(match)
+
+
 def block_tag(state: State, line: int, end: int, silent: bool) -> bool:
-    start = state.start(line)
-    tag = tag_at(state.src, start, state.eMarks[end - 1])
-    if tag is None:
+    found = state.tag(line, end)
+    if found is None:
         return False
-    after = start + len(tag.source)
+    tag, after = found
     if closer := _whole_element_end(state, tag, after, end):
         if not silent:
-            emit(state, *_whole_element(state, tag, start, closer))
+            emit(state, *_whole_element(state, tag, state.through(closer.end(), line), closer[0]))
             state.resume_at(closer.end(), line)
         return True
     if not _is_own_block(state, tag, after, interrupts=silent):
@@ -92,11 +103,13 @@ def _is_own_block(state: State, tag: Tag, after: int, *, interrupts: bool) -> bo
         return tag.name in ("p", "li", "hr")
     if components.is_block(tag):
         # "<div> groups things" names the tag.
-        return not rest[:1].islower() or state.src[after] != " " or bool(tag.attributes) or not tag.html_name
+        return not rest[:1].islower() or state.src[after] != " " or bool(tag.attributes)
     if not rest:
         return is_closed or not interrupts or tag.syntax is not Syntax.SHORTCODE
     if tag.is_empty or not is_closed:
         return not interrupts and rest.startswith("<") and rest.endswith("/>")
+    if not tag.attributes and rest[0] not in "<{":
+        return False
     has_label = bool(components.label_of(tag))
     if not re.search(rf"/\s*{re.escape(tag.name)}\b", rest):
         return has_label or not interrupts
@@ -121,15 +134,15 @@ def _whole_element_end(state: State, tag: Tag, after: int, end: int) -> re.Match
     return closer if closer and closer.end() <= state.eMarks[end - 1] else None
 
 
-def _whole_element(state: State, tag: Tag, start: int, closer: re.Match[str]) -> list[Node]:
+def _whole_element(state: State, tag: Tag, source: str, closer: str) -> list[Node]:
     if tag.key in _CODE_TAGS:
-        code = state.verbatim[start + len(tag.source) : closer.start()]
+        code = source.lstrip().removeprefix(tag.source).removesuffix(closer)
         return [Code(textwrap.dedent(code).strip("\n"), tag.get("", "lang"))]
     if tag.name == "script" and state.context.runs_templates:
         state.context.fills_expressions = True
     if components.kind_of(tag) is Kind.WORDLESS:
         return []
-    nodes = html_nodes(state.verbatim[start : closer.end()])
+    nodes = html_nodes(source)
     # Authors go on writing Markdown in the cells.
     for content in (content for node in walk(nodes) for content in inlines(node)):
         content[:] = [

@@ -14,6 +14,8 @@ class Include:
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
     is_code: bool = False
     title: str = ""
+    # What an MDX partial prints for `{name}` or `{props.name}`.
+    properties: tuple[tuple[str, str], ...] = ()
 
 
 def include_in(line: str) -> Include | None:

@@ -20,6 +20,7 @@ MAX_INCLUDES = 2000
 MAX_INCLUDED_CHARACTERS = 32_000_000
 _MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown", ".mdoc", ".txt", "")
 _LONGEST_LINE = 1000
+_PROPERTY = re.compile(r"\{(?<![$`{]\{)(?:props\.)?(\w+)\}")
 _SCISSORS = re.compile(r"-+8<-+[ \t]*")
 _IN_SAMPLE = re.compile(r"^([ \t]*+)((?:-+8<-+ |\{!|\{\{ ?#).{1,1000})$", re.MULTILINE)
 
@@ -53,8 +54,7 @@ def include_list(state: State, line: int, end: int, silent: bool) -> bool:
     return last is not None
 
 
-def include(state: State, wanted: Include | str, line: int) -> None:
-    wanted = Include(wanted) if isinstance(wanted, str) else wanted
+def include(state: State, wanted: Include, line: int) -> None:
     page = state.context
     found = includer(state).read(wanted, line)
     if found is None or page.file is None:
@@ -65,6 +65,8 @@ def include(state: State, wanted: Include | str, line: int) -> None:
         return
     outer_line = page.first_line
     _, body, page.first_line = split_front_matter(text, page.file, path)
+    if values := dict(wanted.properties):
+        body = _PROPERTY.sub(lambda match: values.get(match[1].lower()) or match[0], body)
     page.paths.append(path)
     State(body, page, state.tokens, state.level).read_all()
     page.paths.pop()
@@ -114,16 +116,19 @@ class _Includer:
             return None
         if path not in self._texts:
             self._texts[path] = file.include(path)
-        self._count_in(self._texts[path], line)
-        text = wanted.selection.of(self._texts[path], is_markdown=path.suffix.lower() in _MARKDOWN_SUFFIXES)
+        whole = self._texts[path]
+        longest_value = max((len(value) for _, value in wanted.properties), default=0)
+        repeats = max(1, len(wanted.selection.ranges))
+        self._count_in(len(whole) * repeats + longest_value * whole.count("{"), line)
+        text = wanted.selection.of(whole, is_markdown=path.suffix.lower() in _MARKDOWN_SUFFIXES)
         if text is None:
             page.warn(f"{wanted.path} has no part named {wanted.selection.name}; left out.", line)
             return None
         return path, text
 
-    def _count_in(self, text: str, line: int) -> None:
+    def _count_in(self, characters: int, line: int) -> None:
         self._count += 1
-        self._characters += len(text)
+        self._characters += characters
         if (
             len(self._page.paths) > MAX_INCLUDE_DEPTH
             or self._count > MAX_INCLUDES

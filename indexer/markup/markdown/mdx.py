@@ -5,10 +5,10 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from indexer.markup.markdown.include_forms import Include
 from indexer.markup.markdown.includes import include, includer
 from indexer.markup.markdown.rules import add_block_rule, context, emit_inline
 from indexer.markup.markdown.state import State
-from indexer.markup.markdown.tags import tag_at
 from indexer.markup.markdown.templates import front_matter_value
 
 _IMPORT = re.compile(
@@ -48,15 +48,20 @@ def partial(state: State, line: int, end: int, silent: bool) -> bool:
     imports, start = includer(state).imports, state.start(line)
     if not (imports or state.src.startswith("<Snippet", start)):
         return False
-    tag = tag_at(state.src, start, state.eMarks[end - 1])
-    if tag is None or tag.closes:
+    found = state.tag(line, end)
+    if found is None or found[0].closes:
         return False
+    tag, after = found
     target = imports.get(tag.name) or (tag.get("file") if tag.name == "Snippet" else "")
-    if target and not silent:
-        include(state, target, line)
-        state.context.opened.add(tag.key)
-        state.resume_at(start + len(tag.source), line)
-    return bool(target)
+    if not target or silent:
+        return bool(target)
+    before = len(state.tokens)
+    include(state, Include(target, properties=tuple(tag.attributes.items())), line)
+    if len(state.tokens) == before:
+        return False  # the file only defines a component, which is then read like any other
+    state.context.opened[tag.key] += not tag.is_empty
+    state.resume_at(after, line)
+    return True
 
 
 def jsx_expression(state: StateInline, silent: bool) -> bool:

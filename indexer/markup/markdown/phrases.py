@@ -46,7 +46,9 @@ def is_markup(tag: Tag, context: Context, *, is_at_edge: bool = True) -> bool:
     if name in ("br", "wbr") or (tag.attributes and name in HTML_PHRASES):
         return True
     if tag.closes:
-        return tag.key in context.opened or (is_at_edge and (name in HTML_BLOCKS or name in HTML_PHRASES))
+        return context.opened[tag.key] > 0 or (is_at_edge and (name in HTML_BLOCKS or name in HTML_PHRASES))
+    if name == "li" and (context.opened["<ul"] or context.opened["<ol"]):
+        return True
     if not is_at_edge or components.kind_of(tag) is Kind.WORDLESS:
         return False
     has_values = "=" in tag.source and (name in HTML_BLOCKS or name in HTML_VOIDS or context.is_mdx)
@@ -59,7 +61,8 @@ def is_component_statement(tag: Tag) -> bool:
 
 def note_markup(tag: Tag, context: Context) -> None:
     """What a tag changes for the text after it."""
-    context.opened.add(tag.key)
+    if not tag.is_empty:
+        context.opened[tag.key] = max(0, context.opened[tag.key] + (-1 if tag.closes else 1))
     if tag.syntax is Syntax.STATEMENT and tag.name == "raw":
         context.is_in_raw = not tag.closes
     elif tag.syntax is Syntax.STATEMENT:
@@ -122,8 +125,7 @@ class Phrase:
             self._starts[at] = len(self._parts)
         elif not tag.closes and not (self._is_title and not tag.html_name and components.label_of(tag)):
             self._parts += self._element(tag, [])
-        if partner is None or tag.syntax is Syntax.STATEMENT:
-            note_markup(tag, self._context)
+        note_markup(tag, self._context)
         self._follows_markup = True
 
     def _is_markup(self, at: int, tag: Tag, partner: int | None) -> bool:

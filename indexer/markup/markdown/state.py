@@ -1,6 +1,7 @@
 """What the rules know while one page is parsed."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,12 +13,13 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from indexer.markup.markdown.tags import closing_keys
+from indexer.markup.markdown.tags import Tag, closing_keys, tag_at
 from indexer.source_file import SourceFile
 
 MAX_NESTING = 40
 # A list and its item are a level each.
 MAX_LEVEL = 2 * MAX_NESTING
+_MOST_LINES_OF_A_TAG = 30
 # Text pasted from a web page has no-break spaces where a heading or an item needs a plain one.
 _NO_BREAK_SPACE = re.compile(r"^([ \t]*+(?:#{1,6}|[-*+]|\d{1,9}[.)]))\xa0", re.MULTILINE)
 
@@ -36,9 +38,9 @@ class Context:
     # The line, in the last of those files, of the text that is being parsed.
     first_line: int = 1
     env: dict[str, Any] = field(default_factory=dict)
-    # The keys of the tags that the page closes outside its code, and of those that it has opened so far.
+    # The keys of the tags that the page closes outside its code, and of those that are open at this point.
     closed: set[str] = field(default_factory=set)
-    opened: set[str] = field(default_factory=set)
+    opened: Counter[str] = field(default_factory=Counter)
     # After a template tag or a script, `{{ name }}` is filled in by the generator and never shown.
     fills_expressions: bool = False
     is_in_raw: bool = False
@@ -105,6 +107,24 @@ class State(StateBlock):
             self._searches[pattern] = position, match
         return match
 
+    def tag(self, line: int, end: int) -> tuple[Tag, int] | None:
+        """The tag that starts the line, and the position after it."""
+        start = self.start(line)
+        if self.bMarks[line + 1] <= self.eMarks[line] + 1:
+            tag = tag_at(self.src, start, self.eMarks[end - 1])
+            return (tag, start + len(tag.source)) if tag else None
+        # In a quotation, each of its lines has a marker in front.
+        text = "\n".join(map(self.text, range(line, min(end, line + _MOST_LINES_OF_A_TAG))))
+        if not (tag := tag_at(text, 0, len(text))):
+            return None
+        return tag, self.start(line + tag.source.count("\n")) + len(tag.source.rpartition("\n")[2])
+
+    def through(self, position: int, line: int) -> str:
+        """From this line to `position`, without what the lists and quotations around it put in front."""
+        last = bisect_left(self.eMarks, position, line)
+        text = self.code(line, last + 1, self.sCount[line])
+        return text[: len(text) - 1 - (self.eMarks[last] - position)]
+
     def code(self, first: int, end: int, indent: int) -> str:
         source, self.src = self.src, self.verbatim
         text = self.getLines(first, end, indent, True)
@@ -114,8 +134,7 @@ class State(StateBlock):
     def resume_at(self, position: int, line: int) -> None:
         """End the block that began on `line`. What is left of its last line starts the next block."""
         column = self.sCount[line]
-        while self.eMarks[line] < position:
-            line += 1
+        line = bisect_left(self.eMarks, position, line)
         position = self.skipSpaces(position)
         if position >= self.eMarks[line]:
             self.line = line + 1

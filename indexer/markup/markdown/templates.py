@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_inline import StateInline
 
-from indexer.markup.markdown.rules import add_block_rule, context, emit_inline
+from indexer.markup.markdown.rules import add_block_rule, context, emit_inline, inline_of
 from indexer.markup.markdown.state import Context, State
 from indexer.markup.markdown.tags import Syntax, tag_at
 
@@ -53,7 +53,9 @@ def printed_value(state: StateInline, silent: bool) -> bool:
     else:
         return False
     if not silent:
-        emit_inline(state, text)
+        # Hugo reads what `{{% param %}}` prints as Markdown. Braces could make that endless.
+        is_markdown = source.startswith("{{%") and "{" not in text
+        emit_inline(state, *(inline_of(state, text) if is_markdown else [text]))
     state.pos += len(source)
     return True
 

@@ -1,0 +1,28 @@
+import random
+
+from indexer.markup.markdown.inline import parsed_parts, short_cut
+from indexer.markup.markdown.parser import parser
+from indexer.markup.markdown.phrases import without_tags
+from indexer.markup.markdown.state import Context
+
+PARTS = [
+    *"[]()\\!*<>{}`& ",
+    *("[a](b.md)", "[a\\.b](#c)", "[`a`](b)", "![i](x.png)", "[](y)", "`a[b](c)`", "word", "&amp;"),
+    *('<a name="n"></a>', "<br />", "<b>", "</b>", "{#id}"),
+]
+
+
+def characters(content):
+    """The two ways cut the same text at different places."""
+    return [each for part in content for each in (part if isinstance(part, str) else [part]) if each != " "]
+
+
+def test_the_short_cut_agrees_with_the_parser():
+    choose, compared = random.Random(1), 0
+    for _ in range(10_000):
+        source = "".join(choose.choices(PARTS, k=choose.randint(1, 7)))
+        if (quick := short_cut(source)) is not None:
+            context = Context(parser(is_myst=False), parser(is_myst=False))
+            assert characters(quick) == characters(without_tags(parsed_parts(source, context))), source
+            compared += 1
+    assert compared > 2500
