@@ -9,7 +9,7 @@ from indexer.markup.html.elements import element_nodes
 from indexer.markup.html.furniture import main_content
 from indexer.markup.html.parsing import attribute, parse_html
 from indexer.readers.page import Page, page_entries
-from indexer.sites.links import page_link, web_address
+from indexer.sites.links import page_link, page_url, web_address
 from indexer.source_file import PassedOver, SourceFile
 from search.index.languages import language_code
 from search.index.model import Entry
@@ -24,16 +24,17 @@ def read_html(file: SourceFile) -> list[Entry]:
     front, text, _ = split_front_matter(file.text, file, file.path)
     if not front and text.lstrip().startswith(("{%", "{{", "{#")):
         raise PassedOver("a theme's template, not a page")
-    document = parse_html(_SHORTCODE.sub(" ", text) if front else text)
+    document = parse_html(_SHORTCODE.sub(" ", text) if file.site.has_html_sources else text)
     _check_is_a_page(file, document)
     if document.body is None:
         raise PassedOver("holds no text")
     title = document.css_first("head > title")
     canonical = web_address(attribute(document.css_first("link[rel=canonical i]"), "href"))
     route = str(file.relative).removesuffix("index.html") if file.relative.name == "index.html" else None
+    url = page_url(file, front) if file.site.has_html_sources else page_link(file, route)
     main = main_content(document.body)
     page = Page(
-        canonical.partition("#")[0] or page_link(file, route),
+        canonical.partition("#")[0] or url,
         element_nodes(main),
         title="" if main.css_first("h1") or not title else title.text(),
         description=_meta(document, "description"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,6 @@ from indexer.pieces import LONGEST_PIECE, one_line
 from indexer.readers import flat_page
 from indexer.readers.error_pages import error_sections, table_errors
 from indexer.readers.route_sections import section_route
-from indexer.sites.anchors import heading_ids
 from indexer.sites.links import with_anchor
 from indexer.source_file import SourceFile
 from search.index.languages import language_code
@@ -24,6 +23,7 @@ from search.index.model import REFERENCE, Entry, Form, Piece, Role
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _LONGEST_TITLE = 300
 _MOST_KEYWORDS = 50
+_MOST_NAMES = 200
 
 
 @dataclass
@@ -55,7 +55,7 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
         return flat_page.page_entries(file, old)
     sections = divide(page.nodes)
     if page.generates_ids:
-        _add_generated_ids(page.nodes, sections, file.site.anchor_style)
+        _name_as_generated(file, page.nodes, sections)
     top = _top_section(sections)
     page_title = (one_line(page.title or page.setting("title")) or _title(file, sections, top))[
         :_LONGEST_TITLE
@@ -64,8 +64,10 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     entries: list[Entry] = []
     trail: list[Section] = []
     for section, code in error_sections(file, sections, page_title):
-        own_anchor = "" if section is top or not section.anchors else section.anchors[0]
-        trail = [each for each in trail if each.level < section.level]
+        trail = [each for each in trail if _encloses(each, section)]
+        # An object with no anchor of its own is reached through its section.
+        holders = [section, *reversed(trail)] if section.api_object else [section]
+        own_anchor = next((each.anchors[0] for each in holders if each.anchors and each is not top), "")
         headings = [each.title[:_LONGEST_TITLE] for each in trail]
         entry = Entry(
             "resource",
@@ -88,13 +90,20 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     return entries
 
 
-def _add_generated_ids(nodes: Sequence[Node], sections: list[Section], style: str) -> None:
+def _encloses(outer: Section, inner: Section) -> bool:
+    return outer.level < inner.level and (inner.api_object is not None or outer.api_object is None)
+
+
+def _name_as_generated(file: SourceFile, nodes: Sequence[Node], sections: list[Section]) -> None:
     """A heading that opens no section still takes an id, and so counts when ids are numbered."""
     headings = [node for node in walk(nodes) if isinstance(node, Heading)]
-    ids = dict(zip(map(id, headings), heading_ids(headings, style), strict=True))
+    ids = dict(zip(map(id, headings), file.site.heading_ids(headings), strict=True))
     has_labels = len(headings) > sum(id(section.heading) in ids for section in sections)
     for section in sections:
-        section.anchors += filter(None, [ids.get(id(section.heading))])
+        if (heading := section.heading) and not section.api_object:
+            section.anchors += filter(None, [ids[id(heading)]])
+            if (title := file.site.heading_title(heading)) != heading.title:
+                section.heading = replace(heading, title=title)
         if has_labels:
             section.nodes += [Anchor(name) for node in walk(section.nodes) if (name := ids.get(id(node)))]
 
@@ -103,7 +112,8 @@ def _fill(file: SourceFile, entry: Entry, section: Section, own_anchor: str) -> 
     renderer = Renderer(partial(_internal_target, file))
     if api := section.api_object:
         entry.object_kind = api.kind
-        entry.aliases = list(dict.fromkeys(name[:_LONGEST_TITLE] for name in (api.name, *api.other_names)))
+        names = (api.name, *api.other_names)[:_MOST_NAMES]
+        entry.aliases = list(dict.fromkeys(name[:_LONGEST_TITLE] for name in names))
         lines = [line for each in api.signatures if (line := one_line(each))] or [entry.name]
         entry.pieces = [piece for line in lines for piece in _signature(line)]
     entry.pieces += renderer.render(section.nodes)

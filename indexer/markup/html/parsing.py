@@ -42,8 +42,10 @@ _ENDS = {
     "option": _names("option"),
 }
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
+# Most of the tags of a page with highlighted code, and no danger.
+_PLAIN_SPAN = r'span class="[^"]{0,100}+">[^<]*+</span>'
 _TAG = re.compile(
-    rf"<(?:!--.*?(?:-->|\Z)|(script|style)[\s>].*?(?:</\1|\Z)|(/?)([a-z][^\s/>]*+)({_ATTRIBUTES}))",
+    rf"<(?:{_PLAIN_SPAN}|!--.*?(?:-->|\Z)|(script|style)[\s>].*?(?:</\1|\Z)|(/?)([a-z][^\s/>]*+)({_ATTRIBUTES}))",
     re.I | re.S,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
@@ -92,6 +94,7 @@ def _runaway_formatting(html: str) -> set[str]:
     for tag in _TAG.finditer(html):
         _, closes, name, attributes = tag.groups()
         if not name:
+            size.add("", "")
             continue
         name = name.lower()
         if not closes:
