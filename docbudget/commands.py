@@ -43,7 +43,7 @@ _PANELS = {
     "Start": ("fetch", "build", "connect", "skill"),
     "Look up": ("query", "read"),
     "Serve": ("serve", "stdio", "catalogue", "misses"),
-    "Release": ("check", "eval", "diff", "publish"),
+    "Pipeline": ("check", "eval", "diff", "publish"),
 }
 _VERBS: dict[str, Callable[..., object]] = {
     each.name or each.callback.__name__: each.callback

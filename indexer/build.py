@@ -1,4 +1,4 @@
-"""A build, from the sources to a new current release."""
+"""A build, from the sources to a new current generation."""
 
 import os
 import time
@@ -14,7 +14,7 @@ from indexer.sites.summary import SiteSummary, summarise
 from indexer.source_file import SourceFile
 from indexer.workers import Workers
 from search.errors import InputError
-from search.index.layout import new_release
+from search.index.layout import new_generation
 from search.index.manifest import BuildOptions
 from search.index.tokens import check_encoding
 from search.index.writer import IndexWriter
@@ -77,15 +77,15 @@ def build(
     sites = summarise((file, outcome.batch) for file, outcome in written if outcome.batch)
     synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
     with (
-        new_release(out) as release,
-        IndexWriter(release, BuildOptions(config.encoding, config.name, synonyms)) as writer,
+        new_generation(out) as generation,
+        IndexWriter(generation, BuildOptions(config.encoding, config.name, synonyms)) as writer,
     ):
         for file, outcome in written:
             assert outcome.batch
             writer.add(outcome.batch)
             reuse.note_written(file, outcome)
             outcome.batch = None
-        reuse.save(release)
+        reuse.save(generation)
         manifest = writer.finish()
     seconds = round(time.perf_counter() - started, 2)
     reused = len(files) - len(unread)

@@ -1,4 +1,4 @@
-"""`python -m indexer`: the commands of a release pipeline."""
+"""`python -m indexer`: the commands of a pipeline."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +9,7 @@ import typer
 from indexer.progress import shown_progress
 from search.console import Json, new_app
 from search.errors import IndexUnavailableError, InputError
-from search.index.layout import DEFAULT_INDEX, current_release
+from search.index.layout import DEFAULT_INDEX, current_generation
 from search.terminal import note, print_json, run, show
 
 app = new_app("Build, check, compare and publish docbudget indexes.")
@@ -160,12 +160,12 @@ def publish(
         for each in () if as_json else listing.releases:
             show(f"{each.id}  {each.published}{'  current' * (each.id == listing.current)}")
         return
-    publication = store.make_current(release.strip()) if release else store.publish(current_release(index))
+    current = store.make_current(release.strip()) if release else store.publish(current_generation(index))
     removed = store.prune(keep) if keep else []
     if as_json:
-        print_json(vars(publication) | ({"removed": removed} if keep else {}))
+        print_json(vars(current) | ({"removed": removed} if keep else {}))
     else:
-        show(f"Release {publication.id} is current at {destination}.")
+        show(f"Release {current.id} is current at {destination}.")
         for release_id in removed:
             show(f"Removed {release_id}.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from search.errors import DocBudgetError
 from search.files import load_table
-from search.index.layout import current_release
+from search.index.layout import current_generation
 
 # Not in the manifest, so never published: it names paths of this machine.
 _FILE = "recipe.json"
@@ -25,12 +25,12 @@ class Recipe:
     def save(self, index: Path) -> None:
         # A later build may have replaced the generation already.
         with suppress(OSError, DocBudgetError):
-            (current_release(index) / _FILE).write_text(json.dumps(asdict(self), default=str))
+            (current_generation(index) / _FILE).write_text(json.dumps(asdict(self), default=str))
 
     @classmethod
     def of(cls, index: Path) -> "Recipe | None":
         with suppress(OSError, ValueError, DocBudgetError):
-            return load_table(cls, json.loads((current_release(index) / _FILE).read_bytes()), _FILE)
+            return load_table(cls, json.loads((current_generation(index) / _FILE).read_bytes()), _FILE)
         return None
 
     def arguments(self, index: Path) -> list[str]:

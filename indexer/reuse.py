@@ -1,4 +1,4 @@
-"""Takes the batches of unchanged files from the previous release, instead of reading them again."""
+"""Takes the batches of unchanged files from the previous generation, instead of reading them again."""
 
 import hashlib
 import re
@@ -15,7 +15,7 @@ from indexer.outcome import Outcome
 from indexer.source_file import SourceFile, fingerprint
 from search.errors import IndexUnavailableError
 from search.index.batch import STREAMS
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.manifest import Manifest
 
 RECORDS = "sources.json"
@@ -40,14 +40,14 @@ class Reuse:
         self._previous: dict[str, Record] = {}
         self._streams: list[bytes] = []
         try:
-            release = current_release(index)
-            stored = orjson.loads((release / RECORDS).read_bytes())
+            generation = current_generation(index)
+            stored = orjson.loads((generation / RECORDS).read_bytes())
             if stored["recipe"] == self._recipe:
-                Manifest.read(release).verify(release)
-                self._streams = [(release / name).read_bytes() for name in STREAMS]
+                Manifest.read(generation).verify(generation)
+                self._streams = [(generation / name).read_bytes() for name in STREAMS]
                 self._previous = {key: Record(**record) for key, record in stored["files"].items()}
         except (IndexUnavailableError, OSError, ValueError, KeyError):
-            pass  # with no sound previous release, every file is read
+            pass  # with no sound previous generation, every file is read
 
     def outcome(self, file: SourceFile) -> Outcome | None:
         record = self._previous.get(self._key(file))
@@ -70,8 +70,8 @@ class Reuse:
             spans = list(zip(starts, self._written, strict=True))
             self._records[self._key(file)] = Record(outcome.consulted, outcome.included, spans)
 
-    def save(self, release: Path) -> None:
-        (release / RECORDS).write_bytes(orjson.dumps({"recipe": self._recipe, "files": self._records}))
+    def save(self, generation: Path) -> None:
+        (generation / RECORDS).write_bytes(orjson.dumps({"recipe": self._recipe, "files": self._records}))
 
     def _key(self, file: SourceFile) -> str:
         if id(file.source) not in self._settings:

@@ -38,7 +38,7 @@ class SearchResult:
 
 
 class DocSearch:
-    """One release of an index. It is safe to share between threads, and never changes once open."""
+    """An index as it was when opened. It never changes, and is safe to share between threads."""
 
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine

@@ -25,7 +25,7 @@ _GENERATION = re.compile(r"release-[0-9a-f]{16}")
 _TANTIVY_IO_FAILURE = re.compile(r"[\w ]+(?= \(os error \d+\))|(?<=message: \")[^\"]+|io::Error")
 
 
-def current_release(index: Path) -> Path:
+def current_generation(index: Path) -> Path:
     try:
         name = (index / _POINTER).read_bytes().decode(errors="replace").strip()
     except OSError as error:
@@ -34,7 +34,7 @@ def current_release(index: Path) -> Path:
             "Run `python -m indexer build` first, or name the index with --index.",
         ) from error
     if not _GENERATION.fullmatch(name):
-        raise damaged(index / _POINTER, "it names no release")
+        raise damaged(index / _POINTER, "it names no generation")
     return index / name
 
 
@@ -45,7 +45,7 @@ def is_built_index(folder: Path) -> bool:
 
 
 @contextmanager
-def new_release(index: Path) -> Iterator[Path]:
+def new_generation(index: Path) -> Iterator[Path]:
     """An empty folder that becomes the current generation if the block ends well, and is removed if not."""
     from filelock import FileLock
 
@@ -95,7 +95,7 @@ def _claim(index: Path) -> None:
 
 def _pointed_at(index: Path) -> Path | None:
     with suppress(IndexUnavailableError):
-        return current_release(index)
+        return current_generation(index)
     return None
 
 

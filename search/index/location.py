@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.snapshot import Snapshot
 
 
@@ -16,15 +16,15 @@ class Location:
 
             self._store = Store(self._address)
 
-    def release(self) -> str:
+    def stamp(self) -> str:
         """A cheap look at what is current. The value changes when that does."""
-        return self._store.current().sha256 if self._store else current_release(Path(self._address)).name
+        return self._store.current().sha256 if self._store else current_generation(Path(self._address)).name
 
     def open(self) -> Snapshot:
         if self._store is None:
             return Snapshot.open(Path(self._address))
-        with self._store.unpacked(self._store.current()) as release:
-            return Snapshot.open_release(release)
+        with self._store.unpacked(self._store.current()) as generation:
+            return Snapshot.open_generation(generation)
 
 
 def is_published(address: str) -> bool:

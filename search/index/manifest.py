@@ -59,7 +59,7 @@ class Manifest:
             record = orjson.loads((folder / MANIFEST).read_bytes())
             if record["format"] > FORMAT_VERSION:
                 raise IndexUnavailableError(
-                    f"{folder}: this index has format {record['format']}, from a newer release of docbudget; "
+                    f"{folder}: this index has format {record['format']}, from a newer version of docbudget; "
                     f"this one reads up to format {FORMAT_VERSION}.",
                     "Upgrade docbudget, or build the index again.",
                 )

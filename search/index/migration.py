@@ -16,9 +16,9 @@ from search.index.writer import IndexWriter
 _ENTRIES_A_BATCH = 200
 
 
-def derive_again(release: Path, manifest: Manifest, scratch: Path) -> Manifest:
-    """Write a current index into `scratch` from the release's stored text. The release is only read."""
-    entries = _stored_entries(release)
+def derive_again(generation: Path, manifest: Manifest, scratch: Path) -> Manifest:
+    """Write a current index into `scratch` from the generation's stored text. The generation is only read."""
+    entries = _stored_entries(generation)
     counter = token_counter(manifest.profile.encoding)
     with IndexWriter(scratch, manifest.profile) as writer:
         while some := list(islice(entries, _ENTRIES_A_BATCH)):
@@ -26,8 +26,8 @@ def derive_again(release: Path, manifest: Manifest, scratch: Path) -> Manifest:
         return writer.finish()
 
 
-def _stored_entries(release: Path) -> Iterator[Entry]:
-    with (release / ENTRIES).open("rb") as heads, (release / PASSAGES).open("rb") as passages:
+def _stored_entries(generation: Path) -> Iterator[Entry]:
+    with (generation / ENTRIES).open("rb") as heads, (generation / PASSAGES).open("rb") as passages:
         yield from map(_with_raisers_marked, stored_entries(heads, passages))
 
 

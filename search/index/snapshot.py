@@ -1,4 +1,4 @@
-"""One release, open for reading. It never changes, and outlives the removal of its files."""
+"""One generation, open for reading. It never changes, and outlives the removal of its files."""
 
 import tempfile
 from bisect import bisect_right
@@ -18,7 +18,7 @@ from search.index import postings
 from search.index.analysis import term_id
 from search.index.batch import PIECE_ROW, PIECE_STRUCT, PieceRow
 from search.index.code_languages import CODE_LANGUAGES
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.links import INBOUND_ROW, INBOUND_TABLE, INBOUND_TERMS, LINK_ROW, LINKS
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
 from search.index.model import RESOURCE, Entry, Label, Piece
@@ -60,31 +60,31 @@ class Snapshot(Tables):
     @classmethod
     def open(cls, index: Path) -> "Snapshot":
         while True:
-            release = current_release(index)
+            generation = current_generation(index)
             try:
-                return cls.open_release(release)
+                return cls.open_generation(generation)
             except IndexUnavailableError:
-                # A build may have replaced the release between reading its name and opening it.
-                if current_release(index) == release:
+                # A build may have replaced the generation between reading its name and opening it.
+                if current_generation(index) == generation:
                     raise
 
     @classmethod
-    def open_release(cls, release: Path) -> "Snapshot":
-        manifest = Manifest.read(release)
+    def open_generation(cls, generation: Path) -> "Snapshot":
+        manifest = Manifest.read(generation)
         try:
             # The check is partly hidden behind the loading of the vocabulary.
             with ThreadPoolExecutor(1) as pool:
-                verified = pool.submit(manifest.verify, release)
+                verified = pool.submit(manifest.verify, generation)
                 token_counter(manifest.profile.encoding)
                 verified.result()
-            if manifest.derived == DERIVED_VERSION and postings.is_readable(release / postings.FOLDER):
-                return cls(release, manifest)
+            if manifest.derived == DERIVED_VERSION and postings.is_readable(generation / postings.FOLDER):
+                return cls(generation, manifest)
             from search.index.migration import derive_again
 
             with tempfile.TemporaryDirectory(prefix="docbudget-") as scratch:
-                return cls(Path(scratch), derive_again(release, manifest, Path(scratch)))
+                return cls(Path(scratch), derive_again(generation, manifest, Path(scratch)))
         except (OSError, ValueError) as error:
-            raise damaged(release, str(error)) from error
+            raise damaged(generation, str(error)) from error
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

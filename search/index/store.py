@@ -1,4 +1,4 @@
-"""Published releases, in a folder or an S3-compatible bucket.
+"""Releases: generations of an index that are published to a folder or an S3-compatible bucket.
 
 releases/<id>-<checksum>.tar.gz   an index, never changed once written
 releases/<id>.json                its name, checksum and time
@@ -35,7 +35,7 @@ class _DamagedRecordError(IndexUnavailableError):
 
 
 @dataclass(frozen=True)
-class Publication:
+class Release:
     id: str
     artifact: str
     sha256: str
@@ -46,7 +46,7 @@ class Publication:
 class Listing:
     current: str | None
     # The oldest first.
-    releases: list[Publication]
+    releases: list[Release]
     # What is wrong with each record that cannot be read.
     warnings: list[str]
 
@@ -58,26 +58,26 @@ class Store:
         with self._scratch():
             self._files: Files = Bucket(location) if "://" in location else Folder(Path(location))
 
-    def publish(self, generation: Path) -> Publication:
+    def publish(self, generation: Path) -> Release:
         manifest = Manifest.read(generation)
         manifest.verify(generation)
         with self._scratch() as scratch:
             self._refuse_foreign_pointer(scratch)
-        publication = self._already_published(manifest) or self._upload(generation, manifest)
-        self._point_at(publication)
-        return publication
+        release = self._already_published(manifest) or self._upload(generation, manifest)
+        self._point_at(release)
+        return release
 
-    def make_current(self, release_id: str) -> Publication:
+    def make_current(self, release_id: str) -> Release:
         with self._scratch():
             known = {Path(name).stem: name for name in self._record_names()}
         if release_id not in known:
             remedy = did_you_mean(release_id, known) if known else _PUBLISH
             raise IndexUnavailableError(f"{self._location}: no release '{release_id}'.", remedy)
-        publication = self._read(known[release_id])
-        with self.unpacked(publication) as release:
-            Manifest.read(release).verify(release)
-        self._point_at(publication)
-        return publication
+        release = self._read(known[release_id])
+        with self.unpacked(release) as generation:
+            Manifest.read(generation).verify(generation)
+        self._point_at(release)
+        return release
 
     def prune(self, keep: int) -> list[str]:
         """Removes all but the newest `keep` releases and the current one. Returns the ids removed."""
@@ -96,10 +96,10 @@ class Store:
                     self._files.remove(name)
         return removed
 
-    def history(self) -> list[Publication]:
+    def history(self) -> list[Release]:
         return self.listing().releases
 
-    def current(self) -> Publication:
+    def current(self) -> Release:
         return self._read(POINTER)
 
     def listing(self) -> Listing:
@@ -119,36 +119,36 @@ class Store:
         return Listing(current.id if current else None, releases, warnings)
 
     @contextmanager
-    def unpacked(self, publication: Publication) -> Iterator[Path]:
+    def unpacked(self, release: Release) -> Iterator[Path]:
         """The release's files, in a scratch folder that lasts for the block."""
-        where = f"{self._location}: {publication.artifact}"
+        where = f"{self._location}: {release.artifact}"
         with self._scratch() as scratch:
-            archive, release = scratch / "artifact", scratch / "release"
-            self._files.get(publication.artifact, archive)
-            if checksum(archive) != publication.sha256:
+            archive, generation = scratch / "artifact", scratch / "generation"
+            self._files.get(release.artifact, archive)
+            if checksum(archive) != release.sha256:
                 raise IndexUnavailableError(f"{where} is damaged: its checksum differs.", _PUBLISH)
             try:
-                _unpack(archive, release)
+                _unpack(archive, generation)
             except (tarfile.TarError, EOFError, zlib.error) as error:
                 raise IndexUnavailableError(f"{where} is not an index: {error}.", _PUBLISH) from error
             try:
-                yield release
+                yield generation
             except IndexUnavailableError as error:
                 # The scratch folder is gone by the time anyone reads the message.
                 remedy = _PUBLISH if error.remedy == REBUILD else error.remedy
-                raise IndexUnavailableError(error.cause.replace(str(release), where), remedy) from error
+                raise IndexUnavailableError(error.cause.replace(str(generation), where), remedy) from error
 
-    def _already_published(self, manifest: Manifest) -> Publication | None:
+    def _already_published(self, manifest: Manifest) -> Release | None:
         """Not if that copy is damaged, or from a docbudget whose files a server would derive again."""
         with suppress(IndexUnavailableError):
-            publication = self._read(_record_name(manifest.id))
-            with self.unpacked(publication) as release:
-                stored = Manifest.read(release)
+            release = self._read(_record_name(manifest.id))
+            with self.unpacked(release) as generation:
+                stored = Manifest.read(generation)
             if (stored.id, stored.format, stored.derived) == (manifest.id, manifest.format, manifest.derived):
-                return publication
+                return release
         return None
 
-    def _upload(self, generation: Path, manifest: Manifest) -> Publication:
+    def _upload(self, generation: Path, manifest: Manifest) -> Release:
         with self._scratch() as scratch:
             archive = scratch / "artifact"
             with tarfile.open(archive, "w:gz", compresslevel=3, dereference=True) as tar:
@@ -156,18 +156,16 @@ class Store:
                     tar.add(generation / name, name, filter=_anonymous)
             digest = checksum(archive)
             now = datetime.now(UTC).isoformat(timespec="milliseconds")
-            publication = Publication(
-                manifest.id, f"releases/{manifest.id}-{digest[:12]}.tar.gz", digest, now
-            )
-            self._files.put(archive, publication.artifact)
-        self._write(publication, _record_name(publication.id))
-        return publication
+            release = Release(manifest.id, f"releases/{manifest.id}-{digest[:12]}.tar.gz", digest, now)
+            self._files.put(archive, release.artifact)
+        self._write(release, _record_name(release.id))
+        return release
 
-    def _point_at(self, publication: Publication) -> None:
+    def _point_at(self, release: Release) -> None:
         with suppress(IndexUnavailableError):
-            if self.current() == publication:
+            if self.current() == release:
                 return
-        self._write(publication, POINTER)
+        self._write(release, POINTER)
 
     def _record_names(self) -> list[str]:
         return sorted(filter(_RECORD.fullmatch, self._files.names("releases")))
@@ -185,22 +183,20 @@ class Store:
                     "Publish to another folder or prefix.",
                 )
 
-    def _read(self, name: str) -> Publication:
+    def _read(self, name: str) -> Release:
         with self._scratch() as scratch:
             self._files.get(name, scratch / "record")
             try:
                 record = orjson.loads((scratch / "record").read_bytes())
                 if _ARTIFACT.fullmatch(record["artifact"]) and name in (POINTER, _record_name(record["id"])):
-                    return Publication(
-                        *(str(record[key]) for key in ("id", "artifact", "sha256", "published"))
-                    )
+                    return Release(*(str(record[key]) for key in ("id", "artifact", "sha256", "published")))
             except (ValueError, KeyError, TypeError):
                 pass
         raise _DamagedRecordError(f"{self._location}: {name} is damaged.", _PUBLISH)
 
-    def _write(self, publication: Publication, name: str) -> None:
+    def _write(self, release: Release, name: str) -> None:
         with self._scratch() as scratch:
-            (scratch / "record").write_bytes(orjson.dumps(publication))
+            (scratch / "record").write_bytes(orjson.dumps(release))
             self._files.put(scratch / "record", name)
 
     @contextmanager

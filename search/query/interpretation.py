@@ -14,7 +14,7 @@ from search.query.scope import Scope
 
 _QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
 _MOST_PHRASES = 3
-_ABOUT_A_RELEASE = re.compile(
+_ABOUT_RELEASE_NOTES = re.compile(
     r"\breleas|change-?log|\bchange[sd]\b|what['’]?s new|\bnew in\b|\bversion|deprecat|breaking|upgrad|migrat"
     r"|\b(?:added|removed|introduced|fixed|since)\b|\bv\d|\b\d+\.\d|nouveaut|changements|novita|rilasci"
 )
@@ -38,8 +38,8 @@ class Interpretation:
         return is_about_a_failure(self.text)
 
     @property
-    def is_about_a_release(self) -> bool:
-        return _ABOUT_A_RELEASE.search(fold(self.text)) is not None
+    def is_about_release_notes(self) -> bool:
+        return _ABOUT_RELEASE_NOTES.search(fold(self.text)) is not None
 
 
 def interpret(

@@ -182,9 +182,9 @@ def named_product(evidence: Evidence) -> Floats | None:
 
 
 def release_notes(evidence: Evidence) -> Floats | None:
-    """They name everything once and explain little, unless a release is what the query is about."""
+    """They name everything once and explain little, unless the query asks what changed."""
     rows = evidence.found.entry_rows
-    if not np.count_nonzero(rows["is_secondary"]) or evidence.query.is_about_a_release:
+    if not np.count_nonzero(rows["is_secondary"]) or evidence.query.is_about_release_notes:
         return None
     are_notes: Floats = (rows["is_secondary"] & (rows["kind"] == RESOURCE) & ~rows["is_card"]) * 1.0
     return are_notes

@@ -22,7 +22,7 @@ def add_tools(
     headroom: float | None = None,
     meta_prefix: str | None = None,
 ) -> None:
-    """The host keeps its own tools, and decides who may call. The tools follow new releases of `index`."""
+    """The host keeps its own tools, and decides who may call. The tools follow changes of `index`."""
     service = Service(load_settings(index=index, profile=profile, headroom=headroom, meta_prefix=meta_prefix))
     always_ours = {tool.name for tool in profile_tools(service.settings.profile)}
     # MCPServer.add_tool would derive a schema with `anyOf`, and refuse bad arguments in its own words.

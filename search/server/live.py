@@ -1,4 +1,4 @@
-"""Follows an index, and moves to each new release once that is known to be sound."""
+"""Follows an index, and moves to each new generation once that is known to be sound."""
 
 import atexit
 import logging
@@ -13,18 +13,18 @@ from search.server.logs import event, log
 from search.server.metrics import Metrics
 
 _POLL_SECONDS = 0.4
-# A release that failed may only have been half copied.
+# A generation that failed may only have been half copied.
 _RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
 _EXIT_WAIT_SECONDS = 3
 
 
 class LiveIndex:
-    """A call reads `engine` once, so its whole answer comes from one release."""
+    """A call reads `engine` once, so its whole answer comes from one generation."""
 
     def __init__(self, address: str, headroom: float, metrics: Metrics) -> None:
         self._location, self._headroom, self._metrics = Location(address), headroom, metrics
-        self._release = self._location.release()
+        self._stamp = self._location.stamp()
         self.engine = self._open()
         self._failed: str | None = None
         self._retry_at = self._delay = 0.0
@@ -36,15 +36,15 @@ class LiveIndex:
         ).start()
 
     def refresh(self) -> None:
-        release = ""
+        stamp = ""
         try:
-            release = self._location.release()
-            if release == self._release or (release == self._failed and time.monotonic() < self._retry_at):
+            stamp = self._location.stamp()
+            if stamp == self._stamp or (stamp == self._failed and time.monotonic() < self._retry_at):
                 return
-            self.engine, self._release, self._failed = self._open(), release, None
+            self.engine, self._stamp, self._failed = self._open(), stamp, None
         except DocBudgetError as error:
-            if release != self._failed:
-                self._failed, self._delay = release, _RETRY_SECONDS
+            if stamp != self._failed:
+                self._failed, self._delay = stamp, _RETRY_SECONDS
                 self._metrics.reloads.labels("failed").inc()
                 event(
                     "reload_failed",

@@ -46,7 +46,7 @@ class TokenFile:
             stored = orjson.loads(read_text(self.path))
             if stored["format"] > FORMAT_VERSION:
                 raise InputError(
-                    f"{self.path}: written by a newer release of docbudget.", "Upgrade docbudget."
+                    f"{self.path}: written by a newer version of docbudget.", "Upgrade docbudget."
                 )
             return [
                 TokenRecord(

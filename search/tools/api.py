@@ -7,8 +7,8 @@ from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
 from search.pack.notices import corrections
 from search.query.request import Request, checked_number, echo
-from search.tools.pages import entries_document, in_default_version
-from search.tools.paging import MOST_ITEMS, Document, lines
+from search.tools.pages import entries_text, in_default_version
+from search.tools.parts import MOST_ITEMS, LongText, lines
 from search.tools.sources import entries_of_source
 from search.tools.suggestions import offered
 from search.tools.tool import Call, Reply
@@ -30,7 +30,7 @@ def search_api(call: Call) -> Reply:
     found = found[:limit]
     notice = corrections(query, snapshot)
     texts = [operation_line(snapshot.head(each), snapshot) for each in found]
-    return call.page_of(
+    return call.part_of(
         lines(f"{request.query} {limit}", [notice, *texts] if notice else texts), MOST_ITEMS + 1
     )
 
@@ -69,15 +69,15 @@ def describe_api(call: Call) -> Reply:
         )
     operations = set(names.operations)
     found = [each for each in found if each in operations] or found[:1]
-    described = entries_document(snapshot, found)
+    described = entries_text(snapshot, found)
     if len(found) == 1:
-        return call.page_of(described)
+        return call.part_of(described)
     # The first may fill the page, and would pass for the only one.
     listing = [
         Piece(f"{len(found)} match, in this order: {', '.join(snapshot.head(each).name for each in found)}")
     ]
-    return call.page_of(
-        Document(
+    return call.part_of(
+        LongText(
             f"all {described.subject}",
             described.size + 1,
             lambda at: described.block(at - 1) if at else listing,

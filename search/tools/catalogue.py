@@ -9,7 +9,7 @@ from search.index.model import KINDS
 from search.index.tokens import token_counter
 from search.query.request import MAX_BUDGET, echo
 from search.tools import api, documentation, research, skills, toolsets
-from search.tools.paging import MOST_ITEMS
+from search.tools.parts import MOST_ITEMS
 from search.tools.tool import Tool
 
 # These keep the essential tool list under 600 tokens, whatever the index holds.
@@ -72,7 +72,7 @@ _ESSENTIAL = (
         "documentation_read",
         "Read the documentation",
         "/v1/documentation_read",
-        "Read on from a result's link, page by page. Use it where … marks text left out.",
+        "Read on from a result's link, part by part. Use it where … marks text left out.",
         documentation.read_documentation,
         {"url": _text("A result's link, or an operation's name."), "source": _SOURCE, "cursor": _CURSOR},
         ("url",),

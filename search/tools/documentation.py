@@ -2,7 +2,7 @@
 
 from search.pack.formats import checked_format
 from search.query.request import Request
-from search.tools.pages import entries_at, entries_document, section_size
+from search.tools.pages import entries_at, entries_text, section_size
 from search.tools.tool import Call, Reply
 
 
@@ -16,4 +16,4 @@ def read_documentation(call: Call) -> Reply:
     snapshot, url = call.engine.snapshot, call.text("url")
     entries = entries_at(snapshot, url, source=call.text("source"))
     pause = section_size(snapshot, entries) if url.strip("<> ").partition("#")[2] else 0
-    return call.page_of(entries_document(snapshot, entries, pause=pause))
+    return call.part_of(entries_text(snapshot, entries, pause=pause))

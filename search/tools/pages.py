@@ -1,4 +1,4 @@
-"""Stored entries as documents to read, found from their links."""
+"""Stored entries as texts to read, found from their links."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -11,7 +11,7 @@ from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.query.scope import products_named, sources_here
-from search.tools.paging import Block, Document, Link, heading
+from search.tools.parts import Block, Link, LongText, heading
 from search.tools.suggestions import closest, near, offered
 
 
@@ -38,9 +38,9 @@ class _StoredBlock(Sequence[Piece]):
         return self._loaded[number]
 
 
-def entries_document(
+def entries_text(
     snapshot: Snapshot, entries: Sequence[int], *, has_own_head: bool = False, pause: int = 0
-) -> Document:
+) -> LongText:
     """The first entry comes under its full title and link; the sections after it need only their headings."""
 
     first = snapshot.head(entries[0])
@@ -57,7 +57,7 @@ def entries_document(
                 head.append(Piece(Link(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)
 
-    return Document(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block, pause)
+    return LongText(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block, pause)
 
 
 def reading_from(snapshot: Snapshot, number: int) -> list[int]:

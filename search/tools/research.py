@@ -6,13 +6,13 @@ import orjson
 
 from search.errors import NotFoundError, RequestError
 from search.query.request import Request, echo
-from search.tools.pages import entries_at, entries_document, reading_from
-from search.tools.paging import Pager
+from search.tools.pages import entries_at, entries_text, reading_from
+from search.tools.parts import Splitter
 from search.tools.tool import Call, Reply
 
 _MOST_RESULTS = 10
 _SHORT_TITLE = 8
-# The release, the entry, and where to go on.
+# The index's id, the entry, and where to go on.
 _ID = re.compile(r"([0-9a-f]{6})\.(\d{1,9})(?:\.(\S+))?")
 
 
@@ -51,9 +51,9 @@ def fetch(call: Call) -> Reply:
         more = f'\n\nCut for budget; fetch "{own_id}.{cursor}"' if cursor else ""
         return _json({"id": own_id, "title": title, "text": text + more, "url": url})
 
-    document = entries_document(snapshot, reading_from(snapshot, number), has_own_head=True)
-    page = Pager(snapshot, document, call.budget, wrap).page(match[3] or "" if match else "")
-    return Reply(page.text, page.tokens, page.next_cursor and f"{own_id}.{page.next_cursor}")
+    whole = entries_text(snapshot, reading_from(snapshot, number), has_own_head=True)
+    part = Splitter(snapshot, whole, call.budget, wrap).part(match[3] or "" if match else "")
+    return Reply(part.text, part.tokens, part.next_cursor and f"{own_id}.{part.next_cursor}")
 
 
 def _json(value: object) -> str:

@@ -7,8 +7,8 @@ from search.errors import NotFoundError
 from search.index.model import Piece
 from search.query.request import MAX_BUDGET, checked_text, echo
 from search.tools.api import operation_line
-from search.tools.pages import entries_at, entries_document, in_default_version
-from search.tools.paging import Block, Document, Page, Pager, heading
+from search.tools.pages import entries_at, entries_text, in_default_version
+from search.tools.parts import Block, LongText, Part, Splitter, heading
 
 MEDIA_TYPE = "text/markdown"
 _LISTED = {
@@ -25,13 +25,13 @@ def listed_resources(scheme: str) -> list[dict[str, str]]:
     ]
 
 
-def read_resource(engine: Engine, scheme: str, uri: str) -> Page:
+def read_resource(engine: Engine, scheme: str, uri: str) -> Part:
     address, _, query = checked_text("uri", uri).partition("?")
     name = address.removeprefix(f"{scheme}://") if address.startswith(f"{scheme}://") else ""
     # Platforms commonly publish their catalogue as SCHEME://docs/errors.
     name = name.removeprefix("docs/")
-    document = _document(engine, name.rstrip("/") if name.rstrip("/") in _LISTED else name)
-    if document is None:
+    whole = _long_text(engine, name.rstrip("/") if name.rstrip("/") in _LISTED else name)
+    if whole is None:
         known = ", ".join(f"{scheme}://{each}" for each in (*_LISTED, "pages/{url}"))
         raise NotFoundError(f"No resource is {echo(uri)}.", f"Read one of: {known}.")
 
@@ -39,13 +39,13 @@ def read_resource(engine: Engine, scheme: str, uri: str) -> Page:
         return f"{text}\n\nNext page: {address}?cursor={cursor}" if cursor else text or "None in this index."
 
     cursor = parse_qs(query).get("cursor", [""])[0]
-    return Pager(engine.snapshot, document, engine.usable(MAX_BUDGET), wrap).page(cursor)
+    return Splitter(engine.snapshot, whole, engine.usable(MAX_BUDGET), wrap).part(cursor)
 
 
-def _document(engine: Engine, name: str) -> Document | None:
+def _long_text(engine: Engine, name: str) -> LongText | None:
     snapshot = engine.snapshot
     if name.startswith("pages/"):
-        return entries_document(snapshot, entries_at(snapshot, unquote(name.removeprefix("pages/"))))
+        return entries_text(snapshot, entries_at(snapshot, unquote(name.removeprefix("pages/"))))
     if name not in _LISTED:
         return None
     numbers = in_default_version(snapshot, getattr(snapshot.names, name))
@@ -56,4 +56,4 @@ def _document(engine: Engine, name: str) -> Document | None:
         error = snapshot.entry(numbers[at])
         return [heading(error.title), Piece(error.url), *error.pieces]
 
-    return Document(name, len(numbers), block)
+    return LongText(name, len(numbers), block)

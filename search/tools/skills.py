@@ -6,8 +6,8 @@ from search.errors import NotFoundError, RequestError
 from search.index.analysis import name_key
 from search.index.model import Piece
 from search.query.request import echo
-from search.tools.pages import entries_document, in_default_version
-from search.tools.paging import Document, lines
+from search.tools.pages import entries_text, in_default_version
+from search.tools.parts import LongText, lines
 from search.tools.sources import entries_of_source
 from search.tools.suggestions import near
 from search.tools.tool import Call, Reply
@@ -30,7 +30,7 @@ def read_skill(call: Call) -> Reply:
         if file:
             raise RequestError("file needs the guide's name.", "Send name too.", code="missing_argument")
         texts = [f"{skill}: {text}" if text else skill for skill, text in sorted(descriptions.items())]
-        return call.page_of(
+        return call.part_of(
             lines("skills", texts or ["This index holds no SKILL.md guides. Call documentation_search."])
         )
     files = next((each for skill, each in skills.items() if name_key(skill) == name_key(name)), None)
@@ -43,10 +43,10 @@ def read_skill(call: Call) -> Reply:
             f"That guide has no file {echo(file)}.", f"Call again without it.{near(file, files)}"
         )
     file = file or (_MAIN_FILE if _MAIN_FILE in files else min(files))
-    guide = entries_document(snapshot, files[file])
+    guide = entries_text(snapshot, files[file])
     if file != _MAIN_FILE or len(files) == 1:
-        return call.page_of(guide)
+        return call.part_of(guide)
     listing = [Piece(f"\nReference files: {', '.join(sorted(files.keys() - {_MAIN_FILE}))}")]
-    return call.page_of(
-        Document(guide.subject, guide.size + 1, lambda at: guide.block(at) if at < guide.size else listing)
+    return call.part_of(
+        LongText(guide.subject, guide.size + 1, lambda at: guide.block(at) if at < guide.size else listing)
     )

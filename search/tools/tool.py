@@ -8,7 +8,7 @@ from search.docsearch import Engine
 from search.errors import DocBudgetError, RequestError
 from search.index.tokens import TokenCounter
 from search.query.request import DEFAULT_BUDGET, MAX_BUDGET, MIN_BUDGET, checked_budget, checked_text, echo
-from search.tools.paging import MOST_ITEMS, Document, Pager
+from search.tools.parts import MOST_ITEMS, LongText, Splitter
 from search.tools.suggestions import near
 
 
@@ -31,9 +31,9 @@ class Call:
     def text(self, name: str) -> str:
         return checked_text(name, self.arguments.get(name))
 
-    def page_of(self, document: Document, most_blocks: int = MOST_ITEMS) -> Reply:
-        page = Pager(self.engine.snapshot, document, self.budget).page(self.text("cursor"), most_blocks)
-        return Reply(page.text, page.tokens, page.next_cursor)
+    def part_of(self, whole: LongText, most_blocks: int = MOST_ITEMS) -> Reply:
+        part = Splitter(self.engine.snapshot, whole, self.budget).part(self.text("cursor"), most_blocks)
+        return Reply(part.text, part.tokens, part.next_cursor)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from search.index.schema.examples import example_arguments
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.tools.pages import in_default_version
-from search.tools.paging import Block, Document, heading, lines
+from search.tools.parts import Block, LongText, heading, lines
 from search.tools.sources import entries_of_source
 from search.tools.suggestions import near
 from search.tools.tool import Call, Reply
@@ -22,7 +22,7 @@ def read_toolset(call: Call) -> Reply:
     domains, asked = _domains(call.engine.snapshot, entries_of_source(call)), call.text("domain")
     if not asked:
         texts = [f"{domain}: {_counted(tools)}" for domain, tools in sorted(domains.items())]
-        return call.page_of(
+        return call.part_of(
             lines(f"domains {call.text('source')}", texts or ["This index holds no operations or tools."])
         )
     keyed = {name_key(domain): domain for domain in domains}
@@ -33,7 +33,7 @@ def read_toolset(call: Call) -> Reply:
         )
     tools, subject = domains[wanted], f"domain {wanted} {call.text('source')}"
     has_several = len({each.source for each in tools}) > 1
-    return call.page_of(Document(subject, len(tools), lambda at: _described(tools[at], has_several)))
+    return call.part_of(LongText(subject, len(tools), lambda at: _described(tools[at], has_several)))
 
 
 def _domains(snapshot: Snapshot, among: set[int] | None) -> dict[str, list[Entry]]:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from indexer.check import findings
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.snapshot import Snapshot
 from tests.support import run
 
@@ -71,7 +71,7 @@ def test_check_fails_on_a_finding_unless_ignored_and_on_damage(built):
 
     assert check() == (1, ["no_public_link"])
     assert check("--ignore", "no_public_link") == (0, [])
-    (current_release(index) / "sources.json").write_text("{}")
+    (current_generation(index) / "sources.json").write_text("{}")
     assert check() == (1, ["checksums"])
 
 

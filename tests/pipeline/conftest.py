@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.manifest import Manifest
 from tests.pipeline.helpers import Edition, answer
 from tests.server.support import running
@@ -17,7 +17,7 @@ def _edition(folder, name, pages):
     index = folder / "index"
     build_index(index, docs, base_url=BASE_URL)
     assert answer(index).count(f"edition {name}") > 1
-    return Edition(docs, index, Manifest.read(current_release(index)).id, answer(index))
+    return Edition(docs, index, Manifest.read(current_generation(index)).id, answer(index))
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from search import DocSearch
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from tests.server.support import MCP_HEADERS
 from tests.support import BASE_URL, build_index, wait_until
 
@@ -53,9 +53,9 @@ def flip_a_byte(path):
 
 
 def switch_to_damaged(index, edition):
-    release = shutil.copytree(current_release(edition.index), index / f"release-{secrets.token_hex(8)}")
-    flip_a_byte(release / "passages.jsonl")
-    (index / "next").write_text(release.name)
+    generation = shutil.copytree(current_generation(edition.index), index / f"release-{secrets.token_hex(8)}")
+    flip_a_byte(generation / "passages.jsonl")
+    (index / "next").write_text(generation.name)
     (index / "next").replace(index / "CURRENT")
 
 

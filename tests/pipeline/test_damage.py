@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from search.errors import IndexUnavailableError
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.manifest import FORMAT_VERSION, MANIFEST, Manifest
 from tests.pipeline.helpers import answer, flip_a_byte
 from tests.support import run
@@ -25,13 +25,13 @@ def index(old, tmp_path):
 
 
 def change_manifest(index, **changes):
-    path = current_release(index) / MANIFEST
+    path = current_generation(index) / MANIFEST
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_to_any_file_is_named(index, damage):
-    for path in filter(Path.is_file, list(current_release(index).rglob("*"))):
+    for path in filter(Path.is_file, list(current_generation(index).rglob("*"))):
         whole = path.read_bytes()
         DAMAGE[damage](path)
         with pytest.raises(IndexUnavailableError, match=r"the index is damaged.*indexer build") as caught:
@@ -60,10 +60,10 @@ def test_a_changed_manifest_is_damage(index, changes):
 
 
 def test_a_manifest_cannot_name_a_file_outside_its_folder(index):
-    release = current_release(index)
-    manifest = Manifest.read(release)
+    generation = current_generation(index)
+    manifest = Manifest.read(generation)
     manifest.files["../CURRENT"] = "0"
-    manifest.write(release)
+    manifest.write(generation)
     with pytest.raises(IndexUnavailableError, match="outside the index"):
         answer(index)
 
@@ -78,14 +78,14 @@ def test_a_damaged_pointer_is_named_and_a_build_mends_it(index, new, pointer):
 
 
 def test_a_build_reuses_nothing_of_a_damaged_index(index, old):
-    flip_a_byte(current_release(index) / "passages.jsonl")
+    flip_a_byte(current_generation(index) / "passages.jsonl")
     assert answer(old.build_into(index)) == old.answer
 
 
 @pytest.mark.parametrize("command", [("query", "key"), ("serve", "--port", "0")])
-def test_an_index_from_a_newer_release_is_refused_in_one_line(index, command):
+def test_an_index_from_a_newer_version_is_refused_in_one_line(index, command):
     change_manifest(index, format=FORMAT_VERSION + 1, files="anything", surprise=1)
     result = run("search", *command, "--index", index, cwd=index)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
-    assert "newer release" in result.stderr
+    assert "newer version" in result.stderr
     assert "Upgrade docbudget" in result.stderr

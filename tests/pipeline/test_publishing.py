@@ -11,7 +11,7 @@ import pytest
 
 from search.errors import IndexUnavailableError
 from search.index import layout
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.location import Location
 from search.index.store import Store
 from tests.pipeline.helpers import answer, contents, flip_a_byte
@@ -25,7 +25,7 @@ def destination(request, tmp_path):
 
 
 def publish(edition, destination):
-    return Store(str(destination)).publish(current_release(edition.index))
+    return Store(str(destination)).publish(current_generation(edition.index))
 
 
 def replace_artifact(folder, *members):
@@ -47,12 +47,12 @@ def test_publish_list_and_roll_back(destination, old, new):
 
     assert command("--index", old.index)["id"] == old.id
     location = Location(destination)
-    first = location.release()
+    first = location.stamp()
     publish(new, destination)
-    assert (answer(destination), location.release() != first) == (new.answer, True)
+    assert (answer(destination), location.stamp() != first) == (new.answer, True)
 
     assert command("--release", old.id)["id"] == old.id
-    assert (answer(destination), location.release()) == (old.answer, first)
+    assert (answer(destination), location.stamp()) == (old.answer, first)
     listed = command("--list")
     assert (listed["current"], [each["id"] for each in listed["releases"]]) == (old.id, [old.id, new.id])
 
@@ -80,10 +80,10 @@ def test_another_scheme_is_not_taken_for_a_folder():
 
 
 def test_a_damaged_index_is_not_published(old, tmp_path):
-    release = shutil.copytree(current_release(old.index), tmp_path / "release")
-    flip_a_byte(release / "entries.jsonl")
+    generation = shutil.copytree(current_generation(old.index), tmp_path / "generation")
+    flip_a_byte(generation / "entries.jsonl")
     with pytest.raises(IndexUnavailableError, match="checksum differs"):
-        Store(str(tmp_path / "published")).publish(release)
+        Store(str(tmp_path / "published")).publish(generation)
     assert not (tmp_path / "published").exists()
 
 
@@ -143,7 +143,7 @@ def test_unpacking_writes_nowhere_but_its_own_folder(old, tmp_path, monkeypatch,
 def test_a_newer_artifact_is_refused_by_its_published_name(old, tmp_path):
     artifact = publish(old, tmp_path).artifact
     replace_artifact(tmp_path, (tarfile.TarInfo("manifest.json"), b'{"format": 999}'))
-    with pytest.raises(IndexUnavailableError, match=f"{artifact}: .*newer release"):
+    with pytest.raises(IndexUnavailableError, match=f"{artifact}: .*newer version"):
         answer(tmp_path)
 
 
@@ -158,7 +158,7 @@ def test_flags_that_make_no_sense_publish_nothing(old, tmp_path, flags):
 
 def test_a_built_index_or_nothing_is_no_destination(old, new):
     before = contents(new.index)
-    for destination in (new.index, current_release(new.index), ""):
+    for destination in (new.index, current_generation(new.index), ""):
         with pytest.raises(IndexUnavailableError, match=r"is a built index|is empty"):
             publish(old, destination)
     assert contents(new.index) == before
@@ -187,7 +187,7 @@ def test_the_same_index_adds_nothing_unless_its_artifact_is_damaged(old, new, tm
     published = tmp_path / "published"
     first = publish(old, published)
     before = contents(published)
-    rebuilt = current_release(old.build_into(tmp_path / "rebuilt"))
+    rebuilt = current_generation(old.build_into(tmp_path / "rebuilt"))
     assert (Store(str(published)).publish(rebuilt), contents(published)) == (first, before)
     publish(new, published)
     assert (publish(old, published), answer(published)) == (first, old.answer)
@@ -196,7 +196,7 @@ def test_the_same_index_adds_nothing_unless_its_artifact_is_damaged(old, new, tm
     assert answer(published) == old.answer
 
 
-def test_keep_removes_the_oldest_but_never_the_current_release(destination, old, new, index_of):
+def test_keep_removes_the_oldest_but_never_the_current_generation(destination, old, new, index_of):
     def pruned(*flags):
         return json.loads(run("indexer", "publish", destination, "--json", *flags).stdout)["removed"]
 

@@ -15,8 +15,8 @@ from tests.server.support import events, running, serving
 from tests.support import wait_until
 
 
-def follow_releases(index, old, new, log, calls, reloads):
-    """A new release, a damaged one, then a sound one, all under calls. `reloads` counts them by result."""
+def follow_generations(index, old, new, log, calls, reloads):
+    """A new generation, a damaged one, then a sound one, all under calls. `reloads` counts them by result."""
     with under_load(*calls) as answers:
         wait_for_a_run_of(old.answer, answers)
         new.build_into(index)
@@ -38,14 +38,14 @@ def follow_releases(index, old, new, log, calls, reloads):
     assert "passages.jsonl" in failure["reason"]
 
 
-def test_every_http_worker_follows_sound_releases_only(old, new, tmp_path):
+def test_every_http_worker_follows_sound_generations_only(old, new, tmp_path):
     index = old.build_into(tmp_path / "index")
     with serving(index, folder=tmp_path, workers=2) as server:
 
         def reloads(result):
             return server.metric(f'docbudget_reloads_total{{result="{result}"}}') / 2
 
-        follow_releases(
+        follow_generations(
             index, old, new, server.log, [lambda: search(server), lambda: call_tool(server)], reloads
         )
         server.process.terminate()
@@ -53,7 +53,7 @@ def test_every_http_worker_follows_sound_releases_only(old, new, tmp_path):
     assert len(events(server.log, "reloaded")) == 4, "the supervisor follows the index too"
 
 
-def test_stdio_follows_sound_releases_only(old, new, tmp_path):
+def test_stdio_follows_sound_generations_only(old, new, tmp_path):
     index, log = old.build_into(tmp_path / "index"), tmp_path / "log"
     command = [sys.executable, "-m", "search", "stdio", "--index", index]
     with running(command, log, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
@@ -69,7 +69,7 @@ def test_stdio_follows_sound_releases_only(old, new, tmp_path):
         hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
         send(id=0, method="initialize", params=hello)
         send(method="notifications/initialized")
-        follow_releases(index, old, new, log, [lambda: send(**MCP_CALL)["content"][0]["text"]], reloads)
+        follow_generations(index, old, new, log, [lambda: send(**MCP_CALL)["content"][0]["text"]], reloads)
         process.stdin.close()
         assert process.wait(60) == 0
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import httpx2
 import pytest
 
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.store import Store
 from search.server.personal_tokens import TokenFile
 from tests.pipeline.helpers import QUERY, call_tool, search, under_load, wait_for_a_run_of
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.services
 
 @pytest.fixture
 def start_replicas(bucket, redis_url, old, tmp_path):
-    Store(bucket).publish(current_release(old.index))
+    Store(bucket).publish(current_generation(old.index))
     tokens = TokenFile(tmp_path / "tokens.json")
     _, secret = tokens.issue("agent", 1)
     shared = {"DOCBUDGET_REDIS_URL": redis_url, "DOCBUDGET_TOKENS_FILE": tokens.path}
@@ -50,7 +50,7 @@ def test_publishing_and_losing_a_replica_under_load(start_replicas, bucket, old,
     calls = [lambda: balanced(search), lambda: balanced(call_tool)]
     with under_load(*calls) as answers:
         wait_for_a_run_of(old.answer, answers)
-        Store(bucket).publish(current_release(new.index))
+        Store(bucket).publish(current_generation(new.index))
         wait_until(lambda: survivor.index_id() == lost.index_id() == new.id)
         wait_for_a_run_of(new.answer, answers)
         Store(bucket).make_current(old.id)

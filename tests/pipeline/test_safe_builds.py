@@ -10,7 +10,7 @@ import pytest
 import tantivy
 
 from search.errors import IndexUnavailableError
-from search.index.layout import LOCK, current_release, new_release
+from search.index.layout import LOCK, current_generation, new_generation
 from search.index.manifest import Manifest
 from search.index.postings import FOLDER
 from search.index.writer import IndexWriter
@@ -41,7 +41,7 @@ def doomed_builds(tmp_path_factory):
 
 
 def assert_clean(index):
-    assert {path.name for path in index.iterdir()} == {"CURRENT", LOCK, current_release(index).name}
+    assert {path.name for path in index.iterdir()} == {"CURRENT", LOCK, current_generation(index).name}
 
 
 def test_a_killed_build_leaves_a_whole_index_and_the_next_build_clean(doomed_builds, old, new, tmp_path):
@@ -90,17 +90,17 @@ def test_a_full_disk_is_reported_and_leaves_the_old_index(doomed_builds, old, ne
     ],
 )
 def test_a_failed_write_in_tantivy_is_told_as_one(tmp_path, message, reason):
-    with pytest.raises(IndexUnavailableError, match=f"write the index: {reason}"), new_release(tmp_path):
+    with pytest.raises(IndexUnavailableError, match=f"write the index: {reason}"), new_generation(tmp_path):
         raise ValueError(message)
 
 
 def test_a_bug_is_not_told_as_a_full_disk(tmp_path):
-    with pytest.raises(ValueError, match="a bug"), new_release(tmp_path):
+    with pytest.raises(ValueError, match="a bug"), new_generation(tmp_path):
         raise ValueError("a bug")
 
 
 def test_a_failed_build_stops_writing_before_its_folder_is_removed(old, tmp_path):
-    profile = Manifest.read(current_release(old.index)).profile
+    profile = Manifest.read(current_generation(old.index)).profile
     with pytest.raises(KeyboardInterrupt), IndexWriter(tmp_path, profile) as _still_referenced:
         raise KeyboardInterrupt
     # tantivy refuses a second writer for as long as the first one lives.

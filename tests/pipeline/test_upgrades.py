@@ -1,4 +1,4 @@
-"""`fixtures/format-N` holds what a release with that format wrote. Add a folder; never rebuild one."""
+"""`fixtures/format-N` holds what a docbudget with that format wrote. Add a folder; never rebuild one."""
 
 import json
 import re
@@ -10,7 +10,7 @@ import pytest
 from search import DocSearch
 from search.errors import InputError
 from search.index import manifest, snapshot
-from search.index.layout import current_release
+from search.index.layout import current_generation
 from search.index.manifest import Manifest, checksum
 from search.index.snapshot import Snapshot
 from search.index.store import Store
@@ -21,31 +21,33 @@ from tests.pipeline.helpers import contents
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-def rewrite(release, pattern, change):
-    """Changes files as another release might have written them, with true checksums."""
-    described = Manifest.read(release)
-    for path in release.glob(pattern):
+def rewrite(generation, pattern, change):
+    """Changes files as another version might have written them, with true checksums."""
+    described = Manifest.read(generation)
+    for path in generation.glob(pattern):
         path.write_bytes(change(path.read_bytes()))
-    files = {name: checksum(release / name) for name in described.files}
+    files = {name: checksum(generation / name) for name in described.files}
     assert files != described.files
     described.files = files
-    described.write(release)
+    described.write(generation)
 
 
 @pytest.fixture(params=["as written", "other analysis", "other segments", "other metadata"])
 def index(request, tmp_path, monkeypatch, version):
     index = shutil.copytree(FIXTURES / f"format-{version}" / "index", tmp_path / "index")
-    release = current_release(index)
+    generation = current_generation(index)
     if request.param != "as written":
         # So that each variant has only its own reason to migrate.
-        monkeypatch.setattr(snapshot, "DERIVED_VERSION", Manifest.read(release).derived)
+        monkeypatch.setattr(snapshot, "DERIVED_VERSION", Manifest.read(generation).derived)
     if request.param == "other analysis":
         monkeypatch.setattr(snapshot, "DERIVED_VERSION", manifest.DERIVED_VERSION + 1)
-        rewrite(release, "*.t[ae]*", lambda _: b"?")
+        rewrite(generation, "*.t[ae]*", lambda _: b"?")
     elif request.param == "other segments":
-        rewrite(release, "postings/*", lambda data: re.sub(rb'(index_format_version":)\d', rb"\g<1>1", data))
+        rewrite(
+            generation, "postings/*", lambda data: re.sub(rb'(index_format_version":)\d', rb"\g<1>1", data)
+        )
     elif request.param == "other metadata":
-        rewrite(release, "postings/meta.json", lambda _: b'{"segments": "of another shape"}')
+        rewrite(generation, "postings/meta.json", lambda _: b'{"segments": "of another shape"}')
     return index
 
 
@@ -55,7 +57,7 @@ def test_an_earlier_index_opens_whole_and_is_only_read(index):
     opened, docs = Snapshot.open(index), DocSearch.open(index)
     assert opened.manifest.counts == {"operation": 1, "error": 2, "resource": 3}
     assert (opened.manifest.profile.name, opened.manifest.languages) == ("Tiny", ["en", "fr"])
-    lines = (current_release(index) / "passages.jsonl").read_bytes().splitlines()
+    lines = (current_generation(index) / "passages.jsonl").read_bytes().splitlines()
     entries = list(opened.all_entries())
     stored = [tuple(piece[:2]) for line in lines for piece in json.loads(line)]
     assert [piece[:2] for entry in entries for piece in entry.pieces] == stored
@@ -74,7 +76,7 @@ def test_an_earlier_index_opens_whole_and_is_only_read(index):
 
 
 def test_an_earlier_index_is_migrated_from_a_published_artifact(tmp_path, monkeypatch):
-    Store(str(tmp_path)).publish(current_release(FIXTURES / "format-1" / "index"))
+    Store(str(tmp_path)).publish(current_generation(FIXTURES / "format-1" / "index"))
     monkeypatch.setattr(snapshot, "DERIVED_VERSION", manifest.DERIVED_VERSION + 1)
     assert "too old" in DocSearch.open(tmp_path).search("key_expired").text
 
@@ -88,5 +90,5 @@ def test_an_earlier_token_file_keeps_its_meaning(version):
 
 def test_a_newer_token_file_is_refused(tmp_path):
     (tmp_path / "tokens.json").write_text(json.dumps({"format": personal_tokens.FORMAT_VERSION + 1}))
-    with pytest.raises(InputError, match="newer release"):
+    with pytest.raises(InputError, match="newer version"):
         TokenFile(tmp_path / "tokens.json").records()

@@ -11,6 +11,7 @@ from search.tools.catalogue import TOOLS
 from tests.support import count
 
 SITE = "https://docs.quayside.example/"
+CUT, PAUSE = "Cut for budget.", "The section ends, and its page goes on."
 
 
 def engine_of(index, headroom=1.0):
@@ -27,8 +28,8 @@ def refused(engine, tool, **arguments):
     return caught.value
 
 
-def pages(engine, tool, budget, **arguments):
-    """Every page without its hint, each checked against the budget."""
+def parts(engine, tool, budget, **arguments):
+    """Every part without its hint, each checked against the budget."""
     texts, cursor = [], ""
     while len(texts) < 2000:
         reply = call(engine, tool, tokenBudget=budget, cursor=cursor, **arguments)
@@ -36,11 +37,11 @@ def pages(engine, tool, budget, **arguments):
         if not (cursor := reply.next_cursor):
             return [*texts, reply.text]
         text, _, hint = reply.text.rpartition("\n\n")
-        assert hint == f'Cut for budget. Call again with cursor="{cursor}"'
+        assert hint in [f'{reason} Call again with cursor="{cursor}"' for reason in (CUT, PAUSE)]
         texts.append(text)
-    raise AssertionError("the pages do not end")
+    raise AssertionError("the parts do not end")
 
 
 def substance(*texts):
-    """Without what a page break may add or move: fences and white space."""
+    """Without what a break between parts may add or move: fences and white space."""
     return "".join(re.sub(r"(?m)^`{3,}\w*$|\s", "", text) for text in texts)

@@ -6,7 +6,7 @@ from search.errors import NotFoundError
 from search.tools.catalogue import PROFILES, TOOLS, definition
 from search.tools.resources import read_resource
 from tests.support import count
-from tests.tools.support import SITE, call, engine_of, pages, refused
+from tests.tools.support import SITE, call, engine_of, parts, refused
 
 CREATE = "## POST /projects/{projectId}/deployments ("
 
@@ -118,7 +118,7 @@ def test_a_shared_name_says_so_first(hard):
 
 
 def test_lists_hold_at_most_100(hard):
-    first, second = pages(hard, "toolset_read", 4800, domain="widgets")[:2]
+    first, second = parts(hard, "toolset_read", 4800, domain="widgets")[:2]
     assert first.count("## ") <= 100
     assert "/widgets0 " in first and "/widgets0 " not in second
     assert (

@@ -1,4 +1,4 @@
-"""Reads a long text page by page, each within its budget, losing and repeating nothing."""
+"""Reads a long text part by part, each within its budget, losing and repeating nothing."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -17,11 +17,11 @@ from search.terminal import printable
 
 MOST_ITEMS = 100
 _CURSOR = re.compile(r"([0-9a-f]{6})([0-9a-f]{3})-(\d{1,9})-(\d{1,9})(?:-(\d{1,9}))?")
-# No page holds more of one piece than this.
+# No part holds more of one piece than this.
 _CHARACTERS_A_TOKEN = 130
 
 Block = Sequence[Piece]
-# Given a page's text and the cursor that follows it, if one does: all that the caller gets.
+# Given a part's text and the cursor that follows it, if one does: all that the caller gets.
 Wrap = Callable[[str, str], str]
 
 
@@ -36,7 +36,7 @@ class Position(NamedTuple):
 
 
 @dataclass
-class Document:
+class LongText:
     # What is being read. A cursor is valid for this alone.
     subject: str
     size: int
@@ -46,7 +46,7 @@ class Document:
 
 
 @dataclass
-class Page:
+class Part:
     text: str
     tokens: int
     next_cursor: str = ""
@@ -64,24 +64,24 @@ def heading(title: str, level: int = 2) -> Piece:
     return Piece(f"\n{'#' * min(level, 6)} {title}")
 
 
-def lines(subject: str, texts: Sequence[str]) -> Document:
-    return Document(subject, len(texts), lambda number: [Piece(texts[number])])
+def lines(subject: str, texts: Sequence[str]) -> LongText:
+    return LongText(subject, len(texts), lambda number: [Piece(texts[number])])
 
 
-class Pager:
-    def __init__(self, snapshot: Snapshot, document: Document, budget: int, wrap: Wrap = with_hint) -> None:
-        self._document, self._budget, self._wrap = document, budget, wrap
+class Splitter:
+    def __init__(self, snapshot: Snapshot, whole: LongText, budget: int, wrap: Wrap = with_hint) -> None:
+        self._whole, self._budget, self._wrap = whole, budget, wrap
         self._counter = snapshot.counter
-        self._release = snapshot.manifest.id[:6]
-        self._subject = f"{term_id(document.subject) % 4096:03x}"
+        self._index_id = snapshot.manifest.id[:6]
+        self._subject = f"{term_id(whole.subject) % 4096:03x}"
 
-    def page(self, cursor: str = "", most_blocks: int = MOST_ITEMS) -> Page:
+    def part(self, cursor: str = "", most_blocks: int = MOST_ITEMS) -> Part:
         start = self._position(cursor)
         stream, ahead, cost = self._from(start), [], 0
         following: Position | None = None
         end = start.block + most_blocks
-        if start.block < self._document.pause:
-            end = min(end, self._document.pause)
+        if start.block < self._whole.pause:
+            end = min(end, self._whole.pause)
         for position, piece in stream:
             if cost > self._budget or position.block >= end:
                 following = position
@@ -94,33 +94,33 @@ class Pager:
         if whole := self._fitting(fence + pieces, following):
             return whole
         count = most(len(pieces) - 1, lambda count: bool(self._fitting(fence + pieces[:count], ends[count])))
-        # A page should not end on what only announces the next piece.
+        # A part should not end on what only announces the next piece.
         announced = count
         while count and _announces(pieces[count - 1]):
             count -= 1
-        if count and (page := self._fitting(fence + pieces[:count], ends[count])):
-            return page
+        if count and (part := self._fitting(fence + pieces[:count], ends[count])):
+            return part
         return self._split(fence, ahead[: announced + 1], ends[announced + 1])
 
-    def _split(self, fence: list[Piece], ahead: list[tuple[Position, Piece]], after: Position | None) -> Page:
-        """The last of `ahead` is too long for a page, so the next one goes on inside it."""
+    def _split(self, fence: list[Piece], ahead: list[tuple[Position, Piece]], after: Position | None) -> Part:
+        """The last of `ahead` is too long for a part, so the next one goes on inside it."""
         *before, (position, (text, form, *_)) = ahead
         lead = fence + [piece for _, piece in before]
 
-        def page(length: int) -> Page | None:
+        def part(length: int) -> Part | None:
             end = position._replace(character=position.character + length) if length < len(text) else after
             return self._fitting([*lead, Piece(text[:length], form)], end)
 
         if _is_link(text) and not before:
             # A link is never cut, and the caller has this one already.
-            return self.page(self._cursor(after)) if after else Page("", 0)
-        length = 0 if _is_link(text) or form == Form.FENCE else most(len(text), lambda each: bool(page(each)))
+            return self.part(self._cursor(after)) if after else Part("", 0)
+        length = 0 if _is_link(text) or form == Form.FENCE else most(len(text), lambda each: bool(part(each)))
         breaks = [text.rfind("\n", 0, length) + 1 if form == Form.CODE else 0, text.rfind(" ", 0, length + 1)]
         for end in (
             *(each for each in breaks if each > 0 and each > length // 2),
             0 if before and " " in text else length,
         ):
-            if end and (found := page(end)):
+            if end and (found := part(end)):
                 return found
         if before and (found := self._fitting(lead, position)):
             return found
@@ -128,18 +128,18 @@ class Pager:
             return self._split([], [(position, Piece(text))], after)
         raise RequestError("Nothing fits in this budget.", "Raise tokenBudget.", code="budget_too_small")
 
-    def _fitting(self, pieces: list[Piece], following: Position | None) -> Page | None:
+    def _fitting(self, pieces: list[Piece], following: Position | None) -> Part | None:
         if sum(len(piece.text) for piece in pieces) > self._budget * _CHARACTERS_A_TOKEN:
             return None
         cursor = self._cursor(following) if following else ""
-        wrap = _with_pause if following == Position(self._document.pause or -1) else self._wrap
+        wrap = _with_pause if following == Position(self._whole.pause or -1) else self._wrap
         text = wrap(printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE), cursor)
         tokens = self._counter.count(text)
-        return Page(text, tokens, cursor) if tokens <= self._budget else None
+        return Part(text, tokens, cursor) if tokens <= self._budget else None
 
     def _from(self, start: Position) -> Iterator[tuple[Position, Piece]]:
-        for number in range(start.block, self._document.size):
-            block = self._document.block(number)
+        for number in range(start.block, self._whole.size):
+            block = self._whole.block(number)
             for at in range(start.piece if number == start.block else 0, len(block)):
                 text, form = block[at][:2]
                 if (number, at) == start[:2]:
@@ -150,23 +150,23 @@ class Pager:
     def _open_fence(self, start: Position, pieces: list[Piece]) -> list[Piece]:
         if not pieces or pieces[0].form != Form.CODE:
             return []
-        block = self._document.block(start.block)
+        block = self._whole.block(start.block)
         earlier = (block[at] for at in range(start.piece, -1, -1))
         return list(islice((piece for piece in earlier if piece.form == Form.FENCE), 1))
 
     def _cursor(self, position: Position) -> str:
         numbers = position if position.character else position[:2]
-        return "-".join([self._release + self._subject, *map(str, numbers)])
+        return "-".join([self._index_id + self._subject, *map(str, numbers)])
 
     def _position(self, cursor: str) -> Position:
         if not cursor:
             return Position()
         match = _CURSOR.fullmatch(cursor.strip('"'))
-        if match and match[1] != self._release:
+        if match and match[1] != self._index_id:
             raise stale_cursor()
         if match and match[2] == self._subject:
             position = Position(int(match[3]), int(match[4]), int(match[5] or 0))
-            block = self._document.block(position.block) if position.block < self._document.size else []
+            block = self._whole.block(position.block) if position.block < self._whole.size else []
             if position.piece < len(block) and position.character <= len(block[position.piece].text):
                 return position
         raise invalid_cursor()

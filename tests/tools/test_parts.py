@@ -4,7 +4,7 @@ import pytest
 
 from search.errors import RequestError
 from tests.support import BASE_URL, count
-from tests.tools.support import SITE, call, engine_of, pages, refused, substance
+from tests.tools.support import SITE, call, engine_of, parts, refused, substance
 
 
 def link_to(engine, name):
@@ -14,7 +14,7 @@ def link_to(engine, name):
 def test_reading_loses_and_repeats_nothing(hard, hard_page):
     name, source = hard_page
     url = link_to(hard, name)
-    read = pages(hard, "documentation_read", 100, url=url)
+    read = parts(hard, "documentation_read", 100, url=url)
     assert substance(*read) == substance("## Page", url, source)
     assert all(page.strip() and page.count("```") % 2 == 0 for page in read)
 
@@ -32,13 +32,13 @@ def test_fetching_loses_and_repeats_nothing(hard, hard_page):
 
 def test_long_titles_are_paged_too(hard):
     url = link_to(hard, "title")
-    small, large = (pages(hard, "documentation_read", budget, url=url) for budget in (100, 4800))
+    small, large = (parts(hard, "documentation_read", budget, url=url) for budget in (100, 4800))
     assert substance(*small) == substance(*large)
     assert small[-1].endswith("Second.")
 
 
 def test_a_link_that_cannot_fit_is_left_out_and_never_cut(hard):
-    read = pages(hard, "documentation_read", 100, url=link_to(hard, "x9-"))
+    read = parts(hard, "documentation_read", 100, url=link_to(hard, "x9-"))
     assert substance(*read) == substance("## Faraway", "The faraway text.")
 
 
@@ -52,13 +52,13 @@ def test_a_link_that_cannot_fit_is_left_out_and_never_cut(hard):
     ],
 )
 def test_small_pages_add_up_to_the_large_one(engine, tool, arguments):
-    small = pages(engine, tool, 100, **arguments)
+    small = parts(engine, tool, 100, **arguments)
     assert len(small) > 1
-    assert substance(*small) == substance(*pages(engine, tool, 4800, **arguments))
+    assert substance(*small) == substance(*parts(engine, tool, 4800, **arguments))
 
 
 def test_a_page_does_not_end_on_a_lead_in(engine):
-    read = pages(engine, "documentation_read", 100, url=f"{SITE}en/deployments/#roll-back-a-deployment")
+    read = parts(engine, "documentation_read", 100, url=f"{SITE}en/deployments/#roll-back-a-deployment")
     assert not any(page.endswith(":") for page in read)
 
 
