@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from indexer.markup.headings import Heading
 from indexer.markup.limits import MAX_NODE_DEPTH, MAX_SECTIONS, TooDeepError, TooManyError
 from indexer.markup.nodes import inline_text
 from indexer.markup.tree import (
@@ -11,6 +10,7 @@ from indexer.markup.tree import (
     Alternatives,
     Anchor,
     ApiObject,
+    Heading,
     ItemList,
     Labelled,
     Node,

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from indexer import pieces
-from indexer.markup.headings import Heading
 from indexer.markup.limits import MAX_NODE_DEPTH, TooDeepError
 from indexer.markup.nodes import inline_text
 from indexer.markup.samples import choice_language, repeats_language, sample_language, with_alternatives
@@ -16,6 +15,7 @@ from indexer.markup.tree import (
     Anchor,
     ApiObject,
     Code,
+    Heading,
     Inline,
     ItemList,
     Labelled,

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from indexer.markup.headings import Heading
-
 
 @dataclass(frozen=True, slots=True)
 class Link:
@@ -21,6 +19,16 @@ class Anchor:
 
 # Text as an answer shows it: code in backticks and emphasis stay, and other markup is gone.
 Inline = list[str | Link | Anchor]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    source: str
+    rendered: str  # what a generator makes the id from
+    title: str
+    # The id that the page gives it, where no generator has to work one out.
+    anchor: str = ""
 
 
 @dataclass(slots=True)

@@ -6,13 +6,11 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from indexer.markup.headings import Heading
 from indexer.markup.nodes import walk
 from indexer.markup.outline import Section, divide
 from indexer.markup.rendering import Renderer, node_pieces
-from indexer.markup.tree import Anchor, Node
+from indexer.markup.tree import Anchor, Heading, Node
 from indexer.pieces import LONGEST_PIECE, one_line
-from indexer.readers import flat_page
 from indexer.readers.error_pages import error_sections, table_errors
 from indexer.readers.route_sections import section_route
 from indexer.sites.links import with_anchor
@@ -29,10 +27,9 @@ _MOST_NAMES = 200
 @dataclass
 class Page:
     url: str
-    nodes: Sequence[Any]
-    ids: Sequence[str] | None = None
-    title: str = ""
+    nodes: Sequence[Node]
     _: KW_ONLY
+    title: str = ""
     description: str = ""
     language: str = ""
     keywords: Sequence[str] = ()
@@ -48,11 +45,6 @@ class Page:
 
 def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     """Sections without text give entries too: they keep a page's outline and anchors."""
-    if page.ids is not None:
-        old = flat_page.Page(
-            page.url, list(page.nodes), page.ids, page.title, page.description, page.language
-        )
-        return flat_page.page_entries(file, old)
     sections = divide(page.nodes)
     if page.generates_ids:
         _name_as_generated(file, page.nodes, sections)

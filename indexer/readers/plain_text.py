@@ -5,9 +5,8 @@ from itertools import groupby
 from textwrap import dedent
 
 from indexer import pieces
-from indexer.markup.headings import Heading
 from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Code, ItemList, Node, Paragraph
+from indexer.markup.tree import Code, Heading, ItemList, Node, Paragraph
 from indexer.readers.llms_full import read_llms_full
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link

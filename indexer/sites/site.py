@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from indexer.api.data import is_true
 from indexer.language import path_language
-from indexer.markup.headings import Heading
 from indexer.markup.sphinx.project import SphinxProject
+from indexer.markup.tree import Heading
 from indexer.sites.anchors import Anchors
 from indexer.sites.patterns import matches_glob
 from indexer.sites.project import Project

@@ -1,9 +1,18 @@
 import pytest
 
-from indexer.markup.headings import Heading
 from indexer.markup.markdown.document import parse_markdown
 from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Admonition, Alternatives, Anchor, Code, ItemList, Labelled, Link, Paragraph
+from indexer.markup.tree import (
+    Admonition,
+    Alternatives,
+    Anchor,
+    Code,
+    Heading,
+    ItemList,
+    Labelled,
+    Link,
+    Paragraph,
+)
 
 TABLE = ["| Key | Use |\n|-|-|", "| a | first |"]
 MKDOCS = {"mkdocs.yml": "site_name: A\nplugins: [macros, mkdocstrings]"}

@@ -9,7 +9,6 @@ import pytest
 
 from indexer.config import load_config
 from indexer.discovery import discover
-from indexer.markup.headings import Heading
 from indexer.markup.limits import MAX_SECTIONS, LimitError
 from indexer.markup.tree import (
     Admonition,
@@ -17,6 +16,7 @@ from indexer.markup.tree import (
     Anchor,
     ApiObject,
     Code,
+    Heading,
     ItemList,
     Labelled,
     Link,

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
-from indexer.markup.headings import Heading
 from indexer.markup.html import phrases, themes
 from indexer.markup.html.objects import mkdocstrings_object, sphinx_object
 from indexer.markup.html.parsing import BLOCK_TAGS, HEADING_TAGS, attribute, elements, visible, whole_number
@@ -17,6 +16,7 @@ from indexer.markup.tree import (
     Admonition,
     Alternatives,
     Anchor,
+    Heading,
     Inline,
     ItemList,
     Labelled,

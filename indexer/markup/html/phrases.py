@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from indexer.markup.headings import Heading
 from indexer.markup.nodes import inlines, walk
-from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Inline, Node
+from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Heading, Inline, Node
 
 _ORDINAL_ENDING = re.compile(r"st|nd|rd|th|er|re|ère|ème|e|o|a|\W*")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 from markdown_it.token import Token
 
-from indexer.markup.headings import Heading
 from indexer.markup.limits import TooDeepError
 from indexer.markup.markdown import components
 from indexer.markup.markdown.components import Kind
@@ -18,7 +17,7 @@ from indexer.markup.markdown.state import MAX_LEVEL, MAX_NESTING, Context
 from indexer.markup.markdown.tags import Syntax, Tag, closing_keys
 from indexer.markup.markdown.wrappers import joined_items, with_tabs_grouped, wrapped
 from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Code, Inline, ItemList, Labelled, Node, Paragraph, Table
+from indexer.markup.tree import Anchor, Code, Heading, Inline, ItemList, Labelled, Node, Paragraph, Table
 
 _CODE_SPAN = re.compile(r"(?<!`)(`++)[^`]*+\1")
 

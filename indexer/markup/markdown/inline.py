@@ -5,11 +5,10 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from indexer.markup.headings import Heading
 from indexer.markup.markdown.phrases import Parts, Phrase, without_tags
 from indexer.markup.markdown.state import Context
 from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Inline, Link, Node
+from indexer.markup.tree import Anchor, Heading, Inline, Link, Node
 from indexer.pieces import one_line
 
 _LONGEST_HEADING = 2000

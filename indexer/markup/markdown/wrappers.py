@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from indexer.markup.headings import Heading
 from indexer.markup.markdown import components
 from indexer.markup.markdown.components import Kind
 from indexer.markup.markdown.inline import read_inline
@@ -11,7 +10,17 @@ from indexer.markup.markdown.phrases import linked
 from indexer.markup.markdown.state import Context
 from indexer.markup.markdown.tags import Tag
 from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Admonition, Alternatives, Anchor, Code, ItemList, Labelled, Node, Paragraph
+from indexer.markup.tree import (
+    Admonition,
+    Alternatives,
+    Anchor,
+    Code,
+    Heading,
+    ItemList,
+    Labelled,
+    Node,
+    Paragraph,
+)
 from indexer.pieces import one_line
 
 

@@ -10,7 +10,6 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from indexer.markup.front_matter import split_front_matter
-from indexer.markup.headings import Heading
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.inline import read_inline
 from indexer.markup.markdown.rules import add_block_rule, context, emit_inline
@@ -22,7 +21,7 @@ from indexer.markup.sphinx.fields import field_nodes
 from indexer.markup.sphinx.rst import Definitions, RstReader
 from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
 from indexer.markup.sphinx.tables import cell
-from indexer.markup.tree import Anchor, Inline, Link, Node
+from indexer.markup.tree import Anchor, Heading, Inline, Link, Node
 
 _OPENING = re.compile(r"(`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(\w[\w:.+-]*+)\}(.*)")
 _TARGET = re.compile(r"\(([^()]+)\)=[ \t]*")

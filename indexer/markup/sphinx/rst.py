@@ -8,7 +8,6 @@ from itertools import takewhile
 
 from docutils import nodes
 
-from indexer.markup.headings import Heading
 from indexer.markup.limits import MAX_SPANNED_CHARACTERS, LimitError
 from indexer.markup.nodes import inline_text
 from indexer.markup.sphinx import directives, roles, tables
@@ -18,7 +17,7 @@ from indexer.markup.sphinx.project import label_name
 from indexer.markup.sphinx.rst_parser import RstParser, WrittenDirective, WrittenRole, WrittenTitle
 from indexer.markup.sphinx.samples import sample
 from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
-from indexer.markup.tree import Anchor, Code, Inline, ItemList, Labelled, Link, Node, Paragraph
+from indexer.markup.tree import Anchor, Code, Heading, Inline, ItemList, Labelled, Link, Node, Paragraph
 from indexer.source_file import SourceFile
 
 _EMPHASIS = {"emphasis": "*", "strong": "**"}

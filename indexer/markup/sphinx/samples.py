@@ -5,11 +5,10 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.markup.headings import Heading
 from indexer.markup.nodes import inline_text
 from indexer.markup.sphinx.directive import Directive
 from indexer.markup.sphinx.scope import Scope
-from indexer.markup.tree import Code, Node
+from indexer.markup.tree import Code, Heading, Node
 
 # Directives whose content is code, with its language.
 LANGUAGES = {

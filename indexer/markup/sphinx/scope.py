@@ -12,10 +12,9 @@ from pathlib import Path
 
 from docutils.nodes import make_id
 
-from indexer.markup.headings import Heading
 from indexer.markup.limits import LimitError, TooDeepError
 from indexer.markup.sphinx.project import SphinxProject, read_project
-from indexer.markup.tree import Anchor, Node
+from indexer.markup.tree import Anchor, Heading, Node
 from indexer.source_file import SourceFile
 
 MAX_NESTING = 30

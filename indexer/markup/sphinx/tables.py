@@ -3,10 +3,9 @@
 import csv
 from collections.abc import Sequence
 
-from indexer.markup.headings import Heading
 from indexer.markup.nodes import inlines, walk
 from indexer.markup.sphinx.directive import Directive, code_span, paragraph
-from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Inline, ItemList, Node, Table
+from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Heading, Inline, ItemList, Node, Table
 
 
 def cell(nodes: Sequence[Node]) -> Inline:

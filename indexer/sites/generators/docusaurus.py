@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Self
 
 from indexer.api.data import as_text, is_true
-from indexer.markup.headings import Heading
+from indexer.markup.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script

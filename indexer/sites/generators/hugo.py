@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.markup.front_matter import split_front_matter
-from indexer.markup.headings import Heading
+from indexer.markup.tree import Heading
 from indexer.sites.anchors import ATTRIBUTES, CODE_SPAN, Anchors, github_slug, letters, to_ascii
 from indexer.sites.patterns import matches_glob
 from indexer.sites.project import Project, Setting, merged

@@ -10,7 +10,7 @@ from unicodedata import category
 from urllib.parse import quote
 
 from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.markup.headings import Heading
+from indexer.markup.tree import Heading
 from indexer.sites.anchors import Anchors
 from indexer.sites.links import slug
 from indexer.sites.patterns import ignore_rules

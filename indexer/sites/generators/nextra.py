@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from indexer.markup.headings import Heading
+from indexer.markup.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACKETS, Anchors, github_slug
 from indexer.sites.next_js import NEXT_CONFIGS, next_address, next_route
 from indexer.sites.project import Project

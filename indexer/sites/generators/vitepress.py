@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from indexer.markup.headings import Heading
+from indexer.markup.tree import Heading
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors
 from indexer.sites.patterns import matches_glob
 from indexer.sites.project import Project, scripts
