@@ -22,6 +22,8 @@ class Check(StrEnum):
     NO_DESCRIPTION = "no_description"
     UNKNOWN_ERROR = "unknown_error"
     BROKEN_LINK = "broken_link"
+    MISSING_PAGE = "missing_page"
+    MISSING_ANCHOR = "missing_anchor"
 
 
 @app.command()
@@ -31,7 +33,7 @@ def build(
     out: Index = DEFAULT_INDEX,
     base_url: Annotated[str | None, typer.Option(help="Where the sources are published.")] = None,
     site: Annotated[
-        str | None, typer.Option(help="mkdocs, docusaurus, vitepress, hugo, mintlify or github.")
+        str | None, typer.Option(help="The generator, such as mkdocs, where no config shows it.")
     ] = None,
     language: Annotated[str | None, typer.Option(help="The language of every page, such as fr.")] = None,
     encoding: Annotated[str | None, typer.Option(help="o200k_base (the default) or cl100k_base.")] = None,
@@ -46,6 +48,7 @@ def build(
     from indexer.build import build
     from indexer.config import load_config
     from indexer.recipe import Recipe
+    from indexer.sites.summary import summary_lines
 
     flags = {"base_url": base_url, "site": site, "language": language, "encoding": encoding}
     settings, listed = load_config(config, sources or [], **flags)
@@ -60,6 +63,8 @@ def build(
     if as_json:
         print_json(report)
         return
+    for line in summary_lines(report.sites, report.passed_over):
+        show(line)
     counts = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in report.counts.items())
     counts += f" ({report.objects:,} of them API objects)" if report.objects else ""
     hint = " (--verbose lists them)" if report.passed_over and not verbose else ""
@@ -75,11 +80,14 @@ def check(
     folder: Annotated[str | None, typer.Argument(hidden=True)] = None,
     index: Annotated[str, typer.Option(help="A built or published folder, or s3://….")] = str(DEFAULT_INDEX),
     ignore: Annotated[list[Check] | None, typer.Option(help="Leave this check out.")] = None,
+    site_root: Annotated[
+        Path | None, typer.Option(help="The built site, which must hold every link and anchor.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Verify the checksums, then list what would hurt search. Exits 1 on any finding.
 
-    Example: python -m indexer check --ignore broken_link
+    Example: python -m indexer check --site-root site/ --ignore broken_link
     """
     from indexer.check import findings
     from search.index.location import Location
@@ -90,7 +98,7 @@ def check(
         if as_json:
             print_json({"ok": False, "findings": [{"check": "checksums", "file": "", "message": str(error)}]})
         raise
-    found = [each for each in findings(snapshot) if each.check not in (ignore or ())]
+    found = [each for each in findings(snapshot, site_root) if each.check not in (ignore or ())]
     if as_json:
         print_json({"ok": not found, "id": snapshot.manifest.id, "findings": found})
     else:
