@@ -1,5 +1,6 @@
-"""Ways to look into a document tree."""
+"""Ways to look into a document tree, and to write its text."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from indexer.markup.tree import (
@@ -46,3 +47,14 @@ def inline_text(content: Inline) -> str:
     return "".join(
         [part if isinstance(part, str) else part.text if isinstance(part, Link) else "" for part in content]
     )
+
+
+def code_span(text: str) -> str:
+    """White space at either end stays outside the backticks."""
+    code = text.strip()
+    if not code:
+        return text
+    if "`" not in code:
+        return text.replace(code, f"`{code}`", 1)
+    ticks = "`" * (1 + max(map(len, re.findall("`+", code))))
+    return text.replace(code, f"{ticks} {code} {ticks}", 1)

@@ -49,7 +49,7 @@ def _nodes(text: str) -> list[Node]:
         prose_indent = _indent(block)
         if underlined := _UNDERLINED.match(block):
             title, block = underlined[1], block[underlined.end() :]
-        elif _is_title(block.strip(), following) and not (lists and _continues(block, lists[-1][1])):
+        elif _is_title(block.strip(), following) and not any(_continues(block, each) for _, each in lists):
             title, block = block, ""
         else:
             title = ""

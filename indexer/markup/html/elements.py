@@ -2,16 +2,18 @@
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
+from indexer.markup.cells import Spans, as_line
 from indexer.markup.html import phrases, themes
 from indexer.markup.html.objects import mkdocstrings_object, sphinx_object
 from indexer.markup.html.parsing import BLOCK_TAGS, HEADING_TAGS, attribute, elements, visible, whole_number
 from indexer.markup.html.preformatted import sample
-from indexer.markup.html.tables import Grids, is_layout
+from indexer.markup.html.tables import is_layout, read_table
 from indexer.markup.limits import MAX_ELEMENT_DEPTH, MAX_NODE_DEPTH, TooDeepError
-from indexer.markup.nodes import inline_text
+from indexer.markup.nodes import code_span, inline_text
 from indexer.markup.tree import (
     Admonition,
     Alternatives,
@@ -30,16 +32,16 @@ _PLAIN_BLOCKS = BLOCK_TAGS | {"li", "tr", "td", "th"}
 
 
 def element_nodes(root: LexborNode) -> list[Node]:
-    return _Walker(Grids(), 0, 0).read([root])
+    return _Walker(Spans(), 0, 0).read([root])
 
 
 class _Walker:
     """Reads the content of one node of the tree."""
 
-    def __init__(self, grids: Grids, depth: int, level: int) -> None:
+    def __init__(self, spans: Spans, depth: int, level: int) -> None:
         if level > MAX_NODE_DEPTH:
             raise TooDeepError(MAX_NODE_DEPTH)
-        self._grids = grids
+        self._spans = spans
         # How many elements, and how many nodes of the tree, are around what is being read.
         self._depth, self._level = depth, level
         self._nodes: list[Node] = []
@@ -56,10 +58,10 @@ class _Walker:
         return self._nodes
 
     def _inner(self) -> "_Walker":
-        return _Walker(self._grids, self._depth, self._level + 1)
+        return _Walker(self._spans, self._depth, self._level + 1)
 
     def _as_line(self, node: LexborNode) -> Inline:
-        line = phrases.as_line(self._inner().read(_content(node)))
+        line = as_line(self._inner().read(_content(node)))
         if not inline_text(line).strip() and (icon := node.css_first("img[alt], [aria-label]")):
             line.append(attribute(icon, "alt") or attribute(icon, "aria-label"))
         return [Anchor(node.id), *line] if node.id else line
@@ -127,7 +129,7 @@ class _Walker:
             self._add(*anchors, sample(node))
         elif tag == "table" and not is_layout(node):
             self._visit(each for each in elements(node) if each.tag == "caption")
-            self._add(self._grids.table(node, self._as_line))
+            self._add(read_table(node, self._as_line, self._spans))
         elif tag == "details" and (summary := next(elements(node), None)) and _is_label(summary):
             label = self._as_line(summary)
             summary.decompose(recursive=False)
@@ -139,7 +141,7 @@ class _Walker:
     def _phrase(self, node: LexborNode, tag: str) -> None:
         if tag in ("code", "tt", "samp") and not node.css_first("pre, p, div, br"):
             self._line += [Link("", attribute(link, "href")) for link in node.css("a[href]")]
-            self._line.append(phrases.code_span(visible(node.text())))
+            self._line.append(code_span(visible(node.text())))
             return
         line, start = self._line, len(self._line)
         self._visit(_content(node))
@@ -164,7 +166,7 @@ class _Walker:
     def _heading(self, node: LexborNode, level: int) -> None:
         self._end_line()
         inner = [name for each in node.css("[id], a[name]") if (name := each.id or attribute(each, "name"))]
-        content = phrases.as_line(self._inner().read(_content(node)))
+        content = as_line(self._inner().read(_content(node)))
         text = inline_text(content)
         title = one_line(text if "`" in node.text() else text.replace("`", ""))[:LONGEST_PIECE]
         anchor = node.id or self._section_id or next(iter(inner), "")
@@ -176,16 +178,18 @@ class _Walker:
 
     def _list(self, node: LexborNode, start: int | None) -> None:
         self._add(part := ItemList([], start))
-        for child in _content(node):
-            if child.tag != "li":
+        for are_items, run in groupby(_content(node), lambda child: child.tag == "li"):
+            children = list(run)
+            if not are_items:
                 # Authors put a sublist after its item, and themes put tabs in a list.
-                self._visit([child]) if not part.items else part.items[-1].extend(self._inner().read([child]))
+                part.items[-1].extend(self._inner().read(children)) if part.items else self._visit(children)
                 continue
-            if part.start is not None:
-                expected = part.start + len(part.items)
-                if (number := whole_number(child, "value", expected)) != expected:
-                    self._add(part := ItemList([], number))
-            part.items.append(self._inner().read([child]))
+            for item in children:
+                if part.start is not None:
+                    expected = part.start + len(part.items)
+                    if (number := whole_number(item, "value", expected)) != expected:
+                        self._add(part := ItemList([], number))
+                part.items.append(self._inner().read([item]))
 
     def _definitions(self, node: LexborNode) -> None:
         parts = [

@@ -13,9 +13,7 @@ _UNSEEN = """script, style, noscript, template, svg, iframe, select, textarea, i
 _NAVIGATION = """nav:not([role=tablist]), [role=navigation], [role=search], .breadcrumbs, .contents.topic,
     .theme-doc-toc-mobile, .theme-doc-toc-desktop, .theme-doc-version-badge, .theme-doc-footer,
     .md-content__button, .md-source-file, .md-feedback, .sphinxsidebar, .prev-next-area"""
-_PAGE_FRAME = (
-    "body > header, body > aside, body > footer, [role=banner], [role=contentinfo], #footer, .footer"
-)
+_PAGE_FRAME = "body > header, body > footer, [role=banner], [role=contentinfo], #footer, .footer"
 # Themes use these for menus, and authors for text.
 _PERHAPS_MENUS = "header, footer, aside, form, .sidebar, #sidebar, .toc, #toc, .menu, .navbar"
 _TEXT = "p, pre, table, dl, h1, h2, h3"
@@ -37,9 +35,9 @@ def main_content(body: LexborNode) -> LexborNode:
     kept = {main.mem_id, *(_lineage(titles[0]) if len(titles) == 1 else ())}
     _remove(node for node in suspects if node.mem_id not in kept)
     for selector in ("#content", "article"):
-        inner = main.css(selector)
-        if len(inner) == 1 and 0 < len(inner[0].css(_TEXT)) == len(main.css(_TEXT)):
-            main = inner[0]
+        inner = main.css_first(selector)
+        if inner and 0 < len(inner.css(_TEXT)) == len(main.css(_TEXT)):
+            main = inner
     return main
 
 

@@ -6,8 +6,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.footnote.index import footnote_def
 
-from indexer.markup.markdown.rules import FIRST_CHARACTERS, add_block_rule, emit, emit_inline
+from indexer.markup.markdown.rules import add_block_rule, emit, emit_inline
 from indexer.markup.markdown.state import State
 from indexer.markup.tree import Anchor
 
@@ -22,9 +23,18 @@ _ID = re.compile(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)""")
 
 def extras_plugin(md: MarkdownIt) -> None:
     md.use(deflist_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    FIRST_CHARACTERS["footnote_def"] = "["
+    md.block.ruler.disable("footnote_def")
+    add_block_rule(md, footnote, "[")
     add_block_rule(md, marker_line, "[{")
     md.inline.ruler.push("attribute_list", attribute_list)
+
+
+def footnote(state: State, line: int, end: int, silent: bool) -> bool:
+    """The library's rule, measured from the footnote's own column, which a wrapper may have moved."""
+    outer, state.blkIndent = state.blkIndent, max(state.blkIndent, min(state.margin, state.sCount[line]))
+    is_footnote = footnote_def(state, line, end, silent)
+    state.blkIndent = outer
+    return is_footnote
 
 
 def marker_line(state: State, line: int, _end: int, silent: bool) -> bool:

@@ -66,14 +66,6 @@ def split_options(lines: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     return others, {name: " ".join(map(str.strip, parts)).strip() for name, parts in options.items()}
 
 
-def code_span(text: str) -> str:
-    text = text.replace("\n", " ")
-    if "`" not in text:
-        return f"`{text}`" if text else ""
-    ticks = "`" * (max(map(len, re.findall("`+", text))) + 1)
-    return f"{ticks} {text} {ticks}"
-
-
 def paragraph(content: Inline) -> list[Node]:
     return [Paragraph(content)] if any(content) else []
 

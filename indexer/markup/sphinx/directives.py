@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from itertools import groupby
 
 from indexer.markup.html import html_nodes
-from indexer.markup.nodes import inline_text
+from indexer.markup.nodes import code_span, inline_text
 from indexer.markup.sphinx import objects, samples, tables
-from indexer.markup.sphinx.directive import Directive, Handler, code_span, led_by, paragraph
+from indexer.markup.sphinx.directive import Directive, Handler, led_by, paragraph
 from indexer.markup.sphinx.roles import label_link, page_link, split_title
 from indexer.markup.tree import (
     Admonition,

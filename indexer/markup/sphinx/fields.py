@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from indexer.markup.nodes import inline_text
-from indexer.markup.sphinx.directive import code_span, led_by
-from indexer.markup.sphinx.tables import cell
+from indexer.markup.cells import as_line
+from indexer.markup.nodes import code_span, inline_text
+from indexer.markup.sphinx.directive import led_by
 from indexer.markup.tree import Inline, ItemList, Labelled, Node
 
 _GROUPS = {
@@ -31,7 +31,7 @@ _RENAMED |= {"yield": "Yields", "yields": "Yields", "ytype": "Yield type", "type
 def field_nodes(fields: Sequence[tuple[Inline, list[Node]]]) -> list[Node]:
     split = [(inline_text(label).replace("`", "").split() or [""], label, body) for label, body in fields]
     documented = {words[-1] for words, _, _ in split if words[0] in _GROUP_OF and words[1:]}
-    types = {words[-1]: cell(body) for words, _, body in split if words[0] in _TYPES and words[1:]}
+    types = {words[-1]: as_line(body) for words, _, body in split if words[0] in _TYPES and words[1:]}
     nodes: list[Node] = []
     groups: dict[str, ItemList] = {}
     for (field, *rest), label, body in split:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from indexer.markup.cells import as_line
 from indexer.markup.front_matter import split_front_matter
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.inline import read_inline
@@ -20,7 +21,6 @@ from indexer.markup.sphinx.directive import Directive, split_options
 from indexer.markup.sphinx.fields import field_nodes
 from indexer.markup.sphinx.rst import Definitions, RstReader
 from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
-from indexer.markup.sphinx.tables import cell
 from indexer.markup.tree import Anchor, Heading, Inline, Link, Node
 
 _OPENING = re.compile(r"(`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(\w[\w:.+-]*+)\}(.*)")
@@ -224,7 +224,7 @@ def myst_inline(state: StateInline, silent: bool) -> bool:
     if found := _ROLE.match(*here):
         parts = [] if silent else roles.role(found[1], found[3], reader.scope, has_escapes=False)
     elif (found := _SUBSTITUTION.match(*here)) and found[1] in reader.substitutions:
-        parts = [] if silent else cell(list(reader.substituted(found[1], page.first_line)))
+        parts = [] if silent else as_line(list(reader.substituted(found[1], page.first_line)))
     elif (found := _UNTITLED_LINK.match(*here)) and not state.linkLevel:
         parts = reader.link("", found[1] or found[2])
     else:

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from indexer.markup.sphinx.directive import Directive, code_span, paragraph
+from indexer.markup.nodes import code_span
+from indexer.markup.sphinx.directive import Directive, paragraph
 from indexer.markup.sphinx.roles import option_id_prefix
 from indexer.markup.sphinx.scope import Scope
 from indexer.markup.tree import Anchor, ApiObject, Labelled, Node

@@ -5,7 +5,7 @@ import unicodedata
 
 from docutils.nodes import make_id
 
-from indexer.markup.sphinx.directive import code_span
+from indexer.markup.nodes import code_span
 from indexer.markup.sphinx.scope import Scope, object_id
 from indexer.markup.tree import Inline, Link
 from search.index.model import reference_to

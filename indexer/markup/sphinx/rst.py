@@ -8,16 +8,27 @@ from itertools import takewhile
 
 from docutils import nodes
 
-from indexer.markup.limits import MAX_SPANNED_CHARACTERS, LimitError
-from indexer.markup.nodes import inline_text
-from indexer.markup.sphinx import directives, roles, tables
-from indexer.markup.sphinx.directive import Directive, code_span, led_by, paragraph, split_options
+from indexer.markup.cells import Spans, as_line, merged_header
+from indexer.markup.nodes import code_span, inline_text
+from indexer.markup.sphinx import directives, roles
+from indexer.markup.sphinx.directive import Directive, led_by, paragraph, split_options
 from indexer.markup.sphinx.fields import field_nodes
 from indexer.markup.sphinx.project import label_name
 from indexer.markup.sphinx.rst_parser import RstParser, WrittenDirective, WrittenRole, WrittenTitle
 from indexer.markup.sphinx.samples import sample
 from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
-from indexer.markup.tree import Anchor, Code, Heading, Inline, ItemList, Labelled, Link, Node, Paragraph
+from indexer.markup.tree import (
+    Anchor,
+    Code,
+    Heading,
+    Inline,
+    ItemList,
+    Labelled,
+    Link,
+    Node,
+    Paragraph,
+    Table,
+)
 from indexer.source_file import SourceFile
 
 _EMPHASIS = {"emphasis": "*", "strong": "**"}
@@ -53,7 +64,7 @@ class RstReader:
         self._substituting: list[str] = []
         self._footnotes: dict[str, int] = {}
         self._unnamed_footnotes: Counter[str] = Counter()
-        self._spanned = 0
+        self._spans = Spans()
 
     def page(self, text: str) -> list[Node]:
         before, after = (self.scope.project.text(name) for name in ("rst_prolog", "rst_epilog"))
@@ -186,22 +197,14 @@ class RstReader:
                 for entry in _elements(row):
                     while column in grid[number]:
                         column += 1
-                    content = tables.cell(self._nested(entry))
-                    self._span(len(entry.astext()) * entry.get("morerows", 0))
+                    content = as_line(self._nested(entry))
+                    self._spans.count(entry.get("morerows", 0), content)
                     for cells in grid[number : number + entry.get("morerows", 0) + 1]:
                         cells |= {column + each + 1: [] for each in range(entry.get("morecols", 0))}
                         cells[column] = content
             if part.tagname in rows:
                 rows[part.tagname] = [[cells[each] for each in sorted(cells)] for cells in grid]
-        return tables.table(rows["thead"], rows["tbody"])
-
-    def _span(self, characters: int) -> None:
-        self._spanned += characters
-        if self._spanned > MAX_SPANNED_CHARACTERS:
-            raise LimitError(
-                f"cells that span rows repeat more than the limit of {MAX_SPANNED_CHARACTERS:,} characters",
-                "Split the table.",
-            )
+        return Table(merged_header(rows["thead"]), rows["tbody"])
 
     def _unreadable(self, message: nodes.Element) -> list[Node]:
         """Docutils puts the text that it gives up on into its message."""
@@ -265,9 +268,7 @@ class RstReader:
         self._substituting.append(name)
         with self.scope.deeper():
             text = f"{directive.argument} {directive.body}".strip()
-            content = (
-                self.inline(text) if directive.name == "replace" else tables.cell(directives.run(directive))
-            )
+            content = self.inline(text) if directive.name == "replace" else as_line(directives.run(directive))
         self._substituting.pop()
         return content
 

@@ -1,40 +1,10 @@
-"""Tables written as lists or as CSV, and the one line that a cell's blocks become."""
+"""Tables written as lists or as CSV."""
 
 import csv
-from collections.abc import Sequence
 
-from indexer.markup.nodes import inlines, walk
-from indexer.markup.sphinx.directive import Directive, code_span, paragraph
-from indexer.markup.tree import Admonition, Anchor, ApiObject, Code, Heading, Inline, ItemList, Node, Table
-
-
-def cell(nodes: Sequence[Node]) -> Inline:
-    content: Inline = []
-    for node in walk(nodes):
-        parts = inlines(node)
-        if isinstance(node, Anchor):
-            content.append(node)
-        elif isinstance(node, Code):
-            parts = [[code_span(" ".join(node.text.split()))]]
-        elif isinstance(node, ApiObject):
-            parts = [[*map(Anchor, filter(None, [node.anchor])), ", ".join(map(code_span, node.signatures))]]
-        elif isinstance(node, Admonition):
-            parts = [[f"{node.title or node.kind.capitalize()}:"]]
-        elif isinstance(node, Heading):
-            parts = [[node.title]]
-        for part in parts:
-            content += [" ", *part] if content else part
-    return content
-
-
-def table(head: Sequence[Sequence[Inline]], rows: list[list[Inline]]) -> Table:
-    """Several rows of headers become one."""
-    header: list[Inline] = [[] for _ in range(max(map(len, head), default=0))]
-    for above, row in zip([(), *head], head, strict=False):
-        for column, content in enumerate(row):
-            if column >= len(above) or content != above[column]:
-                header[column] += [" ", *content] if header[column] else content
-    return Table(header, rows)
+from indexer.markup.cells import as_line, merged_header
+from indexer.markup.sphinx.directive import Directive, paragraph
+from indexer.markup.tree import Code, Inline, ItemList, Node, Table
 
 
 def list_table(directive: Directive) -> list[Node]:
@@ -42,9 +12,9 @@ def list_table(directive: Directive) -> list[Node]:
     match nodes:
         case [ItemList(items)]:
             rows = [
-                [cell(each) for each in row[0].items]
+                [as_line(each) for each in row[0].items]
                 if len(row) == 1 and isinstance(row[0], ItemList)
-                else [cell(row)]
+                else [as_line(row)]
                 for row in items
             ]
             return _captioned(directive, [], rows)
@@ -68,7 +38,7 @@ def csv_table(directive: Directive) -> list[Node]:
             skipinitialspace=delimiter != " ",
         )
         return [
-            [cell(directive.syntax.blocks(each, directive.line)) for each in row] for row in reader if row
+            [as_line(directive.syntax.blocks(each, directive.line)) for each in row] for row in reader if row
         ]
 
     try:
@@ -84,4 +54,4 @@ def csv_table(directive: Directive) -> list[Node]:
 def _captioned(directive: Directive, head: list[list[Inline]], rows: list[list[Inline]]) -> list[Node]:
     stated = directive.options.get("header-rows", "")
     count = int(stated) if stated.isdecimal() and len(stated) < 5 else 0
-    return [*paragraph(directive.title()), table(head + rows[:count], rows[count:])]
+    return [*paragraph(directive.title()), Table(merged_header(head + rows[:count]), rows[count:])]
