@@ -24,11 +24,11 @@ class _JsonFormatter(logging.Formatter):
         facts = {"event": record.getMessage(), **getattr(record, "facts", {})}
         if record.exc_info:
             facts["exception"] = self.formatException(record.exc_info)
-        safe = {
-            name: redacted(value.encode(errors="replace").decode()) if isinstance(value, str) else value
-            for name, value in facts.items()
-        }
-        return _line({"level": record.levelname.lower(), **safe})
+        for name, value in facts.items():
+            # A caller's name is safe, though `token:ID` looks like a credential.
+            if isinstance(value, str) and name != "caller":
+                facts[name] = redacted(value.encode(errors="replace").decode())
+        return _line({"level": record.levelname.lower(), **facts})
 
 
 def log_json_to_stderr() -> None:

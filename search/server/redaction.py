@@ -15,20 +15,25 @@ _PREFIXED = (
     r"eyJ[\w-]{2,2000}\.[\w.-]+",  # a JWT
     r"(?:A[KS]IA|ABIA|ACCA)[A-Z0-9]{16}",  # AWS
     r"(?:gh[pousr]_|github_pat_)\w{20,}",
-    r"(?:glpat|gldt|glrt|xox[a-z]|xapp|pypi|sk)-(?=[\w-]{0,80}[\dA-Z])[\w.-]{16,}",  # GitLab, Slack, OpenAI
+    r"(?:glpat|gldt|glrt|xox[a-z])-[\w.-]{10,}",  # GitLab, Slack
+    r"(?:xapp|pypi|sk)-(?=[\w-]{0,80}(?:[\dA-Z]|[a-z]{20}))[\w.-]{16,}",  # not words, as in sk-learn-…
     r"(?:[sr]k_(?:live|test)|whsec)_\w{8,}",  # Stripe
     r"(?:npm|hf|shp(?:at|ss|ca)|do[opr]_v1|dckr_pat|lin_api|sbp|gsk|nfp|glsa)_[A-Za-z0-9-]{20,}\w*",
     r"(?:AIza|GOCSPX-|ya29\.|hv[sb]\.|SG\.|AGE-SECRET-KEY-)[\w.-]{20,}",  # Google, Vault, SendGrid, age
     r"[a-z]{2,20}_[op]at_[\w-]{16,}",  # platforms' own access tokens
 )
-_PASSWORD = r"pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|mot de passe"
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd)|secret|mot de passe"
 _KEY = r"(?:api|access|secret|private|account|auth|client|license|master|signing|subscription)[ _-]?key"
 _CREDENTIAL = rf"{_PASSWORD}|{_KEY}|token|credentials?|signature|session_?id|(?<![a-z])(?:sig|auth)"
 # JSON inside a shell's double quotes has backslashes before its own.
-_QUOTE = r"""(?:\\?["'`])"""
-_IS = rf"{_QUOTE}?\]?[ \t]{{0,20}}(?:=>|:=|[:=])\s{{0,20}}"
+_QUOTE = r"""(?:"{3}|'{3}|\\?["'`])"""
+# As in a header, an assignment, the arguments of `set("name", "value")`, or a list of variables.
+_IS = (
+    rf"(?:{_QUOTE}?\]?[ \t]{{0,20}}(?:=>|:=|[:=]|%3D)|{_QUOTE}, ?(?={_QUOTE}[^\"'`]{{1,500}}{_QUOTE}\))"
+    rf"|{_QUOTE}?,?\s{{1,20}}{_QUOTE}?value{_QUOTE}?:|{_QUOTE},{_QUOTE}value{_QUOTE}:)\s{{0,20}}"
+)
 _QUOTED = rf"(?P<quote>{_QUOTE})(?P<secret>(?:(?!(?P=quote))(?:\\.|.))+)"
-_BARE = r"""(?P<secret>(?!\[redacted\])[^\s"'`\\=][^\s"'`]*?)(?=[,;)}]*(?:[\s"'`]|$)|[&;]\w+=)"""
+_BARE = r"""(?P<secret>(?!\[redacted\])[^\s"'`\\=(][^\s"'`]*?)(?=[,;)}]{0,8}(?:[\s"'`]|$)|[&;]\w+=)"""
 _FLAG = rf"(?<!\S)--?[\w-]{{0,40}}?(?:{_CREDENTIAL}|bearer)(?:=|[ \t]+)"
 # What follows a credential's name when the text is about it.
 _PROSE = re.compile(
@@ -52,6 +57,10 @@ def _is_not_prose(value: str) -> bool:
 def _is_no_word(value: str) -> bool:
     is_word = re.fullmatch(r"\w?[^\W\dA-Z_]{0,15}(?:-[a-z]{1,15})*\W?", value)
     return len(value) >= 6 and not is_word and _is_not_prose(value)
+
+
+def _has_letters_and_digits(value: str) -> bool:
+    return len(value) >= 6 and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
 
 
 def _looks_random(value: str) -> bool:
@@ -91,6 +100,12 @@ _RULES: list[tuple[re.Pattern[str], Callable[[str], bool]]] = [
             r"(?P<secret>[\w.%-]+=(?:(?<==)\"[^\s\"]+\"|[^\n\"'])+)",
             _always,
         ),
+        (rf"cookie{_IS}{_QUOTE}?{_BARE}", _has_letters_and_digits),
+        (rf"auth(?:\w{{0,10}}| ?= ?)\( ?{_QUOTE}[^\"'`]{{0,200}}{_QUOTE}, ?{_QUOTED}", _always),
+        (rf"\b(?:password|identified by) +{_QUOTED}", _is_not_prose),
+        (rf"\b(?:{_PASSWORD}) +{_BARE}", _has_letters_and_digits),
+        (r"\b(?:https?|xh) [^\n]{0,200}?(?<!\S)-a +(?P<secret>[^\s:]+:\S+)", _always),
+        (rf"[?&]code={_BARE}", _looks_random),
         (
             rf"(?<!\S)(?:-[a-z]{{0,4}}u ?|--(?:proxy-)?user[ =]|--auth[ =]){_QUOTED}",
             lambda value: ":" in value,

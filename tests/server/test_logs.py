@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from search.server.personal_tokens import TokenFile
 from search.server.redaction import redacted
-from tests.server.support import serving
-from tests.support import run
+from tests.server.support import ACTIVE_TOKEN, SEARCH, TOKENS, bearer, serving
+from tests.support import run, wait_until
 
 RANDOM = "q7Zk2LmX9vB4nR8tW1yC5dF3gH6jP0sA2eU4"
 PEM = f"-----BEGIN RSA PRIVATE KEY-----\n{RANDOM}\n{RANDOM}==\n"
@@ -46,6 +47,20 @@ PASTED = [
     "curl -b «sid=abc»",
     "git clone https://«abcdef»@git.test/a.git",
     "postgres://«ada:p@ss/word»@db.test/shop",
+    "Cookie: «abc123def456» ignored",
+    'requests.get(url, auth=("ada", "«hunter»"))',
+    "HTTPBasicAuth('ada','«hunter»')",
+    "http -a «ada:hunter» api.test",
+    "CREATE USER ada WITH PASSWORD '«hunter»';",
+    "CREATE USER ada IDENTIFIED BY '«hunter»';",
+    "machine api.test login ada password «hunter2»",
+    '{"name":"DB_PASSWORD","value":"«hunter»"}',
+    "- name: DB_PASSWORD\n  value: «hunter»",
+    'headers.set("X-Api-Key", "«abcdef»")',
+    'headers.set("Authorization", "Bearer «abcdef»")',
+    'password = """«hunter»"""',
+    f"/callback?code=«{RANDOM}»&state=x",
+    *(f"why is «{prefix}{'x' * 24}» refused" for prefix in ("sk-", "sk-proj-", "glpat-", "xoxb-")),
     "<password>«hunter»</password>",
     f"«{PEM}-----END RSA PRIVATE KEY-----» is refused",
     f"cannot load «{PEM}»",
@@ -78,6 +93,9 @@ QUESTIONS = [
     "cookie: SameSite attribute",
     "sk-learn-compatible-estimators",
     "API key is invalid",
+    'required: ["password", "email"]',
+    "password policy for sha256 hashes",
+    "/errors?code=rate_limited",
 ]
 
 
@@ -103,3 +121,11 @@ def test_what_callers_send_reaches_logs_and_terminals_as_harmless_text(sample_in
         assert text.replace("\n", "").isprintable()
         assert "202e" in text and "hunter2" not in text
     assert json.loads(log.read_text().split("\n")[0])["query"] == query
+
+
+def test_a_request_is_logged_under_its_tokens_id(sample_index):
+    with serving(sample_index, DOCBUDGET_TOKENS_FILE=TOKENS) as server:
+        server.get(SEARCH, headers=bearer(ACTIVE_TOKEN))
+        wait_until(lambda: server.events("request"))
+        assert server.events("request")[0]["caller"] == f"token:{TokenFile(TOKENS).find(ACTIVE_TOKEN).id}"
+        assert ACTIVE_TOKEN not in server.log.read_text()
