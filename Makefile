@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-services lint wheel-check conformance bench bench-speed
+.PHONY: demo test test-services lint wheel-check platforms conformance bench bench-speed
 
 demo: .venv/installed-base
 	$(BIN)/python -m indexer build --config corpus/docbudget.toml
@@ -22,6 +22,9 @@ lint: .venv/installed-dev
 
 wheel-check: .venv/installed-base
 	PYTHON=$(abspath $(BIN))/python bash .ci/wheel-check
+
+platforms: .venv/installed-platforms
+	PYTHON=$(abspath $(BIN))/python bash .ci/platforms
 
 # Needs Node 22 on the PATH.
 conformance: .venv/installed-base

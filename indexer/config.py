@@ -59,7 +59,7 @@ def load_config(path: Path | None, sources: list[Path], **flags: str | None) -> 
         if path is None:
             raise InputError(
                 "No source was given, and there is no docbudget.toml here or in corpus/.",
-                "Name a file or a folder: python -m indexer build docs/",
+                "Name a file or a folder: docbudget build .",
             )
     config = load_table(Config, read_toml(path), str(path)) if path else Config()
     given: dict[str, Any] = {name: value for name, value in flags.items() if value}

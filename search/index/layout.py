@@ -31,7 +31,7 @@ def current_generation(index: Path) -> Path:
     except OSError as error:
         raise IndexUnavailableError(
             f"{index}: no index here ({error.strerror}).",
-            "Run `python -m indexer build` first, or name the index with --index.",
+            "Run `docbudget build` first, or name the index with --index.",
         ) from error
     if not _GENERATION.fullmatch(name):
         raise damaged(index / _POINTER, "it names no generation")

@@ -17,7 +17,7 @@ FORMAT_VERSION = 2
 DERIVED_VERSION = 5
 
 MANIFEST = "manifest.json"
-REBUILD = "Run `python -m indexer build` again."
+REBUILD = "Run `docbudget build` again."
 _HASHING_THREADS = 4
 # A relative path that cannot leave its folder.
 FILE_NAME = re.compile(r"(?:\w[\w-]*/)*\.?\w[\w.-]*", re.ASCII)

@@ -1,7 +1,6 @@
 """The tantivy index: one document for each passage."""
 
-import os
-import shutil
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -120,12 +119,15 @@ def is_readable(folder: Path) -> bool:
 @contextmanager
 def _mirror(folder: Path) -> Iterator[str]:
     """tantivy takes a lock file even to read, so it is shown links in a scratch folder."""
+    if sys.platform == "win32":
+        # Few users may make a link there, and a copy could not be removed while it is mapped.
+        yield str(folder)
+        return
     with tempfile.TemporaryDirectory(prefix="docbudget-", ignore_cleanup_errors=True) as scratch:
         links = Path(scratch, "links")
         links.mkdir()
         for path in folder.absolute().iterdir():
-            # Windows lets few users make a symbolic link.
-            (shutil.copyfile if os.name == "nt" else os.symlink)(path, links / path.name)
+            (links / path.name).symlink_to(path)
         yield str(links)
         # tantivy's watcher thread may still come to take that lock, and must then find no folder.
         links.rename(links.with_name("done"))

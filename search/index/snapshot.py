@@ -81,7 +81,8 @@ class Snapshot(Tables):
                 return cls(generation, manifest)
             from search.index.migration import derive_again
 
-            with tempfile.TemporaryDirectory(prefix="docbudget-") as scratch:
+            # Windows cannot remove a file that is mapped.
+            with tempfile.TemporaryDirectory(prefix="docbudget-", ignore_cleanup_errors=True) as scratch:
                 return cls(Path(scratch), derive_again(generation, manifest, Path(scratch)))
         except (OSError, ValueError) as error:
             raise damaged(generation, str(error)) from error

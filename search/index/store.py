@@ -27,7 +27,7 @@ from search.terminal import without_credentials
 POINTER = "current.json"
 _ARTIFACT = re.compile(r"releases/([0-9a-f]+)-[0-9a-f]+\.tar\.gz")
 _RECORD = re.compile(r"releases/[0-9a-f]{16}\.json")
-_PUBLISH = "Run `python -m indexer publish` again."
+_PUBLISH = "Run `docbudget publish` again."
 
 
 class _DamagedRecordError(IndexUnavailableError):
@@ -202,7 +202,8 @@ class Store:
     @contextmanager
     def _scratch(self) -> Iterator[Path]:
         try:
-            with tempfile.TemporaryDirectory(prefix="docbudget-") as scratch:
+            # Windows cannot remove the files of an open index.
+            with tempfile.TemporaryDirectory(prefix="docbudget-", ignore_cleanup_errors=True) as scratch:
                 yield Path(scratch)
         except FileNotFoundError as error:
             raise IndexUnavailableError(f"{self._location}: no such published release.", _PUBLISH) from error

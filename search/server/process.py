@@ -34,7 +34,7 @@ def serve(settings: Settings) -> None:
     if not (is_loopback(settings.host) or settings.limits_calls):
         raise InputError(
             f"Serving on {settings.host} would let anyone read the index, and no authentication is set up.",
-            "Run `python -m search token new NAME`, set oauth_issuer, or pass --public.",
+            "Run `docbudget token new NAME`, set oauth_issuer, or pass --public.",
         )
     _check_address(settings)
     log_json_to_stderr()

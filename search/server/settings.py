@@ -46,7 +46,7 @@ _Scopes = Annotated[str, Field(pattern=r"^[ !#-\[\]-~]*$")]
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/settings.md describes each."""
+    """docs/configuration.md describes each."""
 
     index: str = str(DEFAULT_INDEX)
     host: str = "127.0.0.1"

@@ -34,7 +34,7 @@ def test_damage_to_any_file_is_named(index, damage):
     for path in filter(Path.is_file, list(current_generation(index).rglob("*"))):
         whole = path.read_bytes()
         DAMAGE[damage](path)
-        with pytest.raises(IndexUnavailableError, match=r"the index is damaged.*indexer build") as caught:
+        with pytest.raises(IndexUnavailableError, match=r"the index is damaged.*docbudget build") as caught:
             answer(index)
         # A changed checksum in the manifest looks like a change to the file that it covers.
         assert path.name in str(caught.value) or path.name == MANIFEST

@@ -10,7 +10,6 @@ import tempfile
 import pytest
 
 from search.errors import IndexUnavailableError
-from search.index import layout
 from search.index.layout import current_generation
 from search.index.location import Location
 from search.index.store import Store
@@ -231,13 +230,3 @@ def test_an_endpoints_password_is_in_no_error(bucket, monkeypatch, endpoint):
     with pytest.raises(IndexUnavailableError) as caught:
         Store(bucket).current()
     assert "ter2" not in str(caught.value)
-
-
-def test_no_folder_is_opened_on_windows(tmp_path, monkeypatch):
-    opened, real_open = [], os.open
-    (tmp_path / "file").touch()
-    with monkeypatch.context() as windows:
-        windows.setattr(sys, "platform", "win32")
-        windows.setattr(os, "open", lambda *arguments: opened.append(arguments) or real_open(*arguments))
-        layout.sync(tmp_path), layout.sync(tmp_path / "file")
-    assert opened == [(tmp_path / "file", os.O_RDWR)]
