@@ -48,26 +48,20 @@ class Tally:
         return f"{self.passed[check]}/{self.asked[check]}" if self.asked[check] else "not stated"
 
 
-def judge(spec: Path, budget: int = 600) -> Tally:
-    tally = Tally()
-    with tempfile.TemporaryDirectory() as folder:
-        build(*load_config(None, [spec], base_url="https://docs.example.com/"), Path(folder))
-        engine = Engine(Location(Path(folder)).open(), 1.0)
-        tools = dict(_toolsets(engine))
-        for expected in expectations(spec):
-            named = (
-                {"method": expected.method, "path": expected.path}
-                if expected.path
-                else {"name": expected.name}
-            )
-            cards = (
-                TOOLS["describe_api"].call(engine, {**named, "tokenBudget": budget}).text,
-                TOOLS["documentation_search"]
-                .call(engine, {"query": expected.name, "tokenBudget": budget})
-                .text,
-            )
-            _judge_cards(expected, cards, tally)
-            _judge_tool(expected, *tools[expected.name], tally)
+def judge(spec: Path, engine: Engine, budget: int = 600) -> Tally:
+    """`engine` serves an index of that spec."""
+
+    def answer(tool: str, **arguments: str) -> str:
+        return TOOLS[tool].call(engine, {**arguments, "tokenBudget": budget}).text
+
+    tally, tools = Tally(), dict(_toolsets(engine))
+    for expected in expectations(spec):
+        cards = (
+            answer("describe_api", name=expected.name),
+            answer("documentation_search", query=expected.name),
+        )
+        _judge_cards(expected, cards, tally)
+        _judge_tool(expected, *tools[expected.name], tally)
     return tally
 
 
@@ -132,7 +126,9 @@ def main() -> None:
     parser.add_argument("--budget", type=int, default=600)
     options = parser.parse_args()
     for spec in options.specs:
-        tally = judge(spec, options.budget)
+        with tempfile.TemporaryDirectory() as folder:
+            build(*load_config(None, [spec], base_url="https://docs.example.com/"), Path(folder))
+            tally = judge(spec, Engine(Location(Path(folder)).open()), options.budget)
         print(f"{spec}: {', '.join(f'{check} {tally.share(check)}' for check in CHECKS)}", flush=True)
         for line in (
             *tally.remaining,
