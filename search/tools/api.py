@@ -50,13 +50,13 @@ def describe_api(call: Call) -> Reply:
             "No operation is named.", "Send method and path, or name.", code="missing_argument"
         )
     asked = f"{method} {path}".strip() if path else name
-    names, own = snapshot.names, entries_of_source(call)
+    names, own = snapshot.names, entries_of_source(snapshot, call.text("source"))
     if not path and (route := _ROUTE.fullmatch(name)):
         method, path = (route[1] or "").upper(), route[2]
-    found = [each for each in names.named(name) if own is None or each in own]
+    found = [each for each in names.named(name) if each in own]
     if path:
         path = _AROUND_A_PATH.sub("", path)
-        found = [each for each in names.with_route(asked) if own is None or each in own]
+        found = [each for each in names.with_route(asked) if each in own]
         found = found or names.routed(method, path, own)
     found = in_default_version(snapshot, found)
     if not found and path:
@@ -72,7 +72,7 @@ def describe_api(call: Call) -> Reply:
     described = entries_text(snapshot, found)
     if len(found) == 1:
         return call.part_of(described)
-    # The first may fill the page, and would pass for the only one.
+    # The first may fill the reply, and would pass for the only one.
     listing = [
         Piece(f"{len(found)} match, in this order: {', '.join(snapshot.head(each).name for each in found)}")
     ]

@@ -6,12 +6,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from search.errors import NotFoundError
-from search.index.analysis import term_id
 from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
-from search.query.scope import products_named, sources_here
 from search.tools.parts import Block, Link, LongText, heading
+from search.tools.sources import entries_of_source
 from search.tools.suggestions import closest, near, offered
 
 
@@ -87,10 +86,11 @@ def entries_at(
     snapshot: Snapshot, url: str, search_tool: str = "documentation_search", source: str = ""
 ) -> list[int]:
     address, _, anchor = url.strip("<> ").partition("#")
-    page = _page(snapshot, address)
-    page = {number: page[number] for number in of_source(snapshot, list(page), source)}
+    own = entries_of_source(snapshot, source)
+    page = {number: head for number, head in _page(snapshot, address).items() if number in own}
     if not page:
-        if named := of_source(snapshot, snapshot.names.with_route(url) or snapshot.names.named(url), source):
+        names = snapshot.names
+        if named := [each for each in names.with_route(url) or names.named(url) if each in own]:
             return in_default_version(snapshot, named)[:1]
         close = _near_pages(snapshot, address) if "/" in address else ""
         raise NotFoundError(
@@ -111,16 +111,6 @@ def entries_at(
     # Several entries can share a link: a table of error codes, or two sources with no base URL.
     readings = (reading_from(snapshot, each) for each in in_default_version(snapshot, found))
     return list(dict.fromkeys(chain.from_iterable(readings)))
-
-
-def of_source(snapshot: Snapshot, entries: list[int], source: str) -> list[int]:
-    """Those of the product with this name, or all if there is no name."""
-    if not source:
-        return entries
-    wanted = [term_id(each) for each in products_named(source, snapshot.manifest)]
-    if not wanted:
-        raise NotFoundError(f"No source is named {echo(source)}.", sources_here(snapshot.manifest))
-    return [each for each in entries if snapshot.entries["source"][each] in wanted]
 
 
 def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:

@@ -19,10 +19,8 @@ def read_skill(call: Call) -> Reply:
     snapshot, name, file = call.engine.snapshot, call.text("name"), call.text("file").removeprefix("./")
     skills: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     descriptions: dict[str, str] = {}
-    own = entries_of_source(call)
-    for number in in_default_version(
-        snapshot, [each for each in snapshot.names.skills if own is None or each in own]
-    ):
+    own = entries_of_source(snapshot, call.text("source"))
+    for number in in_default_version(snapshot, [each for each in snapshot.names.skills if each in own]):
         entry = snapshot.head(number)
         skills[entry.skill][entry.skill_file].append(number)
         descriptions[entry.skill] = descriptions.get(entry.skill) or " ".join(entry.skill_description.split())

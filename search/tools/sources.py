@@ -1,21 +1,21 @@
 """The `source` argument of the tools that look entries up."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from search.errors import NotFoundError
-from search.index.analysis import name_key, term_id
+from search.index.analysis import term_id
+from search.index.snapshot import Snapshot
 from search.query.request import echo
-from search.tools.suggestions import near
-from search.tools.tool import Call
+from search.query.scope import products_named, sources_here
 
 
-def entries_of_source(call: Call) -> set[int] | None:
-    """Those of the product that the call names, or None if it names none."""
-    asked, snapshot = call.text("source"), call.engine.snapshot
-    if not asked:
-        return None
-    sources = snapshot.manifest.sources
-    named = [term_id(each) for each in sources if name_key(each) == name_key(asked)]
+def entries_of_source(snapshot: Snapshot, source: str) -> Container[int]:
+    """Those of the product with this name, or all if there is no name."""
+    if not source:
+        return range(len(snapshot.entries))
+    named = [term_id(each) for each in products_named(source, snapshot.manifest)]
     if not named:
-        raise NotFoundError(f"No source is {echo(asked)}.", f"Call again without it.{near(asked, sources)}")
+        raise NotFoundError(f"No source is named {echo(source)}.", sources_here(snapshot.manifest))
     return set(np.flatnonzero(np.isin(snapshot.entries["source"], named)).tolist())

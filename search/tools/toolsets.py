@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Container
 
 import orjson
 
@@ -19,7 +20,8 @@ from search.tools.tool import Call, Reply
 
 
 def read_toolset(call: Call) -> Reply:
-    domains, asked = _domains(call.engine.snapshot, entries_of_source(call)), call.text("domain")
+    snapshot, asked = call.engine.snapshot, call.text("domain")
+    domains = _domains(snapshot, entries_of_source(snapshot, call.text("source")))
     if not asked:
         texts = [f"{domain}: {_counted(tools)}" for domain, tools in sorted(domains.items())]
         return call.part_of(
@@ -36,11 +38,11 @@ def read_toolset(call: Call) -> Reply:
     return call.part_of(LongText(subject, len(tools), lambda at: _described(tools[at], has_several)))
 
 
-def _domains(snapshot: Snapshot, among: set[int] | None) -> dict[str, list[Entry]]:
+def _domains(snapshot: Snapshot, among: Container[int]) -> dict[str, list[Entry]]:
     """Each domain's MCP tools, then the API operations that no tool is paired with."""
     names: dict[str, str] = {}
     domains: dict[str, list[Entry]] = defaultdict(list)
-    numbers = [each for each in snapshot.names.operations if among is None or each in among]
+    numbers = [each for each in snapshot.names.operations if each in among]
     for entry in sorted(
         map(snapshot.head, in_default_version(snapshot, numbers)), key=lambda each: not _is_tool(each)
     ):
