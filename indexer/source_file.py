@@ -94,9 +94,13 @@ class SourceFile:
         self.consulted[name] = found = fingerprint(path)
         return bool(found)
 
-    def include(self, path: Path) -> str:
-        """The text of a neighbour that `has_neighbour` found. It will not be a page of its own."""
-        self.included.add(self._name(path))
+    def include(self, path: Path, *, is_quoted: bool = False) -> str:
+        """The text of a neighbour that `has_neighbour` found. It will not be a page of its own.
+
+        A page that is only quoted, in part or as code, stays one: its other text would be lost.
+        """
+        if not (is_quoted and path.suffix.lower() in (".md", ".mdx", ".markdown", ".rst")):
+            self.included.add(self._name(path))
         return self._read(path)
 
     def _name(self, path: Path) -> str:

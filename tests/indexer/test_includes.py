@@ -64,7 +64,9 @@ def test_an_include_takes_only_the_part_that_it_names(built, include, source):
 @pytest.mark.parametrize("part", ["#second-part", "{7,7}"])
 def test_a_part_of_a_page_is_included(built, part):
     other = "## First\n\nOne.\n\n## Second part\n\nTwo.\n\n## Third\n\nThree."
-    assert built({"a.md": f"# Title\n\n<!-- @include: b.md{part} -->", "b.md": other}).lines() == ["Two."]
+    assert built({"a.md": f"# Title\n\n<!-- @include: b.md{part} -->", "b.md": other}).lines("Title") == [
+        "Two."
+    ]
 
 
 def test_a_missing_part_is_a_warning_and_brings_nothing(built):
@@ -84,3 +86,10 @@ def test_only_mkdocs_includes_inside_a_fence(built):
 def test_a_partial_prints_its_properties(built):
     page = "import Plan from './_plan.mdx'\n\n# Title\n\n<Plan name=\"Studio\" />"
     assert built({"a.mdx": page, "_plan.mdx": "It needs {props.name}."}).lines() == ["It needs Studio."]
+
+
+def test_a_page_that_is_only_quoted_stays_a_page(built):
+    other = "# Oars\n\nTake two.\n\n<!-- #region tip -->\nKeep them dry.\n<!-- #endregion tip -->\n"
+    result = built({"a.md": "# Boats\n\n<!--@include: ./b.md#tip-->\n", "b.md": other})
+    assert result.lines("Boats") == ["Keep them dry."]
+    assert result.lines("Oars") == ["Take two.", "Keep them dry."]

@@ -53,7 +53,7 @@ PREFIXES = [
 LABELS = {"note", "tip", "info", "warning", "head"}
 
 
-class Page:
+class RandomText:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.numbers = count()
@@ -117,7 +117,7 @@ def prefixed(prefix, text):
 
 @pytest.mark.parametrize("suffix", ["md", "mdx"])
 def test_no_word_and_no_byte_of_code_is_lost_or_invented(built, suffix):
-    pages = {f"p{seed}.{suffix}": Page(f"{suffix}{seed}") for seed in range(150)}
+    pages = {f"p{seed}.{suffix}": RandomText(f"{suffix}{seed}") for seed in range(150)}
     result = built({name: page.text for name, page in pages.items()})
     assert result.warnings == []
     for name, page in pages.items():

@@ -8,6 +8,7 @@ from typing import cast
 from markdown_it import MarkdownIt
 
 from indexer.markup.front_matter import split_front_matter
+from indexer.markup.markdown.excerpts import Selection
 from indexer.markup.markdown.include_forms import Include, include_in, snippet
 from indexer.markup.markdown.rules import add_block_rule, emit
 from indexer.markup.markdown.state import Context, State
@@ -80,7 +81,7 @@ def included_sample(state: State, code: str, line: int) -> str:
 
     def replacement(match: re.Match[str]) -> str:
         wanted = include_in(match[2].rstrip())
-        is_run = match[2].startswith("{{") or state.context.generator == "mkdocs"
+        is_run = match[2].startswith("{{") or state.context.has_mkdocs_syntax
         found = includer(state).read(wanted, line) if wanted and is_run else None
         return "\n".join(match[1] + each for each in found[1].rstrip().split("\n")) if found else match[0]
 
@@ -101,7 +102,7 @@ class _Includer:
         self._count = self._characters = 0
         # A page often includes one file many times.
         self._locate = cache(self._find)
-        self._texts: dict[Path, str] = {}
+        self._text = cache(self._include)
 
     def read(self, wanted: Include, line: int) -> tuple[Path, str] | None:
         page, file = self._page, self._page.file
@@ -114,9 +115,7 @@ class _Includer:
         if not (wanted.is_code or wanted.selection.name) and path.resolve() in map(Path.resolve, page.paths):
             page.warn(f"{wanted.path} includes itself; left out.", line)
             return None
-        if path not in self._texts:
-            self._texts[path] = file.include(path)
-        whole = self._texts[path]
+        whole = self._text(path, is_quoted=wanted.is_code or wanted.selection != Selection())
         longest_value = max((len(value) for _, value in wanted.properties), default=0)
         repeats = max(1, len(wanted.selection.ranges))
         self._count_in(len(whole) * repeats + longest_value * whole.count("{"), line)
@@ -140,6 +139,10 @@ class _Includer:
                 f"or {MAX_INCLUDED_CHARACTERS:,} characters.",
                 "Include less in one page.",
             )
+
+    def _include(self, path: Path, *, is_quoted: bool) -> str:
+        assert self._page.file is not None
+        return self._page.file.include(path, is_quoted=is_quoted)
 
     def _find(self, target: str, including: Path) -> Path | None:
         file = self._page.file

@@ -27,7 +27,7 @@ def documented_object(state: State, line: int, end: int, silent: bool) -> bool:
     """Only its name is known without the code. The indented lines below it are options."""
     match = state.match(_BLOCK, line)
     if not match or not (
-        "." in match[1] or (state.context.generator == "mkdocs" and not is_known_name(match[1]))
+        "." in match[1] or (state.context.has_mkdocs_syntax and not is_known_name(match[1]))
     ):
         return False
     if not silent:
@@ -50,7 +50,7 @@ def warn_of_documented_objects(page: Context) -> None:
 
 def cross_reference(state: StateInline, silent: bool) -> bool:
     # While a link's text is scanned, a match would count as a link inside that link.
-    if silent or state.src[state.pos] != "[" or context(state).generator != "mkdocs":
+    if silent or state.src[state.pos] != "[" or not context(state).has_mkdocs_syntax:
         return False
     match = _REFERENCE.match(state.src, state.pos, state.posMax)
     if match:

@@ -49,8 +49,12 @@ class Context:
         self.env["context"] = self
 
     @property
-    def generator(self) -> str:
-        return self.file.site.generator if self.file else ""
+    def has_mkdocs_syntax(self) -> bool:
+        return self.file is not None and self.file.site.has_mkdocs_syntax
+
+    @property
+    def titles_fences(self) -> bool:
+        return self.file is not None and self.file.site.titles_fences
 
     @property
     def runs_templates(self) -> bool:

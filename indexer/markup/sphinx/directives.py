@@ -109,15 +109,9 @@ def _version(directive: Directive) -> list[Node]:
         return [Admonition("deprecated", title, directive.content(2))]
     lead = _VERSIONS[directive.name.replace("-", "")]
     title, children = " ".join([lead, *words[:1]]), directive.content(1)
-    if not children:
-        return [Paragraph([f"{title}."])] if "deprecated" not in directive.name else [_bare_notice(title)]
     if lead.startswith(("Deprecated", "Removed")):
-        return [Admonition("deprecated", title, children)]
-    return led_by([f"{title}:"], children)
-
-
-def _bare_notice(title: str) -> Admonition:
-    return Admonition("deprecated", "", [Paragraph([title.removeprefix("Deprecated ") + "."])])
+        return [Admonition("deprecated", title if children else f"{title}.", children)]
+    return led_by([f"{title}:" if children else f"{title}."], children)
 
 
 def _audit_event(directive: Directive) -> list[Node]:

@@ -49,7 +49,7 @@ def parsed_literal(directive: Directive) -> list[Node]:
 
 
 def literal_include(directive: Directive) -> list[Node]:
-    found = directive.scope.read(directive.argument, directive.line)
+    found = directive.scope.read(directive.argument, directive.line, is_quoted=True)
     if found is None:
         return []
     options = directive.options
@@ -66,7 +66,8 @@ def include(directive: Directive) -> list[Node]:
         return []  # docutils' own lists of character names
     if "literal" in directive.options or "code" in directive.options:
         return literal_include(directive)
-    found = scope.read(directive.argument, directive.line)
+    is_part = any(option.startswith(("start-", "end-")) for option in directive.options)
+    found = scope.read(directive.argument, directive.line, is_quoted=is_part)
     if found is None:
         return []
     path, text = found

@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 from docutils.nodes import make_id
 
 from indexer.markup.limits import LimitError, TooDeepError
-from indexer.markup.sphinx.project import SphinxProject, read_project
+from indexer.markup.sphinx.project import SphinxProject
 from indexer.markup.tree import Anchor, Heading, Node
 from indexer.source_file import SourceFile
 
@@ -55,7 +54,7 @@ class Scope:
 
     @property
     def project(self) -> SphinxProject:
-        return getattr(self.file.site, "sphinx", None) or _project(self.file.root)
+        return self.file.site.sphinx
 
     def warn(self, message: str, line: int) -> None:
         self.file.warn(message, line, self.chain[-1])
@@ -94,7 +93,7 @@ class Scope:
     def link_to(self, path: str) -> str:
         return posixpath.relpath(f"/{path}", f"/{self.file.relative.parent}")
 
-    def read(self, written: str, line: int) -> tuple[Path, str] | None:
+    def read(self, written: str, line: int, *, is_quoted: bool = False) -> tuple[Path, str] | None:
         """The one way in which a directive reads a file."""
         beside_includer = self.chain[-1].parent / written
         candidates = [self.file.root / self.in_tree(written), *[beside_includer] * (len(self.chain) > 1)]
@@ -102,7 +101,7 @@ class Scope:
         if path is None:
             self.warn(f"the included file {written} is not inside the source; left out.", line)
             return None
-        text = self.file.include(path)
+        text = self.file.include(path, is_quoted=is_quoted)
         self._includes += 1
         if self._includes > MAX_INCLUDES:
             raise LimitError(f"includes more than the limit of {MAX_INCLUDES:,} files", "Split the page.")
@@ -151,8 +150,3 @@ def _folded(character: str) -> str:
         return character
     letters = make_id(f"a{character}a")[1:-1]
     return letters.upper() if character.isupper() else letters
-
-
-@cache
-def _project(root: Path) -> SphinxProject:
-    return read_project(root, "", {})
