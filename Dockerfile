@@ -1,5 +1,4 @@
-# The full image has a compiler, for platforms where a dependency has no wheel.
-FROM python:3.11 AS build
+FROM python:3.11-slim AS build
 COPY . /source
 RUN python -m venv /opt/docbudget && /opt/docbudget/bin/pip install --no-cache-dir "/source[s3]"
 
@@ -12,5 +11,5 @@ WORKDIR /home/docbudget
 ENV PATH=/opt/docbudget/bin:$PATH DOCBUDGET_HOST=0.0.0.0 DOCBUDGET_PORT=8000 DOCBUDGET_INDEX=/index
 EXPOSE 8000
 HEALTHCHECK CMD ["python", "-c", "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"DOCBUDGET_PORT\"]}/healthz')"]
-ENTRYPOINT ["docbudget-search"]
+ENTRYPOINT ["docbudget"]
 CMD ["serve"]

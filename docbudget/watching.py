@@ -9,6 +9,7 @@ import typer
 from search.cli import serving
 from search.cli.options import settings
 from search.errors import InputError
+from search.server.signals import exit_when_told
 
 _Watch = Annotated[bool, typer.Option("--watch", help="Build the index again when a source changes.")]
 
@@ -21,6 +22,7 @@ def serve(*, watch: bool, **flags: Any) -> None:
     if not watch:
         serving.serve(**flags)
         return
+    exit_when_told()
     from docbudget.rebuilding import rebuilding
     from search.index.location import is_published
 

@@ -5,25 +5,44 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from dataclasses import fields
-from pathlib import Path
 
 import pytest
 
 from indexer.config import Config, Source
 from search.server.settings import Settings
 from search.tools.catalogue import TOOLS
-from tests.support import ROOT, environment, free_port, is_listening, run
-from tests.test_public_surface import COMMANDS
+from tests.server.support import listening
+from tests.support import ROOT, environment, free_port, run
+from tests.test_public_surface import VERBS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL_OF_COMMANDS = (ROOT / "docs" / "commands.md").read_text()
 MANUAL = "\n".join(page.read_text() for page in PAGES)
-SERVE = "python -m search serve"
+# A verb that would wait for ever, or call another host, only has its flags checked.
+SHELL = f"""
+python() {{
+  if [[ $1 == -m && ${{3:-}} =~ ^(serve|stdio|fetch)$ ]]; then set -- "$@" --help; fi
+  {shlex.quote(sys.executable)} "$@"
+}}
+docbudget() {{ python -m docbudget "$@"; }}
+"""
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def shell(lines, folder):
+    return subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", "\n".join([SHELL, *lines])],
+        cwd=folder,
+        # `connect --write` changes files in the user's home.
+        env=environment(HOME=folder / ".home", XDG_CONFIG_HOME=folder / ".home", CODEX_HOME=folder / ".home"),
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
 
 
 @pytest.fixture
@@ -35,55 +54,59 @@ def checkout(tmp_path, sample_index):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
 def test_the_commands_run(page, checkout):
-    lines = [line.partition("  #")[0].strip() for block in blocks(page, "sh") for line in block.split("\n")]
+    lines = [line for block in blocks(page, "sh") for line in block.split("\n")]
     # `make` and the virtual environment are what runs this very test.
     targets = [line.split()[1] for line in lines if line.startswith("make ")]
     assert all(f"\n{target}:" in (ROOT / "Makefile").read_text() for target in targets)
-    script = [line for line in lines if line != SERVE and not line.startswith(("make ", "source "))]
-    python = f'python() {{ {shlex.quote(sys.executable)} "$@"; }}'
-    done = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", "\n".join([python, *script])],
-        cwd=checkout,
-        env=environment(),
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
+    done = shell([line for line in lines if not line.startswith(("make ", "source ", "pip "))], checkout)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_wrong_flag_fails_even_where_the_verb_is_not_run(tmp_path):
+    assert shell(["docbudget serve --wacth"], tmp_path).returncode == 2
 
 
 def test_serve_needs_no_arguments(checkout):
     port = free_port()
-    command = [sys.executable, *SERVE.split()[1:]]
-    with subprocess.Popen(
-        command, cwd=checkout, env=environment(DOCBUDGET_PORT=port), stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            while server.poll() is None and not is_listening(port):
-                time.sleep(0.1)
-            assert server.poll() is None
-        finally:
-            server.terminate()
+    command = [sys.executable, "-m", "docbudget", "serve"]
+    with listening(command, port, checkout / "log", {"DOCBUDGET_PORT": port}) as server:
+        assert server.poll() is None
 
 
 def test_the_readme_shows_the_real_answer(checkout, monkeypatch, capsys):
     readme = ROOT / "README.md"
-    query = next(line for line in readme.read_text().split("\n") if line.startswith("python -m search query"))
-    assert run(*shlex.split(query)[2:], cwd=checkout).stdout.strip() == blocks(readme, "text")[0].strip()
+    query = next(line for line in readme.read_text().split("\n") if line.startswith("docbudget query"))
+    assert run(*shlex.split(query), cwd=checkout).stdout.strip() == blocks(readme, "text")[0].strip()
     monkeypatch.chdir(checkout)
     exec(blocks(readme, "python")[0], {})
     assert "https://docs.quayside.example/" in capsys.readouterr().out
 
 
+def test_the_table_of_commands_has_every_verb_and_flag():
+    rows = re.findall(r"(?m)^\| `docbudget ([a-z ]+?)(?: [A-Z[].*?)?` \|.*\| (.*) \|$", MANUAL_OF_COMMANDS)
+    assert {verb: flags.replace("`", "") for verb, flags in rows} == VERBS
+
+
 def test_everything_is_documented():
-    commands = [f"python -m {' '.join(command.split()[:2])}" for command in COMMANDS]
     keys = [f"`{field.name}`" for shape in (Settings, Source, Config) for field in fields(shape)]
     tables = {"`source`", "`synonyms`", "`server`"}
-    names = [*commands, *(set(keys) - tables), *TOOLS, *(tool.route for tool in TOOLS.values())]
+    names = [*(set(keys) - tables), *TOOLS, *(tool.route for tool in TOOLS.values())]
     assert [name for name in names if name not in MANUAL] == []
 
 
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name}) |" not in readme] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`[^`]*`", "", page.read_text()))
-    assert [each for each in targets if not Path(page.parent, each).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    prose = re.sub(r"`[^`]*`", "", page.read_text())
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{name}#{anchor}"

@@ -28,7 +28,7 @@ def new(
 ) -> None:
     """Make a token, and show it this once.
 
-    Example: python -m search token new ci-agent --days 30
+    Example: docbudget token new ci-agent --days 30
     """
     if not name.strip() or not name.isprintable():
         raise InputError("The token's name is empty or not printable.", "Use a name such as ci-agent.")

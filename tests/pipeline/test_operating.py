@@ -1,5 +1,4 @@
 import json
-import signal
 import socket
 
 import pytest
@@ -80,7 +79,6 @@ def test_sigterm_lets_a_call_in_flight_finish(old, tmp_path):
         connection.sendall(body)
         result = json.loads(replies.read().rpartition(b"\r\n\r\n")[2])["result"]
         assert result["content"][0]["text"] == old.answer
-        # uvicorn raises the signal again once it has finished.
-        assert server.process.wait(60) in (0, -signal.SIGTERM)
+        assert server.process.wait(60) == 0
     assert {each["level"] for each in events(server.log)} == {"info"}
     assert list(tmp_path.iterdir()) == [server.log]  # no query log unless it is asked for

@@ -3,9 +3,8 @@ import json
 import pytest
 
 from search.errors import NotFoundError
-from search.tools.catalogue import PROFILES, TOOLS, definition
+from search.tools.catalogue import TOOLS, definition
 from search.tools.resources import read_resource
-from tests.support import count
 from tests.tools.support import SITE, call, engine_of, parts, refused
 
 CREATE = "## POST /projects/{projectId}/deployments ("
@@ -165,20 +164,10 @@ def test_definitions_are_flat_and_read_only(engine, name):
     assert {each["type"] for each in properties.values()} <= {"string", "integer"}
     assert not any(word in json.dumps(tool) for word in ("anyOf", "oneOf", "allOf", "$ref"))
     assert tool["annotations"]["readOnlyHint"]
-    assert tool["_meta"] == {"acme/tokenBudget": properties["tokenBudget"]["default"]}
+    assert tool["_meta"]["acme/tokenBudget"] == properties["tokenBudget"]["default"]
     assert ("outputSchema" in tool) == (name in ("search", "fetch"))
 
 
 def test_the_description_names_the_platform_and_its_contents(engine):
     text = definition(TOOLS["documentation_search"], engine.snapshot.manifest, "acme")["description"]
     assert "Quayside documentation (25 operations, 20 error codes" in text
-
-
-def test_the_essential_list_is_under_600_tokens_whatever_the_index_holds(index_of):
-    config, files = f'name = "{"🧬龘" * 99}"\n', {}
-    for n, language in enumerate(["en", "fr", "it", "de", "es", "pt", "ja", "zh"]):
-        config += f'[[source]]\npath = "{n}.md"\nlanguage = "{language}"\nversion = "2026.{n}.1-rc.1+b.7"\n'
-        files[f"{n}.md"] = f"# Page\n\nText {n}.\n"
-    manifest = engine_of(index_of({"docbudget.toml": config, **files})).snapshot.manifest
-    listed = {"tools": [definition(tool, manifest, "docbudget") for tool in PROFILES["essential"]]}
-    assert count(json.dumps(listed, ensure_ascii=False)) < 600

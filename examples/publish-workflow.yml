@@ -4,7 +4,7 @@
 # Set these repository variables:
 #   DOCBUDGET_SOURCE   a git URL of docbudget, with a tag: git+https://git.example.com/docbudget@v0.1.0
 #   INDEX_DESTINATION  s3://bucket/prefix
-#   AWS_ROLE_ARN       a role that can read, list and write there
+#   AWS_ROLE_ARN       a role that can read, list, write and delete there
 #   AWS_REGION
 name: Publish the documentation index
 
@@ -22,7 +22,7 @@ permissions:
   contents: read
   id-token: write
 
-# The last publication wins, so runs must not overtake each other.
+# The last release wins, so runs must not overtake each other.
 concurrency: documentation-index
 
 jobs:
@@ -37,13 +37,13 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install "docbudget[s3] @ $SOURCE"
-      - run: docbudget-indexer build --strict
-      - run: docbudget-indexer check
-      - run: docbudget-search eval queries.jsonl --budget 1200 --fail-under 0.9
+      - run: docbudget build --strict
+      - run: docbudget check
+      - run: docbudget eval queries.jsonl --budget 1200 --fail-under 0.9
       - uses: aws-actions/configure-aws-credentials@v5
         with:
           role-to-assume: ${{ vars.AWS_ROLE_ARN }}
           aws-region: ${{ vars.AWS_REGION }}
       - if: ${{ !inputs.skip_diff }}
-        run: docbudget-indexer diff "$DESTINATION" .docbudget --fail-on-removed
-      - run: docbudget-indexer publish "$DESTINATION"
+        run: docbudget diff "$DESTINATION" .docbudget --fail-on-removed
+      - run: docbudget publish "$DESTINATION" --keep 10
