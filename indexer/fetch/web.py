@@ -15,7 +15,7 @@ from indexer.fetch.order import Via
 from indexer.fetch.record import Record, SavedFile
 from indexer.fetch.scope import Scope, digest
 from indexer.fetch.site import SiteCopier
-from indexer.sites.site import GENERATORS
+from indexer.sites.generators import GENERATORS
 
 _SILENCE_SECONDS = 30
 
