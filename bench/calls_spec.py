@@ -9,8 +9,7 @@ from urllib.parse import quote, urljoin
 from urllib.request import url2pathname
 
 from jsonschema import Draft202012Validator
-from referencing import Registry, Resource
-from referencing.jsonschema import DRAFT202012
+from referencing import Anchor, Registry, Resource, Specification
 
 from indexer.api.data import as_list, as_map, load_data
 from indexer.readers.mcp_catalogue import find_catalogue
@@ -18,11 +17,28 @@ from indexer.readers.mcp_catalogue import find_catalogue
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 
 
+def _anchors(specification: Specification[Any], value: Any) -> Iterator[Anchor[Any]]:
+    if isinstance(name := as_map(value).get("$anchor"), str):
+        yield Anchor(name, specification.create_resource(value))
+    for each in as_list(value) or as_map(value).values():
+        yield from _anchors(specification, each)
+
+
+# A spec and its fragments hold schemas anywhere, and are not schemas themselves.
+_FILE = Specification[Any](
+    name="spec",
+    id_of=lambda _: None,
+    subresources_of=lambda _: (),
+    anchors_in=_anchors,
+    maybe_in_subresource=lambda segments, resolver, subresource: resolver,
+)
+
+
 @cache
 def _resource(uri: str) -> Resource[Any]:
     path = Path(url2pathname(uri.removeprefix("file://")))
     data = load_data(path.read_text(encoding="utf-8-sig"), path)
-    return DRAFT202012.create_resource(_modern(data))
+    return _FILE.create_resource(_modern(data))
 
 
 def _modern(value: Any) -> Any:
@@ -57,7 +73,7 @@ class Place(NamedTuple):
         place = Place(value, f"{self.uri}/{quote(str(key).replace('~', '~0').replace('/', '~1'))}")
         while isinstance(reference := as_map(place.value).get("$ref"), str):
             address, _, pointer = urljoin(place.uri, reference).partition("#")
-            target = _resource(address).pointer(pointer, _registry(address).resolver(address))
+            target = _registry(address).resolver(address).lookup(f"#{pointer}")
             place = Place(target.contents, f"{address}#{pointer}")
         return place
 

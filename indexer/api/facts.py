@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from search.index.model import Entry, Piece
+from search.index.schema.conditions import Condition
+from search.index.schema.shapes import Tag
 
 
 class Type(NamedTuple):
@@ -21,8 +23,9 @@ class Case(NamedTuple):
     """One variant of a value."""
 
     name: str
-    # The discriminator's property and value.
-    tag: tuple[str, Any] | None = None
+    tag: Tag | None = None
+    # For one with no name of its own: the fields that it requires and some other does not.
+    telling: tuple[str, ...] = ()
 
 
 @dataclass
@@ -42,12 +45,15 @@ class Field:
     item_rules: dict[str, Any] = field(default_factory=dict)
     choices: list[Any] = field(default_factory=list)
     more_choices: int = 0
+    # The author's own, for an optional parameter.
+    example: Any = None
     # A parameter's `style`, and whether it explodes; or its media type.
     style: tuple[str, bool] | None = None
     # Its own variants, and those of its owner that have it or require it when not all do.
     cases: list[Case] = field(default_factory=list)
     only_in: list[Case] = field(default_factory=list)
     required_in: list[Case] = field(default_factory=list)
+    required_if: list[Condition] = field(default_factory=list)
     fields: list["Field"] = field(default_factory=list)
     # What stands between its name and its fields': `[]` for an array, `.*` for a map.
     step: str = ""
@@ -62,6 +68,8 @@ class Body:
     media_types: list[str]
     description: str = ""
     example: Any = None
+    # The media types under which it has other fields.
+    other_forms: dict[str, Field] = field(default_factory=dict)
 
 
 @dataclass
@@ -71,6 +79,8 @@ class Response:
     value: Field | None = None
     media_type: str = ""
     keys: list[str] = field(default_factory=list)
+    # The author's own, where no schema tells what comes back.
+    example: Any = None
     headers: list[Field] = field(default_factory=list)
     is_failure: bool = False
     # Operations that share a response share this very tuple.
@@ -133,6 +143,8 @@ class Card:
     # Those of a tool. Once it is paired, only those that the operation lacks.
     arguments: Field | None = None
     servers: list[Server] = field(default_factory=list)
+    # Whether they are not those of the rest of the spec.
+    has_own_servers: bool = False
     # Any one will do. None when the spec does not say.
     security: list[Requirement] | None = None
     responses: list[Response] = field(default_factory=list)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from indexer.api.facts import Case, Field, Type
-from search.index.schema.shapes import Shape, Variant
+from search.index.schema.shapes import Shape, Tag, Variant
 from search.index.schema.values import as_map, as_text
 
 LEVELS = 3
@@ -173,6 +173,9 @@ class Fields:
             listing.required_count += is_needed
             child = self._field(name, inner, len(requiring) == len(sharing))
             child.is_needed = is_needed
+            child.required_if = (
+                [] if requiring else [each for each in first.conditions if name in each.required]
+            )
             if cases:
                 child.only_in = [cases[at] for at in sharing] if len(sharing) < len(cases) else []
                 child.required_in = [] if child.is_required else [cases[at] for at in requiring]
@@ -226,25 +229,35 @@ def _cases(variants: list[Variant]) -> list[Case]:
     names = Counter(each.name for each in variants)
     tags = [each.tag or _constant(each.shape) for each in variants]
     is_telling = len(set(map(repr, tags))) > 1 or len(tags) == 1
+    first, *others = (each.shape.required for each in variants)
+    shared = set(first).intersection(*others)
     return [
         Case(
             each.name if each.name and names[each.name] == 1 else f"{each.name or 'variant'} {at}",
             tag if is_telling else None,
+            ()
+            if each.name
+            else tuple(name for name in islice(each.shape.required, FIELDS) if name not in shared)[:3],
         )
         for at, (each, tag) in enumerate(zip(variants, tags, strict=True), start=1)
     ]
 
 
-def _constant(shape: Shape) -> tuple[str, Any] | None:
+def _constant(shape: Shape) -> Tag | None:
     """With no discriminator, a required field that has one possible value serves as one."""
     fields = ((name, shape.field(name).choices) for name in islice(shape.required, MOST_CHOICES))
-    return next(((name, choices[0]) for name, choices in fields if len(choices) == 1), None)
+    return next((Tag(name, choices) for name, choices in fields if len(choices) == 1), None)
 
 
 def _rules(shape: Shape) -> dict[str, Any]:
     keywords = shape.keywords
     rules: dict[str, Any] = dict(shape.bounds)
-    for key in ("pattern", "default"):
+    for key in ("pattern", "default", "contentEncoding", "contentMediaType"):
         if keywords.get(key) not in (None, "", [], {}):
             rules[key] = keywords[key]
+    if refused := as_map(keywords.get("not")).get("enum", as_map(keywords.get("not")).get("const")):
+        rules["not"] = refused
+    names = as_map(keywords.get("propertyNames")).get("pattern")
+    if names := names or "|".join(islice(as_map(keywords.get("patternProperties")), MOST_CHOICES)):
+        rules["propertyNames"] = names
     return rules | {flag: True for flag in _FLAGS if flag in keywords and shape.says(flag)}

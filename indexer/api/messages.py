@@ -1,7 +1,9 @@
 """What a spec's operation sends and gets back: parameters, body, responses and callbacks."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from indexer.api.data import as_list, as_map, as_text, is_true
@@ -16,6 +18,9 @@ from search.index.schema.shapes import Shape, Shapes
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 # A longer enum is the platform's whole list of codes, not this response's.
 _CODES_A_RESPONSE = 10
+_SELF_EVIDENT = frozenset(("integer", "number", "boolean"))
+_LONGEST_EXAMPLE = 300
+_MOST_MEDIA_TYPES = 10
 _SWAGGER_STYLES = {"csv": "form", "ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "pipeDelimited"}
 
 
@@ -39,7 +44,9 @@ class Messages:
             card.responses.append(replace(response, status=as_text(status)[:20]))
         card.codes = self._stated_codes(node)
         card.callbacks = list(self._callbacks(node))
-        operation.output_keys = next((each.keys for each in card.responses if each.keys), [])
+        operation.output_keys = next(
+            (each.keys for each in card.responses if each.keys and not each.is_failure), []
+        )
 
     def _request(self, item: Node, node: Node, operation: Operation, card: Card) -> None:
         resolver = self._resolver
@@ -49,6 +56,9 @@ class Messages:
             for each in (*resolver.items(item, "parameters"), *resolver.items(node, "parameters"))
             if "name" in each.fields
         }
+        # A call needs every name in its path, whether or not the spec declares it.
+        for name in re.findall(r"\{([^{}]+)\}", operation.path * (not card.is_webhook)):
+            parameters.setdefault(("path", name), Node({}, node.file))
         body, shapes = resolver.child(node, "requestBody"), []
         for (place, name), parameter in parameters.items():
             if place == "body":
@@ -57,10 +67,11 @@ class Messages:
             field, shape = self._parameter(name, place, parameter, operation.route)
             card.parameters.append(field)
             shapes.append(shape)
+            owners = parameter, self._payload(parameter)[1]
             if field.is_required:
-                card.examples[place, name] = self._example(
-                    shape, name, parameter, self._payload(parameter)[1]
-                )
+                card.examples[place, name] = self._example(shape, name, *owners)
+            elif not field.choices and not _SELF_EVIDENT.intersection(shape.types):
+                field.example = _short(each for owner in owners for each in self._given(owner))
         consumed = [
             as_text(each) for each in as_list(node.fields.get("consumes", self._root.fields.get("consumes")))
         ]
@@ -106,14 +117,18 @@ class Messages:
         is_required = is_true(node.fields.get("required")) or has_required
         value = self._fields.listed("body", shape, owner, "sent", required=True)
         value.place, value.is_required = "body", is_required
-        offered = (
-            [media_type, *map(as_text, self._resolver.child(node, "content").fields)]
-            if media_type
-            else consumed
-        )
+        for each in value.fields:
+            if part_type := as_text(media.at("encoding").at(each.name).fields.get("contentType")):
+                each.rules["contentMediaType"] = part_type
         description = self._fields.text(node.fields.get("description"))
-        example = self._example(shape, "body", media)
-        card.body = Body(value, list(dict.fromkeys(offered))[:10], description, example)
+        offered = [media_type] if media_type else consumed[:_MOST_MEDIA_TYPES]
+        card.body = Body(value, offered, description, self._example(shape, "body", media))
+        for name, other in islice(self._resolver.children(node, "content"), _MOST_MEDIA_TYPES):
+            name, form = as_text(name)[:100], self._shapes.of(other.at("schema"))
+            if keys_of(form, "sent") not in ([], keys_of(shape, "sent")):
+                card.body.other_forms[name] = self._fields.listed("body", form, owner, "sent", required=False)
+            elif name not in offered:
+                offered.append(name)
         return shape
 
     def _example(self, shape: Shape, name: str, *owners: Node) -> Any:
@@ -136,18 +151,20 @@ class Messages:
         known = self._responses.get(key)
         if known and (is_failure or not known.value or not known.value.fields):
             return known
-        media_type, _, schema = self._payload(node)
+        media_type, media, schema = self._payload(node)
         shape = self._shapes.of(schema)
         text = self._fields.text(node.fields.get("description") or node.fields.get("summary"))
         found = self._responses[key] = Response("", text, media_type=media_type, is_failure=is_failure)
         for name, header in list(self._resolver.children(node, "headers"))[:FIELDS]:
             found.headers.append(self._parameter(as_text(name), "header", header, owner)[0])
+        found.keys = keys_of(shape)
         if is_failure:
             found.codes = self._error_codes(node, shape)
         elif schema.fields:
             levels = 0 if holder(shape)[0].name or shape.name else 3
             found.value = self._fields.listed("", shape, owner, "returned", required=False, levels=levels)
-            found.keys = keys_of(shape)
+        if not is_failure and not found.keys:
+            found.example = _short(self._given(media))
         return found
 
     def _error_codes(self, response: Node, shape: Shape) -> tuple[str, ...]:
@@ -201,3 +218,8 @@ class Messages:
             media,
             media.at("itemSchema" if "itemSchema" in media.fields else "schema"),
         )
+
+
+def _short(examples: Iterable[Any]) -> Any:
+    given = (each for each in examples if each not in (None, "", [], {}))
+    return next((each for each in islice(given, 3) if len(repr(each)) <= _LONGEST_EXAMPLE), None)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.api.facts import Card, Draft
+from indexer.api.facts import Card, Draft, Response
 from indexer.api.fields import Fields, keys_of
 from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, summarised
 from indexer.api.references import FileResolver
@@ -69,6 +69,9 @@ def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields
     inputs, published = schema("inputSchema", "input_schema"), _published(as_map(tool.get("_meta")))
     shape = shapes.of(inputs)
     card = Card(arguments=fields.listed("arguments", shape, name, "sent", required=True))
+    output = shapes.of(schema("outputSchema", "output_schema"))
+    if keys_of(output):
+        card.responses = [Response("", value=fields.listed("", output, name, "returned", required=False))]
     card.codes = [tuple(published.pop("Errors", ()))]
     summary, card.prose = summarised("", description(tool.get("description")))
     risk = _risk(annotations, published.get("Reversibility", []))
@@ -80,7 +83,7 @@ def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields
         domain=domain_of(name),
         risk=risk,
         input_schema=as_json(inputs.value),
-        output_keys=keys_of(shapes.of(schema("outputSchema", "output_schema"))),
+        output_keys=keys_of(output),
         example=as_map(example_of(shape, "arguments")),
         terms={label: ", ".join(values) for label, values in terms.items() if values},
         deprecated=deprecated,

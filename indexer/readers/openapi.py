@@ -51,8 +51,7 @@ class _Spec:
             for owner, key in ((resolver.child(root, "components"), "schemas"), (root, "definitions"))
             for name, schema in resolver.children(owner, key)
         }
-        names = {id(schema.value): name for name, schema in reversed(self._schemas.items()) if schema.fields}
-        self._shapes, self._fields = Shapes(resolver, names), Fields()
+        self._shapes, self._fields = Shapes(resolver, self._schemas), Fields()
         self._messages = Messages(self._shapes, self._fields, root)
         self._access = Access(resolver, root)
         self._info = resolver.child(root, "info")
@@ -98,6 +97,7 @@ class _Spec:
         self._messages.read(item, node, operation, card)
         if not is_webhook:
             card.servers, card.security = self._access.servers_of(item, node), self._access.security_of(node)
+            card.has_own_servers = bool(self._access.servers) and card.servers != self._access.servers
             operation.servers = list(dict.fromkeys(url for each in card.servers for url in each[:2]))
         url = self._link(operation, tags[0] if tags else "", title, fields, is_webhook)
         return Draft(
@@ -128,11 +128,15 @@ class _Spec:
 
     def _samples(self, node: Node) -> list[Sample]:
         found = []
-        for sample in (each for key in _SAMPLE_KEYS for each in self._resolver.items(node, key)):
-            source = self._resolver.child(sample, "source").value
+        listed = [each for key in _SAMPLE_KEYS for each in self._resolver.items(node, key)]
+        for sample in listed + self._resolver.items(node.at("x-readme"), "code-samples"):
+            fields = sample.fields
+            source = self._resolver.child(sample, "source").value or fields.get("code")
             if isinstance(source, str) and source.strip() and self._fields.may_repeat(source):
-                language, label = (as_text(sample.fields.get(key))[:100] for key in ("lang", "label"))
-                found.append(Sample(language, label, source))
+                language = as_text(fields.get("lang") or fields.get("language"))[:100]
+                found.append(
+                    Sample(language, as_text(fields.get("label") or fields.get("name"))[:100], source)
+                )
         return found
 
     def _schema(self, name: str, schema: Node) -> Entry:

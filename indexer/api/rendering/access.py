@@ -20,10 +20,11 @@ def access_lines(card: Card) -> list[Piece]:
     """Each is the same for all the operations that share it, so that an answer can say it once."""
     said = []
     if card.servers:
-        said.append(f"Server: {' or '.join(map(_address, card.servers[:_SERVERS_ON_A_CARD]))}")
+        addresses = " or ".join(map(_address, card.servers[:_SERVERS_ON_A_CARD]))
+        said.append(f"Server: {addresses}" + " (not the API's usual one)" * card.has_own_servers)
     if card.security is not None:
         ways = (" and ".join(_credential(scheme) for scheme, _ in each) or "none" for each in card.security)
-        said.append(f"Auth: {' or '.join(dict.fromkeys(ways)) or 'none'}")
+        said.append(f"Auth: {'; or '.join(dict.fromkeys(ways)) or 'none'}")
     return [Piece(text[:1000], Form.LINE, Role.ACCESS) for text in said]
 
 
@@ -44,7 +45,7 @@ def shared_pieces(servers: list[Server], schemes: list[Scheme]) -> list[Piece]:
         pieces += line(Role.TEXT, f"Authenticate with {_credential(scheme)} ({kind}).")
         for flow in scheme.flows:
             urls = ", ".join(f"{_URL_LABELS[key]} {url}" for key, url in flow.urls.items())
-            pieces += line(Role.TEXT, f"{_KINDS.get(scheme.kind, '')} {flow.name}: {urls}")
+            pieces += line(Role.TEXT, f"{_KINDS.get(scheme.kind, '')} {flow.name}".strip() + f": {urls}")
             pieces += [
                 piece
                 for scope, text in flow.scopes.items()
@@ -66,6 +67,8 @@ def _credential(scheme: Scheme) -> str:
     secret = {"": "<key>", "Basic": "<base64 of user:password>", "Bearer": "<token>"}.get(
         scheme.prefix, "<credentials>"
     )
+    if scheme.flows:
+        secret = f"<{_KINDS.get(scheme.kind, 'access')} token>"
     if scheme.place == "header":
         return f"header `{scheme.key}: {f'{scheme.prefix} {secret}'.strip()}`"
     return f"{'query parameter' if scheme.place == 'query' else scheme.place} `{scheme.key}={secret}`"

@@ -14,10 +14,12 @@ from search.index.model import Form, Group, Grouping, Piece, Role
 from search.index.operation import Operation
 
 _NO_WORDS = "(no description)"
-# Past this many characters in all, the descriptions of required inputs wait until after the example.
-_DESCRIBED_AT_ONCE = 600
+# Past this many characters in all, the details of required inputs wait until after the example.
+_DESCRIBED_AT_ONCE = 200
+_SHORT_RULES = 40
 _SHORT_CHOICES = 160
 _NAMES_A_PIECE = 10
+_NOT_OBJECTS = ("array", "string", "integer", "number", "boolean")
 
 
 def operation_pieces(operation: Operation, card: Card) -> list[Piece]:
@@ -72,6 +74,7 @@ class _Inputs:
 
     def __init__(self, card: Card, *, is_paired: bool) -> None:
         self._required: list[tuple[Field, str, str]] = []
+        self._variants: list[Piece] = []
         self._optional: list[Piece] = []
         for each in card.parameters:
             self._add(each, each.place, "")
@@ -79,41 +82,61 @@ class _Inputs:
             self._add_body(card.body)
         if card.arguments:
             if card.arguments.cases:
-                self._required.append((card.arguments, "arguments", ""))
+                self._variants = line(Role.OPTIONAL, f"Variants: {fields.variants(card.arguments)}.")
             self._add_fields(card.arguments, "tool argument" * is_paired, "")
-        lengths = (len(each.description) + len(fields.choices(each)) for each, _, _ in self._required)
+        lengths = (len(fields.details(each)) + len(fields.rules(each)) for each, _, _ in self._required)
         self._is_brief = sum(lengths) > _DESCRIBED_AT_ONCE
 
     def required(self) -> Iterator[Piece]:
         for field, name, place in self._required:
             details = self._short_choices(field) if self._is_brief else fields.details(field)
-            yield from item(Role.REQUIRED, fields.head(field, name, place), details)
+            said = fields.head(field, name, place, shows_rules=not self._later_rules(field))
+            yield from item(Role.REQUIRED, said, details)
 
     def optional(self) -> Iterator[Piece]:
+        yield from self._variants
         for field, name, _ in self._required if self._is_brief else ():
-            is_told = self._short_choices(field)
-            if details := description_line(field.description) if is_told else fields.details(field):
-                yield from item(Role.OPTIONAL, name, details)
+            details = (
+                description_line(field.description) if self._short_choices(field) else fields.details(field)
+            )
+            rules = self._later_rules(field)
+            if said := ": ".join(
+                filter(None, (f"{name} ({rules})" if rules else name * bool(details), details))
+            ):
+                # The name alone would be no news, so it is no piece of its own.
+                yield from in_role(Role.OPTIONAL, prose(said, "- "))
         yield from self._optional
 
     def _short_choices(self, field: Field) -> str:
         text = fields.choices(field)
         return text if len(text) <= _SHORT_CHOICES else ""
 
+    def _later_rules(self, field: Field) -> str:
+        text = fields.rules(field)
+        return text if self._is_brief and len(text) > _SHORT_RULES else ""
+
     def _add_body(self, body: Body) -> None:
         value = body.value
-        is_plain_object = value.fields and not value.cases and not value.step
-        if not is_plain_object and (value.types or value.is_required):
-            if value.is_required:
-                self._required.append((value, "body", ""))
-            else:
-                self._optional += item(Role.OPTIONAL, fields.head(value, "body"), fields.details(value))
-        words = body.description or (value.description if is_plain_object else "")
+        # An object is told by its fields, unless it may be something else too.
+        is_object = value.fields and not value.step and not value.choices
+        is_object = is_object and not any(each.name in _NOT_OBJECTS for each in value.types)
+        if is_object and value.cases:
+            self._variants = line(Role.OPTIONAL, f"Variants: {fields.variants(value)}.")
+        elif not is_object and value.is_required:
+            self._required.append((value, "body", ""))
+        elif not is_object and value.types:
+            self._optional += item(Role.OPTIONAL, fields.head(value, "body"), fields.details(value))
+        words = body.description or (value.description if is_object else "")
         kind = fields.type_label(value.types)
-        named = f" ({kind})" if is_plain_object and not kind.startswith("object") and kind else ""
+        named = (
+            f" ({kind})" if is_object and not value.cases and not kind.startswith("object") and kind else ""
+        )
         if words or named:
             self._optional += line(Role.OPTIONAL, f"Body{named}: {description_line(words)}".rstrip(": "))
         self._add_fields(value, "body", f"{value.step.lstrip('.')}." if value.step else "")
+        for media_type, form in body.other_forms.items():
+            self._optional += item(Role.OPTIONAL, f"or another body, as {media_type}:")
+            self._optional += fields.nested(Role.OPTIONAL, form, indent=1)
 
     def _add(self, field: Field, place: str, prefix: str) -> None:
         if field.is_needed:
@@ -132,7 +155,9 @@ def _responses(operation: Operation, card: Card) -> Iterator[Piece]:
     for each in card.responses:
         if not each.is_failure:
             yield from _success(each)
-    if operation.output_keys and not any(each.keys for each in card.responses):
+    if operation.output_keys and not any(
+        each.value and (each.keys or each.value.fields) for each in card.responses
+    ):
         yield from line(Role.RESPONSE, f"Returns: {', '.join(operation.output_keys)}")
     headers = {header.name.lower(): header for each in card.responses[::-1] for header in each.headers}
     for header in headers.values():
@@ -146,7 +171,10 @@ def _responses(operation: Operation, card: Card) -> Iterator[Piece]:
             codes = [name for name in each.codes[: len(operation.errors)] if name in unsaid]
             said = " ".join(["Error", each.status, ", ".join(codes)]).strip()
             yield from item(Role.RESPONSE, said, description_line(each.description))
-    for each in card.responses:
+    failures = [each for each in card.responses if each.is_failure]
+    if keys := dict.fromkeys(name for each in failures for name in each.keys):
+        yield from line(Role.RESPONSE, f"Fields of a failure: {', '.join(keys)}")
+    for each in failures:
         for name in each.codes[: len(operation.errors)]:
             unsaid.pop(name, None)
     if unsaid:
@@ -167,11 +195,17 @@ def _success(response: Response) -> Iterator[Piece]:
     value = response.value
     kind = fields.type_label(value.types) if value else ""
     facts = [response.media_type * (response.media_type != "application/json"), kind * (kind != "object")]
-    said = f"Returns {response.status}" + (f" ({', '.join(filter(None, facts))})" if any(facts) else "")
+    said = f"Returns {response.status}".strip() + (
+        f" ({', '.join(filter(None, facts))})" if any(facts) else ""
+    )
     words = description_line(response.description)
+    told = [fields.choices(value)] if value else []
     if value and not value.fields and response.keys:
-        words = f"{words}{'.' * words[-1:].isalnum()} Fields: {', '.join(response.keys)}".strip()
-    yield from line(Role.RESPONSE, f"{said}: {words}" if words else said)
+        told.append(f"Fields: {', '.join(response.keys)}")
+    if response.example is not None:
+        told.append(f"For example: `{fields.json_text(response.example)}`")
+    words = " ".join(filter(None, [words + "." * (words[-1:].isalnum() and any(told)), *told]))
+    yield from line(Role.RESPONSE, f"{said}: {words}" if words else said + ":" * bool(value and value.fields))
     if value:
         yield from fields.nested(Role.RESPONSE, value)
 

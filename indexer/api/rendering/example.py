@@ -44,7 +44,9 @@ def _body(body: Body) -> str:
     if isinstance(value, dict) and "form" in media_type:
         pairs = (pair for name, each in value.items() for pair in _bracketed(name, each))
         return ("&" if "urlencoded" in media_type else " ").join(pairs)
-    return value if isinstance(value, str) and "json" not in media_type else json_text(value)
+    # With no type to go by, a placeholder stands for the whole body, and is no JSON string.
+    is_verbatim = isinstance(value, str) and ("json" not in media_type or not body.value.types)
+    return value if is_verbatim else json_text(value)
 
 
 def _form(sent: list[tuple[Field, Any]]) -> str:

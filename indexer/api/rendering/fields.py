@@ -10,6 +10,7 @@ from indexer.api.facts import Case, Field, Type
 from indexer.markup.description import description_line
 from indexer.pieces import LONGEST_PIECE, prose
 from search.index.model import Form, Piece, Role
+from search.index.schema.conditions import Condition
 from search.index.schema.values import as_json
 
 _RULES = {
@@ -27,6 +28,10 @@ _RULES = {
     "maxProperties": "max fields {}",
     "uniqueItems": "unique items",
     "pattern": "pattern `{}`",
+    "not": "not {}",
+    "propertyNames": "keys match `{}`",
+    "contentEncoding": "in {}",
+    "contentMediaType": "holds {}",
     "readOnly": "read-only",
     "writeOnly": "write-only",
     "deprecated": "deprecated",
@@ -39,7 +44,7 @@ _SEPARATED = {
     "pipeDelimited": "pipe-separated",
 }
 _LONGEST_VALUE = 200
-_NAMED_CASES = 4
+_MOST_CONDITIONS = 10
 
 
 def in_role(role: Role, pieces: list[Piece]) -> list[Piece]:
@@ -58,34 +63,46 @@ def item(role: Role, head: str, details: str = "", indent: int = 0) -> list[Piec
     return pieces
 
 
-def head(field: Field, name: str, place: str = "", *, shows_required: bool = True) -> str:
+def head(
+    field: Field, name: str, place: str = "", *, shows_required: bool = True, shows_rules: bool = True
+) -> str:
     facts = [place, type_label(field.types)]
     if shows_required and (field.is_required or field.required_in):
         facts.append(f"required for {_cases(field.required_in)}" if field.required_in else "required")
+    elif shows_required and field.required_if:
+        facts.append(f"required {' or '.join(map(_condition, field.required_if[:_MOST_CONDITIONS]))}")
     if field.only_in:
         facts.append(f"only for {_cases(field.only_in)}")
-    facts += _rules(field.rules)
-    facts += [f"each {rule}" for rule in _rules(field.item_rules) if not rule.startswith("default")]
-    facts += [_style(field)] if field.style else []
+    facts += [rules(field)] * shows_rules
     return f"{name} ({', '.join(filter(None, facts))})" if any(facts) else name
+
+
+def rules(field: Field) -> str:
+    of_items = [f"each {rule}" for rule in _rules(field.item_rules) if not rule.startswith("default")]
+    return ", ".join([*_rules(field.rules), *of_items, *([_style(field)] if field.style else [])])
 
 
 def choices(field: Field) -> str:
     values = dict.fromkeys(literal(each) for each in field.choices if each is not None)
     more = f" and {field.more_choices} more" if field.more_choices else ""
-    is_open = (
+    is_open = bool(field.cases) or (
         any(each.name not in ("string", "null", "array") for each in field.types) and len(field.types) > 1
     )
     said = [f"{'Values' if is_open else 'One of'}: {', '.join(values)}{more}."] if values else []
     named = {each.name for each in field.types}
     if any(each.tag or each.name not in named for each in field.cases):
-        said.append(f"Variants: {', '.join(map(_case_in_full, field.cases))}.")
+        said.append(f"Variants: {variants(field)}.")
     return " ".join(said)
+
+
+def variants(field: Field) -> str:
+    return ", ".join(map(_case_in_full, field.cases))
 
 
 def details(field: Field) -> str:
     text, values = description_line(field.description), choices(field)
-    return f"{text}{'.' * (text[-1:].isalnum() and bool(values))} {values}".strip()
+    values += "" if field.example is None else f" For example: `{literal(field.example)}`"
+    return f"{text}{'.' * (text[-1:].isalnum() and bool(values))} {values.strip()}".strip()
 
 
 def nested(role: Role, owner: Field, place: str = "", prefix: str = "", indent: int = 0) -> Iterator[Piece]:
@@ -161,11 +178,25 @@ def _is_array(field: Field) -> bool:
 
 
 def _cases(cases: list[Case]) -> str:
-    names = [f"{each.tag[0]}={literal(each.tag[1])}" if each.tag else each.name for each in cases]
-    if len(cases) > _NAMED_CASES and all(each.tag for each in cases):
-        names[1:] = [name.partition("=")[2] for name in names[1:]]
-    return " or ".join(dict.fromkeys(names))
+    """`type=A or AAAA`, or the variants' names."""
+    tags = [each.tag for each in cases if each.tag]
+    if len(tags) == len(cases) and len({each.key for each in tags}) == 1:
+        return _having(tags[0].key, [value for each in tags for value in each.values])
+    return " or ".join(dict.fromkeys(_having(*each.tag) if each.tag else each.name for each in cases))
 
 
 def _case_in_full(case: Case) -> str:
-    return f"{case.name} ({case.tag[0]}={literal(case.tag[1])})" if case.tag else case.name
+    if case.tag:
+        return f"{case.name} ({_having(*case.tag)})"
+    return f"{case.name} (with {', '.join(case.telling)})" if case.telling else case.name
+
+
+def _condition(condition: Condition) -> str:
+    tests = (
+        _having(name, values) if values else f"{name} is sent" for name, values in condition.deciding.items()
+    )
+    return f"{'unless' if condition.is_negated else 'when'} {' and '.join(tests)}"
+
+
+def _having(name: str, values: list[Any]) -> str:
+    return f"{name}={' or '.join(dict.fromkeys(map(literal, values)))}"

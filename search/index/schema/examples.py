@@ -87,7 +87,7 @@ class _Maker:
         for variant in shape.leaves[:_MOST_TRIED]:
             value = self.value(variant.shape, name, level + 1)
             if isinstance(value, dict):
-                value |= [(variant.tag[0], as_json(variant.tag[1]))] if variant.tag else []
+                value |= [(variant.tag.key, as_json(variant.tag.values[0]))] if variant.tag else []
                 objects.append((variant.shape, value))
             yield value
         # What is required may not tell the variants of a `oneOf` apart, where one more field does.
@@ -100,6 +100,10 @@ class _Maker:
         lacking = int(min(shape.bounds.get("minProperties", 0), _MOST_TRIED)) - len(names)
         names += islice((name for name in shape.properties if name not in shape.required), max(0, lacking))
         found = {"".join(name): self.value(shape.field(name), name, level + 1) for name in names}
+        for condition in shape.conditions:
+            for name in condition.required if condition.applies_to(found) else ():
+                if name not in found:
+                    found[name] = self.value(shape.field(name), name, level + 1)
         if not shape.properties and (lacking > 0 or (shape.values and not level)):
             found["<key>"] = self.value(shape.values, "value", level + 1) if shape.values else "<value>"
         return found

@@ -78,6 +78,9 @@ class _Check:
     def _fields_fit(self, value: dict[str, Any], shape: Shape, level: int) -> bool:
         if any(name not in value and not shape.field(name).says("readOnly") for name in shape.required):
             return False
+        applying = (each for each in shape.conditions if each.applies_to(value))
+        if any(name not in value for each in applying for name in each.required):
+            return False
         is_closed = shape.keywords.get("additionalProperties") is False
         for name, each in value.items():
             inner = shape.field(name) if name in shape.properties else shape.values

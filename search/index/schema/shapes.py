@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from search.index.schema.conditions import Condition, conditions
 from search.index.schema.pointers import Node, Resolver
 from search.index.schema.values import as_list, as_map, as_number, as_text, is_true
 
@@ -16,6 +17,7 @@ _LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
 _BOUNDS = {**dict.fromkeys((*_LOWER, "multipleOf"), max), **dict.fromkeys(_UPPER, min)}
 _STRUCTURE = frozenset(("properties", "items", "additionalProperties", "oneOf", "anyOf"))
+_CONDITIONAL = frozenset(("if", "dependentRequired", "dependentSchemas", "dependencies"))
 _COMBINING = frozenset(("$ref", "allOf", "oneOf", "anyOf"))
 
 
@@ -23,21 +25,42 @@ class TooManyPartsError(Exception):
     pass
 
 
+class Tag(NamedTuple):
+    """A discriminator, and those of its values that pick one variant."""
+
+    key: str
+    values: list[Any]
+
+
 class Variant(NamedTuple):
     """One way to satisfy a `oneOf`, an `anyOf` or a discriminator. Its shape includes what all share."""
 
     shape: "Shape"
     name: str
-    # The discriminator's property and value.
-    tag: tuple[str, Any] | None = None
+    tag: Tag | None = None
 
 
 class Shapes:
-    """Works each shape out once. `names` are those of the schemas that are entries, by their values' ids."""
+    """Works each shape out once. `named` are the schemas that are entries of their own."""
 
-    def __init__(self, resolver: Resolver, names: Mapping[int, str] | None = None) -> None:
-        self.resolver, self.names = resolver, names or {}
+    def __init__(self, resolver: Resolver, named: Mapping[str, Node] | None = None) -> None:
+        self.resolver, self._named = resolver, named or {}
+        self.names = {
+            id(each.value): name for name, each in reversed(list(self._named.items())) if each.fields
+        }
         self._known: dict[tuple[object, ...], Shape] = {}
+
+    @cached_property
+    def subtypes(self) -> dict[int, list[tuple[str, Node]]]:
+        """The named schemas that extend another through `allOf`, by the id of that other."""
+        found: dict[int, list[tuple[str, Node]]] = {}
+        for name, schema in self._named.items():
+            for part in as_list(schema.fields.get("allOf")):
+                if isinstance(reference := as_map(part).get("$ref"), str):
+                    found.setdefault(id(self.resolver.target(reference, schema.file).value), []).append(
+                        (name, schema)
+                    )
+        return found
 
     def of(self, *schemas: Node, chosen: frozenset[int] = frozenset()) -> "Shape":
         """What satisfies all of these. `chosen` holds the ids of the lists of options that are settled."""
@@ -153,7 +176,19 @@ class Shape:
                 listed = part.at("properties")
                 for name, value in listed.fields.items():
                     found.setdefault(name, []).append(Node(value, part.file))
-        return found | {name: [] for name in self._stated_required if name not in found}
+        for part in () if _CONDITIONAL.isdisjoint(self.keywords) else self._parts:
+            dependent = (each for _, each in self._shapes.resolver.children(part, "dependentSchemas"))
+            for branch in (part.at("then"), part.at("else"), *dependent):
+                for name, value in branch.at("properties").fields.items():
+                    found.setdefault(name, [Node(value, branch.file)])
+        implied = (*self._stated_required, *(name for each in self.conditions for name in each.required))
+        return found | {name: [] for name in implied if name not in found}
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        if _CONDITIONAL.isdisjoint(self.keywords):
+            return []
+        return [each for part in self._parts for each in conditions(part.fields)]
 
     @cached_property
     def required(self) -> dict[str, None]:
@@ -209,9 +244,17 @@ class Shape:
         own = next(
             (part for part in self._parts if part.fields.keys() - {"description", "allOf", "$ref"}), None
         )
-        is_base = own is not None and "discriminator" in own.fields and not self._chosen
-        if not is_base or any(id(part.value) in mapped for part in self._parts if part is not own):
+        if own is None or "discriminator" not in own.fields or self._chosen:
             return []
+        heirs = {id(each.value) for _, each in self._shapes.subtypes.get(id(own.value), ())}.union(mapped)
+        if any(id(part.value) in heirs for part in self._parts if part is not own):
+            return []
+        # With no mapping, a subtype's name is its value.
+        for name, schema in self._shapes.subtypes.get(id(own.value), ()):
+            value = schema.fields.get("x-discriminator-value") or schema.fields.get(
+                "x-ms-discriminator-value"
+            )
+            mapped.setdefault(id(schema.value), ([value or name], schema))
         return self._variants((node for _, node in mapped.values()), id(stated), key, mapped)
 
     @property
@@ -239,7 +282,7 @@ class Shape:
         return found + waiting[::-1]
 
     def _variants(
-        self, options: Iterable[Node], choice: int, key: str, mapped: Mapping[int, tuple[str, Node]]
+        self, options: Iterable[Node], choice: int, key: str, mapped: Mapping[int, tuple[list[Any], Node]]
     ) -> list[Variant]:
         found = []
         # What describes the whole choice is not said of each variant: the option comes first.
@@ -248,24 +291,29 @@ class Shape:
             reference = as_text(option.fields.get("$ref"))
             target = self._shapes.resolver.target(option.fields["$ref"], option.file) if reference else option
             name = PurePosixPath(reference.replace("#", "/")).name.removesuffix(".yml").removesuffix(".yaml")
-            value = mapped[id(target.value)][0] if id(target.value) in mapped else None
-            if key in shape.properties and (choices := shape.field(key).choices):
-                value = choices[0] if len(choices) == 1 else value
-            elif key and value is None:
-                value = name or None
-            name = name.removesuffix(".json") or as_text(option.fields.get("title"))[:60]
-            found.append(Variant(shape, name, None if value is None else (key, value)))
+            name = name.removesuffix(".json") or self._shapes.names.get(id(target.value), "")
+            choices = shape.field(key).choices if key in shape.properties else []
+            listed = mapped[id(target.value)][0] if id(target.value) in mapped else []
+            # An enum that all the variants inherit does not tell them apart.
+            is_own = key not in self.properties or choices != self.field(key).choices
+            values = (
+                choices if len(choices) == 1 else listed or choices * is_own or [name] * bool(key and name)
+            )
+            name = name or as_text(option.fields.get("title"))[:60]
+            found.append(Variant(shape, name, Tag(key, values[:MAX_VARIANTS]) if values else None))
         return found
 
-    def _mapped(self) -> dict[int, tuple[str, Node]]:
-        """Each subtype's discriminator value and a reference to it, by the id of its schema."""
-        found: dict[int, tuple[str, Node]] = {}
+    def _mapped(self) -> dict[int, tuple[list[Any], Node]]:
+        """Each subtype's discriminator values and a reference to it, by the id of its schema."""
+        found: dict[int, tuple[list[Any], Node]] = {}
         for part in self._parts:
             for value, target in part.at("discriminator").at("mapping").fields.items():
                 is_name = not any(mark in as_text(target) for mark in ("/", "#", ".y", ".json"))
                 reference = "#/components/schemas/" * is_name + as_text(target)
                 if schema := self._shapes.resolver.target(reference, part.file).fields:
-                    found.setdefault(id(schema), (str(value), Node({"$ref": reference}, part.file)))
+                    found.setdefault(id(schema), ([], Node({"$ref": reference}, part.file)))[0].append(
+                        str(value)
+                    )
         return found
 
     @cached_property
