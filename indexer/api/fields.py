@@ -1,6 +1,7 @@
 """Shapes as the fields that a card lists: how deep, and how often what many operations share."""
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal
@@ -38,6 +39,8 @@ class Fields:
     def __init__(self) -> None:
         self._repeats: Counter[int] = Counter()
         self._first_owners: dict[int, str] = {}
+        self._listings: dict[tuple[object, ...], tuple[int, Field]] = {}
+        self._keys: dict[tuple[Shape, Direction], list[str]] = {}
         self._types: dict[tuple[Shape, int], tuple[Type, ...]] = {}
 
     def listed(
@@ -51,10 +54,28 @@ class Fields:
         levels: int = LEVELS,
     ) -> Field:
         """A value with its fields. `owner` names the entry that will show them."""
-        found = self._field(name, shape, required)
-        found.is_needed = required
-        self._fill(found, shape, _Listing(owner, _HIDDEN[direction], levels), 0, required, ())
+        key = name, shape, direction, required, levels
+        count, found = self._listings.get(key) or (0, Field(name))
+        # Once all that may be repeated has been, a listing no longer changes.
+        if count <= REPEATS:
+            found = self._field(name, shape, required)
+            found.is_needed = required
+            self._fill(found, shape, _Listing(owner, _HIDDEN[direction], levels), 0, required, ())
+            self._listings[key] = count + 1, found
+        # Its owner adds to it and to its own fields, and to nothing deeper.
+        found = copy(found)
+        found.fields = list(map(copy, found.fields))
         return found
+
+    def keys(self, shape: Shape, direction: Direction = "returned") -> list[str]:
+        """The names of the first fields of a value or its items, whatever its variant."""
+        if (shape, direction) not in self._keys:
+            inner = shape.items or shape
+            owners = [each.shape for each in inner.leaves[:MOST_CHOICES]] or [inner]
+            pairs = islice(((name, each) for each in owners for name in each.properties), 2 * FIELDS)
+            names = (name for name, each in pairs if not each.field(name).says(_HIDDEN[direction]))
+            self._keys[shape, direction] = list(dict.fromkeys(as_text(name)[:200] for name in names))
+        return self._keys[shape, direction]
 
     def defined(self, name: str, shape: Shape) -> Field:
         """For a named schema's own entry, which has every field and every value."""
@@ -158,7 +179,9 @@ class Fields:
         for name, sharing in _grouped(owners, only_required):
             first = owners[sharing[0]]
             requiring = [at for at in sharing if name in owners[at].required]
-            is_needed = binding and bool(requiring)
+            conditions = [each for each in first.conditions if name in each.required and not requiring]
+            is_decided = any(each.deciding.keys() <= first.required.keys() for each in conditions)
+            is_needed = binding and (bool(requiring) or is_decided)
             is_free = listing.required_count < REQUIRED_FIELDS if is_needed else listing.count < listing.room
             written = first.properties[name][0].value if first.properties[name] else name
             if not is_free and not self.may_repeat(written):
@@ -173,10 +196,10 @@ class Fields:
             listing.required_count += is_needed
             child = self._field(name, inner, len(requiring) == len(sharing))
             child.is_needed = is_needed
-            child.required_if = (
-                [] if requiring else [each for each in first.conditions if name in each.required]
-            )
+            child.required_if = conditions
             if cases:
+                tags = (tag for at in sharing if (tag := cases[at].tag) and tag.key == name)
+                child.choices = child.choices or [value for tag in tags for value in tag.values]
                 child.only_in = [cases[at] for at in sharing] if len(sharing) < len(cases) else []
                 child.required_in = [] if child.is_required else [cases[at] for at in requiring]
             self._fill(child, inner, listing, level + 1, is_needed, (*trail, shape))
@@ -189,17 +212,6 @@ def holder(shape: Shape) -> tuple[Shape, str]:
     while not shape.properties and (inner := shape.items or shape.values) and len(step) < 2 * _TYPE_LEVELS:
         shape, step = inner, step + ("[]" if shape.items else ".*")
     return shape, step
-
-
-def keys_of(shape: Shape, direction: Direction = "returned") -> list[str]:
-    """The names of the first fields of a value or its items, whatever its variant."""
-    inner = shape.items or shape
-    owners = [each.shape for each in inner.leaves[:MOST_CHOICES]] or [inner]
-    pairs = ((name, each) for each in owners for name in each.properties)
-    names = (
-        name for name, each in islice(pairs, 2 * FIELDS) if not each.field(name).says(_HIDDEN[direction])
-    )
-    return list(dict.fromkeys(as_text(name)[:200] for name in names))
 
 
 def _grouped(owners: list[Shape], only_required: bool) -> list[tuple[str, list[int]]]:

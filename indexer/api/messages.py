@@ -8,7 +8,7 @@ from typing import Any
 
 from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.api.facts import Body, Callback, Card, Field, Response
-from indexer.api.fields import FIELDS, Fields, holder, keys_of
+from indexer.api.fields import FIELDS, Fields, holder
 from indexer.api.inputs import arguments
 from search.index.operation import Operation
 from search.index.schema.examples import example_of
@@ -90,7 +90,8 @@ class Messages:
         field = self._fields.listed(name, shape, owner, "sent", required=is_required)
         field.place = place
         field.description = self._fields.text(fields.get("description")) or field.description
-        field.rules |= {"deprecated": True} if is_true(fields.get("deprecated")) else {}
+        if is_true(fields.get("deprecated")):
+            field.rules = field.rules | {"deprecated": True}
         kinds = {kind for each in (shape, *(leaf.shape for leaf in shape.leaves)) for kind in each.types}
         if media_type:
             field.style = media_type, False
@@ -119,13 +120,13 @@ class Messages:
         value.place, value.is_required = "body", is_required
         for each in value.fields:
             if part_type := as_text(media.at("encoding").at(each.name).fields.get("contentType")):
-                each.rules["contentMediaType"] = part_type
+                each.rules = each.rules | {"contentMediaType": part_type}
         description = self._fields.text(node.fields.get("description"))
         offered = [media_type] if media_type else consumed[:_MOST_MEDIA_TYPES]
         card.body = Body(value, offered, description, self._example(shape, "body", media))
         for name, other in islice(self._resolver.children(node, "content"), _MOST_MEDIA_TYPES):
             name, form = as_text(name)[:100], self._shapes.of(other.at("schema"))
-            if keys_of(form, "sent") not in ([], keys_of(shape, "sent")):
+            if self._fields.keys(form, "sent") not in ([](shape, "sent")):
                 card.body.other_forms[name] = self._fields.listed("body", form, owner, "sent", required=False)
             elif name not in offered:
                 offered.append(name)
@@ -157,7 +158,7 @@ class Messages:
         found = self._responses[key] = Response("", text, media_type=media_type, is_failure=is_failure)
         for name, header in list(self._resolver.children(node, "headers"))[:FIELDS]:
             found.headers.append(self._parameter(as_text(name), "header", header, owner)[0])
-        found.keys = keys_of(shape)
+        found.keys = self._fields.keys(shape)
         if is_failure:
             found.codes = self._error_codes(node, shape)
         elif schema.fields:
@@ -206,7 +207,7 @@ class Messages:
                     texts = (self._fields.text(call.fields.get(key)) for key in ("summary", "description"))
                     shape = self._shapes.of(self._payload(resolver.child(call, "requestBody"))[2])
                     route = f"{method.upper()} {as_text(address)}"
-                    yield Callback(as_text(name), route, " ".join(texts), keys_of(shape))
+                    yield Callback(as_text(name), route, " ".join(texts)(shape))
 
     def _payload(self, owner: Node) -> tuple[str, Node, Node]:
         """The media type of a body, a response or a parameter, what holds its schema, and that schema."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.api.facts import Card, Draft, Response
-from indexer.api.fields import Fields, keys_of
+from indexer.api.fields import Fields
 from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, summarised
 from indexer.api.references import FileResolver
 from indexer.markup.description import description
@@ -70,7 +70,7 @@ def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields
     shape = shapes.of(inputs)
     card = Card(arguments=fields.listed("arguments", shape, name, "sent", required=True))
     output = shapes.of(schema("outputSchema", "output_schema"))
-    if keys_of(output):
+    if fields.keys(output):
         card.responses = [Response("", value=fields.listed("", output, name, "returned", required=False))]
     card.codes = [tuple(published.pop("Errors", ()))]
     summary, card.prose = summarised("", description(tool.get("description")))
@@ -83,7 +83,7 @@ def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields
         domain=domain_of(name),
         risk=risk,
         input_schema=as_json(inputs.value),
-        output_keys=keys_of(output),
+        output_keys=fields.keys(output),
         example=as_map(example_of(shape, "arguments")),
         terms={label: ", ".join(values) for label, values in terms.items() if values},
         deprecated=deprecated,

@@ -7,7 +7,7 @@ from itertools import islice
 from search import weights
 from search.index.model import RESOURCE
 from search.index.snapshot import Snapshot
-from search.pack.draft import Draft
+from search.pack.draft import Draft, inputs_left_out
 from search.pack.excerpt import Excerpt, Lead
 from search.pack.formats import Content, Format
 from search.pack.greedy import Greedy, Step
@@ -204,7 +204,7 @@ class Packer:
         hint = content.hint
         named = (self._drafts[each] for each in self._ranking.policy.pinned if each in self._drafts)
         if required := sum(each.required_left_out(self._snapshot) for each in named):
-            hint = f"{required} required input{'s' * (required > 1)} left out. {hint}".strip()
+            hint = f"{inputs_left_out(required)} {hint}".strip()
         excerpts = [draft.excerpt(self._snapshot) for draft in drafts]
         answer = Answer(
             excerpts, content.caveat, hint, content.more, content.cursor, ranking=self._ranking, shown=shown

@@ -35,6 +35,15 @@ class Draft:
         )
 
     def required_left_out(self, snapshot: Snapshot) -> int:
-        rows = snapshot.pieces[self.whole.start : self.whole.stop]
-        inputs = ((rows["role"] == Role.REQUIRED) & (rows["form"] != Form.CONTINUATION)).nonzero()[0]
-        return sum(self.whole.start + each not in self.pieces for each in inputs.tolist())
+        return sum(each not in self.pieces for each in required_inputs(snapshot, self.whole))
+
+
+def required_inputs(snapshot: Snapshot, pieces: range) -> list[int]:
+    """The numbers of those that each name one."""
+    rows = snapshot.pieces[pieces.start : pieces.stop]
+    names_one = (rows["role"] == Role.REQUIRED) & (rows["form"] != Form.CONTINUATION)
+    return [pieces.start + each for each in names_one.nonzero()[0].tolist()]
+
+
+def inputs_left_out(count: int) -> str:
+    return f"{count} required input{'s' * (count > 1)} left out."

@@ -5,10 +5,11 @@ import re
 from search.errors import NotFoundError, RequestError
 from search.index.model import Entry, Piece
 from search.index.snapshot import Snapshot
+from search.pack.draft import inputs_left_out, required_inputs
 from search.pack.notices import corrections
 from search.query.request import Request, checked_number, echo
 from search.tools.pages import entries_text, in_default_version
-from search.tools.parts import MOST_ITEMS, LongText, lines
+from search.tools.parts import MOST_ITEMS, Block, LongText, Position, lines
 from search.tools.sources import entries_of_source
 from search.tools.suggestions import offered
 from search.tools.tool import Call, Reply
@@ -69,17 +70,24 @@ def describe_api(call: Call) -> Reply:
         )
     operations = set(names.operations)
     found = [each for each in found if each in operations] or found[:1]
+    return call.part_of(_cards(snapshot, found))
+
+
+def _cards(snapshot: Snapshot, found: list[int]) -> LongText:
     described = entries_text(snapshot, found)
-    if len(found) == 1:
-        return call.part_of(described)
-    # The first may fill the reply, and would pass for the only one.
-    listing = [
-        Piece(f"{len(found)} match, in this order: {', '.join(snapshot.head(each).name for each in found)}")
-    ]
-    return call.part_of(
-        LongText(
-            f"all {described.subject}",
-            described.size + 1,
-            lambda at: described.block(at - 1) if at else listing,
-        )
-    )
+    # The first of several may fill the reply, and would pass for the only one.
+    names = ", ".join(snapshot.head(each).name for each in found)
+    listing = [[Piece(f"{len(found)} match, in this order: {names}")]] * (len(found) > 1)
+
+    def block(at: int) -> Block:
+        return listing[at] if at < len(listing) else described.block(at - len(listing))
+
+    def caveat(following: Position) -> str:
+        if following.block < len(listing) or following[1:] == (0, 0):
+            return ""
+        pieces = snapshot.pieces_of(found[following.block - len(listing)])
+        unread = len(block(following.block)) - following.piece
+        count = len(required_inputs(snapshot, pieces[max(0, len(pieces) - unread) :]))
+        return f"\n\n{inputs_left_out(count)}" if count else ""
+
+    return LongText(f"cards {described.subject}", len(listing) + len(found), block, caveat=caveat)

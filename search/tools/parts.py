@@ -43,6 +43,8 @@ class LongText:
     block: Callable[[int], Block]
     # The block before which a reply stops, though there may be room: what was asked for ends there.
     pause: int = 0
+    # What a reply must say when it stops before this position.
+    caveat: Callable[[Position], str] = lambda _: ""
 
 
 @dataclass
@@ -133,7 +135,8 @@ class Splitter:
             return None
         cursor = self._cursor(following) if following else ""
         wrap = _with_pause if following == Position(self._whole.pause or -1) else self._wrap
-        text = wrap(printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE), cursor)
+        text = printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE)
+        text = wrap(text + (self._whole.caveat(following) if following else ""), cursor)
         tokens = self._counter.count(text)
         return Part(text, tokens, cursor) if tokens <= self._budget else None
 

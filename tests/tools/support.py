@@ -38,7 +38,7 @@ def parts(engine, tool, budget, **arguments):
             return [*texts, reply.text]
         text, _, hint = reply.text.rpartition("\n\n")
         assert hint in [f'{reason} Call again with cursor="{cursor}"' for reason in (CUT, PAUSE)]
-        texts.append(text)
+        texts.append(re.sub(r"\n\n\d+ required inputs? left out\.$", "", text))
     raise AssertionError("the parts do not end")
 
 

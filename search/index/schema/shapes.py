@@ -101,6 +101,7 @@ class Shape:
 
     def __init__(self, shapes: Shapes, parts: list[Node], chosen: frozenset[int], is_nullable: bool) -> None:
         self._shapes, self._parts, self._chosen = shapes, parts, chosen
+        self._fields: dict[str, Shape] = {}
         # The outermost part's word holds.
         self.keywords: dict[str, Any] = parts[0].fields if parts else {}
         for part in parts[1:]:
@@ -201,7 +202,9 @@ class Shape:
         return dict.fromkeys([*self._stated_required, *marked])
 
     def field(self, name: str) -> "Shape":
-        return self._shapes.of(*self.properties[name])
+        if name not in self._fields:
+            self._fields[name] = self._shapes.of(*self.properties[name])
+        return self._fields[name]
 
     @cached_property
     def items(self) -> "Shape | None":
