@@ -126,7 +126,7 @@ class Messages:
         card.body = Body(value, offered, description, self._example(shape, "body", media))
         for name, other in islice(self._resolver.children(node, "content"), _MOST_MEDIA_TYPES):
             name, form = as_text(name)[:100], self._shapes.of(other.at("schema"))
-            if self._fields.keys(form, "sent") not in ([](shape, "sent")):
+            if self._fields.keys(form, "sent") not in ([], self._fields.keys(shape, "sent")):
                 card.body.other_forms[name] = self._fields.listed("body", form, owner, "sent", required=False)
             elif name not in offered:
                 offered.append(name)
