@@ -207,7 +207,7 @@ class Messages:
                     texts = (self._fields.text(call.fields.get(key)) for key in ("summary", "description"))
                     shape = self._shapes.of(self._payload(resolver.child(call, "requestBody"))[2])
                     route = f"{method.upper()} {as_text(address)}"
-                    yield Callback(as_text(name), route, " ".join(texts)(shape))
+                    yield Callback(as_text(name), route, " ".join(texts), self._fields.keys(shape))
 
     def _payload(self, owner: Node) -> tuple[str, Node, Node]:
         """The media type of a body, a response or a parameter, what holds its schema, and that schema."""
