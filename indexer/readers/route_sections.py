@@ -14,6 +14,8 @@ _IN_TEXT = re.compile(_ROUTE)
 _LINE = re.compile(rf"(?:[^\W\d]++(?: [^\W\d]++)? ?:\s*+)?{_ROUTE}", re.IGNORECASE)
 # Mintlify lets the spec's file come first.
 _SETTING = re.compile(rf"(?:\S++\s++)??{_ROUTE}", re.IGNORECASE)
+# A request may list its headers. With a body, it is a sample.
+_HEADERS = re.compile(r"\n[\w-]++: .*")
 _MARKS = re.compile(r"[`*]")
 # Reference pages give their route at once. Further down, it is a step of something else.
 _OPENING_BLOCKS = 3
@@ -50,13 +52,10 @@ def _in_front_matter(settings: Mapping[str, Any]) -> str:
 
 
 def _alone_in(block: Node) -> str:
-    text = (
-        block.text
-        if isinstance(block, Code)
-        else _text(block.content)
-        if isinstance(block, Paragraph)
-        else ""
-    )
+    if isinstance(block, Code):
+        text = _HEADERS.sub("", block.text[:_LONGEST_LINE])
+    else:
+        text = _text(block.content) if isinstance(block, Paragraph) else ""
     match = _LINE.fullmatch(_plain(text)) if "/" in text and len(text) < _LONGEST_LINE else None
     return _route(match) if match else ""
 

@@ -60,28 +60,30 @@ def spec(version="3.1.0", **parts):
 )
 def test_an_operation_is_compact_text(built, files):
     result = built(files)
-    fields = ["- total (integer or string, required): In cents.", "- parent (Order)"]
     assert result["PUT /orders/{id}"].title == "PUT /orders/{id} (order.update)"
     assert result.lines("PUT /orders/{id}") == [
         "Update an order",
-        "Parameters:",
         "- id (path, string, required)",
         "- limit (query, integer, required, max 50)",
-        "- mode (query, string, default safe): One of: fast, safe.",
-        "Body (Order):",
-        *fields,
-        "Returns 200 (Order): parent, total",
-        "Errors: 409 order_locked",
+        "- total (body, integer or string, required): In cents.",
+        "Auth: oauth",
+        'Example: PUT /orders/<id>?limit=1 {"total":1}',
         "Scopes: orders:write",
+        "- mode (query, string, default safe): One of: fast, safe.",
+        "Body (Order)",
+        "- parent (body, Order)",
+        "Returns 200 (Order): Fields: parent, total",
+        "- Error 409 order_locked: Locked",
     ]
-    assert (result["Order"].kind, result.lines("Order")) == ("resource", ["Fields:", *fields])
+    fields = ["Fields:", "- total (integer or string, required): In cents.", "- parent (Order)"]
+    assert (result["Order"].kind, result.lines("Order")) == ("resource", fields)
 
 
 def test_swagger_bodies_html_descriptions_and_deprecation(built):
     body = {"name": "body", "in": "body", "schema": {"properties": {"size": {"type": "integer"}}}}
     post = {"description": "<p>Makes a <code>box</code>.</p>", "deprecated": True, "parameters": [body]}
     result = built({"api.json": spec("2.0", paths={"/boxes": {"post": post}})})
-    assert result.lines() == ["Deprecated. Makes a `box`.", "Body:", "- size (integer)"]
+    assert result.lines() == ["Deprecated. Makes a `box`.", "- size (body, integer)"]
 
 
 def test_webhooks_and_the_methods_of_3_2(built):
@@ -97,7 +99,7 @@ def test_references_reach_other_files_of_the_source(built):
         "parts/shared.yaml": "page: {name: page, in: query, type: integer}",
     }
     result = built(files)
-    assert (result.lines(), result.warnings) == (["Read", "Parameters:", "- page (query, integer)"], [])
+    assert (result.lines(), result.warnings) == (["Read", "- page (query, integer)"], [])
 
 
 @pytest.mark.parametrize(
@@ -127,14 +129,16 @@ def test_a_tool_in_each_envelope(built, catalogue):
     result = built({"tools.json": json.dumps(catalogue)})
     assert result["order_update"].operation.risk == "destructive"
     assert result.lines() == [
-        "Update an order. Stock is reserved again.",
-        "Parameters:",
+        "Update an order.",
         "- id (string, required)",
-        "Returns: total",
+        'Example: {"id":"<id>"}',
         "Behaviour: destructive",
         "Minimum rank: admin",
-        "Errors: order_locked",
         "Confirmation: yes",
+        "Returns:",
+        "- total",
+        "Errors: order_locked",
+        "Stock is reserved again.",
     ]
 
 
@@ -154,12 +158,8 @@ def test_a_tool_joins_its_operation_only_when_paired(built):
     paired = built({**files, "docbudget.toml": config + 'pairs_with = "api.yaml"'})
     assert paired.names("operation") == ["PUT /orders/{id}"]
     assert paired["PUT /orders/{id}"].aliases == ["order.update", "order_update"]
-    assert paired.lines("PUT /orders/{id}")[-4:] == [
-        "Stock is reserved again.",
-        "Behaviour: destructive",
-        "Minimum rank: admin",
-        "Confirmation: yes",
-    ]
+    added = {"Stock is reserved again.", "Behaviour: destructive", "Minimum rank: admin", "Confirmation: yes"}
+    assert set(paired.lines("PUT /orders/{id}")) - set(built({"api.yaml": SPEC}).lines()) == added
 
 
 def test_an_error_lists_the_operations_that_raise_it(built):

@@ -1,0 +1,299 @@
+"""What a card says of each part of an operation."""
+
+import json
+
+import pytest
+
+from tests.indexer.specs import INTEGER, STRING, holding, ref, requiring, spec
+
+SCHEMAS = {
+    "Sack": {"properties": {"kilograms": {"type": "number"}}},
+    "Stamp": {"type": "string", "readOnly": True},
+    "Vessel": {"$anchor": "Jar", "properties": {"height": INTEGER}},
+    "Burner": requiring(fuel={"enum": ["propane"]}, pressure=INTEGER),
+    "Coil": requiring(fuel={"const": "mains"}, volts=INTEGER),
+    "Mould": {**requiring(shape=STRING), "discriminator": {"propertyName": "shape"}},
+    "Bowl": {"allOf": [ref("Mould"), requiring(radius=INTEGER)]},
+    "Tile": {"allOf": [ref("Mould")]},
+    "Nudge": requiring(act=STRING),
+    "Resize": requiring(act=STRING, size=INTEGER),
+}
+ACTS = {"stop": "Nudge", "start": "Nudge", "resize": "Resize"}
+
+
+def parameter(schema, place="query", **beside):
+    return {"parameters": [{"name": "p", "in": place, "schema": schema, **beside}]}
+
+
+def body(schema, **beside):
+    return {"requestBody": holding(schema, **beside)}
+
+
+def field(schema):
+    return body({"properties": {"f": schema}})
+
+
+def response(status="200", **said):
+    return {"responses": {status: said}}
+
+
+CARDS = {
+    "exclusive bounds": (
+        parameter({**INTEGER, "exclusiveMinimum": 2, "maximum": 9, "exclusiveMaximum": True}),
+        ["- p (query, integer, above 2, below 9)"],
+    ),
+    "joined array": (
+        parameter({"type": "array", "maxItems": 5, "items": STRING}, explode=False),
+        ["- p (query, array of string, max items 5, comma-separated)"],
+    ),
+    "deep object": (
+        parameter({"properties": {"since": STRING}}, style="deepObject"),
+        ["- p (query, object, sent as p[key]=value)", "  - since (string)"],
+    ),
+    "parameter's example": (
+        parameter(STRING, example="a = b"),
+        ["- p (query, string): For example: `a = b`"],
+    ),
+    "required header": (
+        parameter({**STRING, "format": "date"}, "header", required=True),
+        ["- p (header, date string, required)", "Example: POST /pots with header p: 2000-01-01"],
+    ),
+    "string rules": (
+        field({"type": ["null", "string"], "minLength": 3, "pattern": "^a+$", "contentEncoding": "base64"}),
+        ["- f (body, string or null, min length 3, pattern `^a+$`, in base64)"],
+    ),
+    "false default": (field({"type": "boolean", "default": False}), ["- f (body, boolean, default false)"]),
+    "map": (field({"additionalProperties": ref("Sack")}), ["- f (body, map of Sack)"]),
+    "tuple": (field({"prefixItems": [STRING, INTEGER]}), ["- f (body, [string, integer])"]),
+    "narrowed": (
+        field({"allOf": [{**INTEGER, "maximum": 99}, {"maximum": 12}]}),
+        ["- f (body, integer, max 12)"],
+    ),
+    "read-only": (
+        body(requiring(at={"allOf": [ref("Stamp")]}, size=INTEGER)),
+        ["- size (body, integer, required)", 'Example: POST /pots {"size":1}'],
+    ),
+    "anchor": (body({"$ref": "#Jar"}), ["Body (Vessel)", "- height (body, integer)"]),
+    "own example": (
+        body(requiring(label=STRING), example={"label": "jug"}),
+        ["- label (body, string, required)", 'Example: POST /pots {"label":"jug"}'],
+    ),
+    "wrong example": (
+        body(requiring(label=STRING), example={"label": 5}),
+        ["- label (body, string, required)", 'Example: POST /pots {"label":"<label>"}'],
+    ),
+    "variants": (
+        body({"oneOf": [ref("Burner"), ref("Coil")]}),
+        [
+            "- fuel (body, required, only for fuel=propane): One of: propane.",
+            "- pressure (body, integer, required, only for fuel=propane)",
+            "- fuel (body, required, only for fuel=mains): One of: mains.",
+            "- volts (body, integer, required, only for fuel=mains)",
+            'Example: POST /pots {"fuel":"propane","pressure":1}',
+            "Variants: Burner (fuel=propane), Coil (fuel=mains).",
+        ],
+    ),
+    "several values for a variant": (
+        body(
+            {
+                "oneOf": [ref("Nudge"), ref("Resize")],
+                "discriminator": {"propertyName": "act", "mapping": ACTS},
+            }
+        ),
+        [
+            "- act (body, string, required): One of: stop, start, resize.",
+            "- size (body, integer, required, only for act=resize)",
+            'Example: POST /pots {"act":"stop"}',
+            "Variants: Nudge (act=stop or start), Resize (act=resize).",
+        ],
+    ),
+    "subtypes with no mapping": (
+        body(ref("Mould")),
+        [
+            "- shape (body, string, required): One of: Bowl, Tile.",
+            "- radius (body, integer, required, only for shape=Bowl)",
+            'Example: POST /pots {"shape":"Bowl","radius":1}',
+            "Variants: Bowl (shape=Bowl), Tile (shape=Tile).",
+        ],
+    ),
+    "one subtype": (
+        body(ref("Tile")),
+        ["- shape (body, string, required)", 'Example: POST /pots {"shape":"<shape>"}', "Body (Tile)"],
+    ),
+    "conditions": (
+        body(
+            {
+                **requiring(fuel={"enum": ["gas", "coil"]}),
+                "if": {"properties": {"fuel": {"const": "gas"}}},
+                "then": requiring(bar=INTEGER),
+                "else": requiring(volts=INTEGER),
+                "dependentRequired": {"card": ["cvc"]},
+            }
+        ),
+        [
+            "- fuel (body, required): One of: gas, coil.",
+            "- bar (body, integer, required when fuel=gas)",
+            "- volts (body, integer, required unless fuel=gas)",
+            'Example: POST /pots {"fuel":"gas","bar":1}',
+            "- cvc (body, required when card is sent)",
+        ],
+    ),
+    "words or objects": (
+        {
+            "requestBody": {
+                "required": True,
+                **holding(
+                    {
+                        "items": {
+                            "oneOf": [
+                                {**STRING, "enum": ["words", "typo"]},
+                                requiring(asc=STRING),
+                                requiring(desc=STRING),
+                            ]
+                        }
+                    }
+                ),
+            }
+        },
+        [
+            "- body (array of (string or object), required): Values: words, typo."
+            " Variants: variant 1 (with asc), variant 2 (with desc).",
+            'Example: POST /pots ["words"]',
+            "- [].asc (body, string, required, only for variant 1)",
+            "- [].desc (body, string, required, only for variant 2)",
+        ],
+    ),
+    "two forms": (
+        {
+            "requestBody": {
+                "content": {
+                    "text/csv": {"schema": requiring(rows=STRING)},
+                    "application/json": {"schema": requiring(url=STRING)},
+                }
+            }
+        },
+        [
+            "- url (body, string, required)",
+            'Example: POST /pots {"url":"<url>"}',
+            "- or another body, as text/csv:",
+            "  - rows (string, required)",
+        ],
+    ),
+    "response fields": (
+        response(**holding({"properties": {"data": requiring(cone=INTEGER), "pin": {"writeOnly": True}}})),
+        ["Returns 200:", "- data (object)", "  - cone (integer)"],
+    ),
+    "response example": (
+        response(**holding({}, example={"id": 7})),
+        ['Returns 200: For example: `{"id":7}`'],
+    ),
+    "default response": (
+        response("default", **holding(ref("Sack"))),
+        ["Returns default (Sack): Fields: kilograms"],
+    ),
+    "failure": (
+        response(
+            "429",
+            description="Slow down.",
+            headers={"Retry-After": {"schema": INTEGER}},
+            **holding(requiring(code=STRING), example={"code": "too_many"}),
+        ),
+        [
+            "- Retry-After (response header, integer)",
+            "- Error 429 too_many: Slow down.",
+            "Fields of a failure: code",
+        ],
+    ),
+    "callback": (
+        {"callbacks": {"done": {"{$url}": {"post": {"summary": "It is fired.", **body(ref("Sack"))}}}}},
+        ["Callback done (POST {$url}): It is fired. Sends: kilograms"],
+    ),
+    "sample": ({"x-codeSamples": [{"lang": "Python", "source": "fire()"}]}, ["```python", "fire()\n"]),
+}
+
+
+@pytest.mark.parametrize(("operation", "lines"), CARDS.values(), ids=CARDS)
+def test_a_card_says(built, operation, lines):
+    result = built({"api.json": spec({"/pots": {"post": {"summary": "Add", **operation}}}, SCHEMAS)})
+    assert result.lines("POST /pots") == ["Add", *lines]
+
+
+def test_a_name_in_the_path_is_required_though_undeclared(built):
+    lines = built({"api.json": spec({"/pots/{id}": {"get": {"summary": "Read"}}})}).lines()
+    assert lines == ["Read", "- id (path, required)", "Example: GET /pots/<id>"]
+
+
+def test_operations_that_share_a_schema_keep_their_own_additions(built):
+    def upload(media_type):
+        form = {"schema": ref("Form"), "encoding": {"file": {"contentType": media_type}}}
+        return {"post": {"requestBody": {"content": {"multipart/form-data": form}}}}
+
+    paths = {f"/{n}": upload(f"image/{n}") for n in range(20)}
+    result = built({"api.json": spec(paths, {"Form": requiring(file=STRING)})})
+    assert all(
+        f"- file (body, string, required, holds image/{n})" in result.lines(f"POST /{n}") for n in range(20)
+    )
+
+
+def test_ways_to_authenticate_stay_apart_and_are_an_entry_too(built):
+    flow = {"tokenUrl": "https://auth.example.com/token", "scopes": {"own": "All"}}
+    schemes = {
+        "key": {"type": "apiKey", "in": "query", "name": "kiln_key"},
+        "oauth": {"type": "oauth2", "flows": {"clientCredentials": flow}},
+    }
+    security = [{"oauth": ["own"]}, {"oauth": ["view", "audit"], "key": []}]
+    paths = {"/a": {"get": {"summary": "A"}, "put": {"summary": "B", "security": []}}}
+    result = built({"api.json": spec(paths, components={"securitySchemes": schemes}, security=security)})
+    bearer = "header `Authorization: Bearer <OAuth 2 token>`"
+    assert result.lines("GET /a")[1:] == [
+        f"Auth: {bearer}; or {bearer} and query parameter `kiln_key=<key>`",
+        "Scopes: own; or view + audit",
+    ]
+    assert result.lines("PUT /a") == ["B", "Auth: none"]
+    shared = result.lines("Servers and authentication")
+    assert "OAuth 2 clientCredentials: token URL https://auth.example.com/token" in shared
+
+
+def test_swagger_gives_its_server_media_type_and_form(built):
+    file = {"name": "file", "in": "formData", "type": "file", "required": True}
+    ids = {"name": "ids", "in": "query", "type": "array", "items": STRING, "collectionFormat": "pipes"}
+    post = {"summary": "Send", "consumes": ["multipart/form-data"], "parameters": [file, ids]}
+    swagger = {
+        "swagger": "2.0",
+        "host": "api.example.com",
+        "basePath": "/v1",
+        "paths": {"/a": {"post": post}},
+    }
+    assert built({"api.json": json.dumps(swagger)}).lines("POST /a") == [
+        "Send",
+        "- file (formData, binary string, required)",
+        "Server: https://api.example.com/v1",
+        "Content-Type: multipart/form-data",
+        "Example: POST /a file=<file>",
+        "- ids (query, array of string, pipe-separated)",
+    ]
+
+
+def test_no_word_of_an_author_is_taken_for_a_label(built):
+    operation = {"operationId": "clip", "summary": "Deleted items report on a video", "deprecated": True}
+    tool = {
+        "name": "clip",
+        "description": "Reports.\n\nReturns: a link.",
+        "inputSchema": requiring(id=STRING),
+    }
+    config = (
+        '[[source]]\npath = "api.json"\nlink = "https://example.com/{summary_slug}"\n'
+        '[[source]]\npath = "tools.json"\npairs_with = "api.json"'
+    )
+    files = {"api.json": spec({"/a": {"post": operation}}), "tools.json": json.dumps([tool])}
+    result = built({**files, "docbudget.toml": config})
+    assert result["POST /a"].url == "https://example.com/deleted-items-report-on-a-video"
+    assert result["POST /a"].operation.risk == "write"
+    assert {"- id (tool argument, string, required)", "Returns: a link."} <= set(result.lines())
+
+
+def test_a_tool_that_is_only_not_read_only_is_destructive_and_a_partial_list_is_a_warning(built):
+    tool = {"name": "clear", "inputSchema": {}, "annotations": {"readOnlyHint": False}}
+    result = built({"tools.json": json.dumps({"result": {"tools": [tool], "nextCursor": "2"}})})
+    assert result["clear"].operation.risk == "destructive"
+    assert result.warnings[0].startswith("tools.json:1: this is one page of a longer list.")
