@@ -4,30 +4,30 @@
 SIGNALS = {
     # Evidence, in the units of BM25. A piece's is added up.
     "passage": 1.0,
-    "repetition": 0.0,
-    "section": 0.25,
-    "page": 0.1,
-    "heading": 0.5,
-    "parent_headings": 0.2,
-    "page_title": 0.7,
-    "keywords": 0.3,
-    "summary": 0.1,
-    "link_sentences": 0.3,
-    "same_api": 0.5,
-    "sentence": 0.7,
-    "opening": 0.9,
-    "quotation": 1.0,
-    "asked_sample": 0.5,
+    "page": 0.6,
+    "heading": 0.2,
+    "parent_headings": 0.1,
+    "page_title": 0.8,
+    "keywords": 0.5,
+    "link_sentences": 0.35,
+    "same_api": 0.8,
+    "sentence": 1.9,
+    "opening": 0.8,
+    "under_heading": 0.5,
+    "quotation": 1.5,
+    "asked_sample": 1.0,
     # Priors. The evidence is multiplied by exp(weight × prior).
-    "linking_pages": 0.08,
-    "links_to_page": 0.02,
-    "api_object": 0.0,
+    "linking_pages": 0.01,
+    "links_to_page": 0.06,
+    "late_on_page": -0.03,
     "source_weight": 1.0,
     "spelled_name": 0.4,
     "query_language": 0.14,
     "named_product": 0.5,
     "release_notes": -0.9,
+    "asked_error": 0.4,
     "unasked_error": -0.29,
+    "unexplained_code": -0.25,
 }
 
 # What a query word also finds, as a share of an exact match.
@@ -51,9 +51,8 @@ DETAIL_FIELD = 0.6  # an operation's lines after its summary
 # The share of a sentence's match that the next piece and the one before inherit.
 FORWARD = 0.5
 BACKWARD = 0.3
-# What counts as the opening of a section, and of a page.
+# What counts as the opening of a section.
 OPENING_TOKENS = 60
-OPENING_SECTIONS = 3
 
 # Policy. Focus is the share of the query that the best passage covers: near 1 for a look-up, low for a task.
 # An entry under this share of the best score, times focus², is noise however much room is left.

@@ -7,8 +7,8 @@ from search.index.analysis import fold
 from search.index.snapshot import Snapshot
 from search.query.code_language import named_code_language
 from search.query.concepts import ConceptFinder, Concepts
-from search.query.mentions import Mentions, find_mentions, is_about_a_failure, named_in_other_words
-from search.query.messages import own_names
+from search.query.mentions import Mentions, find_mentions, named_in_other_words
+from search.query.messages import is_about_a_failure, own_names, reports_a_failure
 from search.query.request import Request
 from search.query.scope import Scope
 
@@ -38,6 +38,10 @@ class Interpretation:
         return is_about_a_failure(self.text)
 
     @property
+    def reports_a_failure(self) -> bool:
+        return reports_a_failure(self.text)
+
+    @property
     def is_about_release_notes(self) -> bool:
         return _ABOUT_RELEASE_NOTES.search(fold(self.text)) is not None
 
@@ -48,8 +52,7 @@ def interpret(
     scope = Scope.of(request, snapshot)
     mentions = find_mentions(request.query, snapshot)
     mentions.pinned = scope.within(mentions.pinned, snapshot)
-    # The quotes of pasted JSON ask for nothing.
-    phrases = [] if '":' in request.query else _QUOTED.findall(request.query)[:_MOST_PHRASES]
+    phrases = _phrases(request.query)
     language, rest = named_code_language(mentions.rest) if snapshot.sample_languages else ("", mentions.rest)
     is_without_language = bool(language and rest) and not language_is_topic
     text = rest if is_without_language else mentions.rest
@@ -68,6 +71,14 @@ def interpret(
         is_without_language,
         _named_products(request.query, snapshot.manifest.sources),
     )
+
+
+def _phrases(query: str) -> list[str]:
+    """The quotes of pasted JSON ask for nothing, nor do those around a name in a pasted message."""
+    quoted = [] if '":' in query else _QUOTED.findall(query)
+    if quoted and reports_a_failure(query):
+        quoted = [each for each in quoted if " " in each or not own_names(query)]
+    return quoted[:_MOST_PHRASES]
 
 
 def _named_products(query: str, products: list[str]) -> list[str]:

@@ -10,10 +10,6 @@ from search.index.snapshot import Snapshot
 from search.query.addresses import find_addresses
 
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
-_ABOUT_A_FAILURE = re.compile(
-    r"err(?:or|eur)|fehler|exception|fail|[eé]ch[eo]|invalid|denied|refus|missing|not\b|n['’]t\b|impossib"
-    r"|\bcod(?:e|ice)|statu[st]|http|\b[45]\d\d\b"
-)
 _CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?([^\W\d]\w*)""", re.IGNORECASE)
 # Elsewhere a number is a duration or an id, and one from 100 to 599 is more likely an HTTP status.
 _CODE_NUMBER = re.compile(
@@ -39,10 +35,6 @@ class Mentions:
     # A `METHOD /path` that no operation has.
     unknown_route: str = ""
     nearest_routes: list[str] = field(default_factory=list)
-
-
-def is_about_a_failure(query: str) -> bool:
-    return _ABOUT_A_FAILURE.search(query.lower()) is not None
 
 
 def find_mentions(query: str, snapshot: Snapshot) -> Mentions:

@@ -7,6 +7,7 @@ from search.index.batch import HEAD_FIELDS
 from search.index.code_languages import CODE_LANGUAGES, kindred
 from search.index.snapshot import Snapshot
 from search.query.interpretation import Interpretation
+from search.rank.arrays import Floats
 from search.rank.candidates import Candidates
 from search.rank.matching import Matcher, length_norm
 
@@ -67,11 +68,20 @@ class Evidence:
         in_fields = table[:, passages:-entries].reshape(len(table), entries, fields)
         in_heads = weights.NAME_FIELD * np.minimum(in_fields[:, :, 0], 1) + in_fields[:, :, 1:].sum(2)
         norms = length_norm(snapshot.passages["terms"][found.passages], snapshot.mean_passage_terms)
-        self.in_bodies = table[:, :passages] / norms
-        in_passages = self.in_bodies + in_heads.take(found.passage_entry, 1)
-        # Both saturated.
-        self.in_passages = matcher.saturated(in_passages)
-        self.in_entries = np.maximum.reduceat(self.in_passages, found.first_passage, 1)
-        self.passage_bm25 = matcher.bm25(self.in_passages)
+        in_passages = table[:, :passages] / norms + in_heads.take(found.passage_entry, 1)
+        saturated = matcher.saturated(in_passages)
+        # Each concept where the entry holds it best.
+        self.in_entries = np.maximum.reduceat(saturated, found.first_passage, 1)
+        self.passage_bm25 = matcher.bm25(saturated)
+        self.nearness_to_start = _nearness_to_start(found)
         # The share of the query that the best passage covers.
         self.focus = matcher.focus(in_passages[:, self.passage_bm25.argmax()].tolist())
+
+
+def _nearness_to_start(found: Candidates) -> Floats:
+    """1 for an entry's first piece, fading with the tokens before each later one."""
+    starts = found.entry_starts[found.piece_entry]
+    before = np.add.accumulate(found.piece_costs) - found.piece_costs
+    is_from_start = found.piece_places == np.arange(len(starts)) - starts
+    fading: Floats = is_from_start / (1 + (before - before[starts]) / weights.OPENING_TOKENS)
+    return fading

@@ -99,10 +99,6 @@ class Matcher:
         total: Floats = self._importance.dot(saturated) * (weights.K1 + 1)
         return total
 
-    def unsaturated(self, counts: Floats) -> Floats:
-        total: Floats = self._importance[: self._size].dot(np.log1p(counts[: self._size]))
-        return total
-
     def coverage(self, counts: Floats) -> Floats:
         """The importance of the concepts that are present, however often. It overwrites `counts`."""
         total: Floats = self._importance.dot(self._merged(np.minimum(counts, 1.0, out=counts)))

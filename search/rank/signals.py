@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from search import weights
 from search.index.analysis import term_id
-from search.index.model import RESOURCE
+from search.index.model import ERROR, RESOURCE, Form
 from search.rank.arrays import Floats, runs
 from search.rank.evidence import Evidence
 from search.rank.matching import length_norm
@@ -21,22 +21,12 @@ Signal = Callable[[Evidence], Floats | None]
 # How many pieces after a match still feel it.
 _REACH = 3
 _MEAN_LINK_TERMS = 60
-_SUMMARY_PIECES = 2
+_FENCE = int(Form.FENCE)
 
 
 def passage(evidence: Evidence) -> Floats:
     """BM25F of the passage and its entry's head."""
     return evidence.passage_bm25
-
-
-def repetition(evidence: Evidence) -> Floats:
-    """Words that the passage keeps coming back to, which BM25 has stopped counting."""
-    return evidence.matcher.unsaturated(evidence.in_bodies)
-
-
-def section(evidence: Evidence) -> Floats:
-    """Each concept where the entry holds it best."""
-    return evidence.matcher.bm25(evidence.in_entries)
 
 
 def page(evidence: Evidence) -> Floats:
@@ -67,23 +57,14 @@ def parent_headings(evidence: Evidence) -> Floats:
 
 
 def page_title(evidence: Evidence) -> Floats:
-    """The page's title and description, which its first sections answer."""
-    places = evidence.snapshot.place_on_page[evidence.found.entries]
-    faded: Floats = evidence.context_match / (1 + places / weights.OPENING_SECTIONS)
-    return faded
+    """The page's title and description."""
+    titles: Floats = evidence.context_match
+    return titles
 
 
 def keywords(evidence: Evidence) -> Floats:
     """The keywords and tags of the front matter."""
     return evidence.keywords_match
-
-
-def summary(evidence: Evidence) -> Floats:
-    """The entry's first sentences. They say what it is about, where its name is a code or an identifier."""
-    found = evidence.found
-    return np.maximum.reduceat(
-        evidence.sentence_match * (found.piece_places < _SUMMARY_PIECES), found.entry_starts
-    )
 
 
 def link_sentences(evidence: Evidence) -> Floats | None:
@@ -109,13 +90,14 @@ def sentence(evidence: Evidence) -> Floats:
 
 
 def opening(evidence: Evidence) -> Floats:
-    """The heading's match, which the first sentences answer. It fades along them."""
-    found = evidence.found
-    starts = found.entry_starts[found.piece_entry]
-    before = np.add.accumulate(found.piece_costs) - found.piece_costs
-    is_from_start = found.piece_places == np.arange(len(starts)) - starts
-    fading = is_from_start / (1 + (before - before[starts]) / weights.OPENING_TOKENS)
-    faded: Floats = evidence.name_match[found.piece_entry] * fading
+    """An entry's first sentences say what the rest of it is about, so they share its match."""
+    faded: Floats = evidence.passage_bm25[evidence.found.piece_passage] * evidence.nearness_to_start
+    return faded
+
+
+def under_heading(evidence: Evidence) -> Floats:
+    """The heading's match, which the first sentences answer."""
+    faded: Floats = evidence.name_match[evidence.found.piece_entry] * evidence.nearness_to_start
     return faded
 
 
@@ -149,8 +131,9 @@ def links_to_page(evidence: Evidence) -> Floats:
     return _logarithm(evidence.inbound["pages_of_page"] + 1)
 
 
-def api_object(evidence: Evidence) -> Floats:
-    return evidence.found.entry_rows["is_object"].astype(np.float64)
+def late_on_page(evidence: Evidence) -> Floats:
+    """A page says the main things first, and comes to special cases later."""
+    return _logarithm(evidence.snapshot.place_on_page[evidence.found.entries] + 1)
 
 
 def source_weight(evidence: Evidence) -> Floats:
@@ -190,10 +173,26 @@ def release_notes(evidence: Evidence) -> Floats | None:
     return are_notes
 
 
+def asked_error(evidence: Evidence) -> Floats | None:
+    """An error explains a failure, where a guide only shares its words."""
+    if not evidence.snapshot.manifest.counts["error"] or not evidence.query.reports_a_failure:
+        return None
+    are_errors: Floats = (evidence.found.entry_rows["kind"] == ERROR) * 1.0
+    return are_errors
+
+
 def unasked_error(evidence: Evidence) -> Floats | None:
     """A name such as `domain_not_verified` is full of the words of how-to questions, and answers none."""
     is_worded = evidence.found.entry_rows["is_named_in_words"]
     return is_worded * 1.0 if np.count_nonzero(is_worded) and not evidence.query.is_about_a_failure else None
+
+
+def unexplained_code(evidence: Evidence) -> Floats | None:
+    """A sample holds many words and explains none. It still comes with the prose that introduces it."""
+    if evidence.sample_languages:
+        return None
+    is_code: Floats = (evidence.found.piece_rows["form"] >= _FENCE) * 1.0
+    return is_code
 
 
 def _logarithm(values: NDArray[Any]) -> Floats:
@@ -212,11 +211,12 @@ def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Floats:
 
 
 OF_ENTRIES: tuple[Signal, ...] = (
-    *(section, page, same_api, heading, parent_headings, page_title, keywords, summary, link_sentences),
+    *(page, same_api, heading, parent_headings, page_title, keywords, link_sentences),
 )
-OF_PASSAGES: tuple[Signal, ...] = (passage, repetition)
-OF_PIECES: tuple[Signal, ...] = (sentence, opening, quotation, asked_sample)
-PRIORS: tuple[Signal, ...] = (
-    *(linking_pages, links_to_page, api_object, source_weight, spelled_name, query_language, named_product),
-    *(release_notes, unasked_error),
+OF_PASSAGES: tuple[Signal, ...] = (passage,)
+OF_PIECES: tuple[Signal, ...] = (sentence, opening, under_heading, quotation, asked_sample)
+PRIORS_OF_ENTRIES: tuple[Signal, ...] = (
+    *(linking_pages, links_to_page, late_on_page, source_weight, spelled_name, query_language, named_product),
+    *(release_notes, asked_error, unasked_error),
 )
+PRIORS_OF_PIECES: tuple[Signal, ...] = (unexplained_code,)
