@@ -65,7 +65,9 @@ TRANSLATION_LEAD = 2.0
 # A later sample replaces the first of its group if it alone holds this share of the query.
 SAMPLE_LEAD = 0.5
 # The docs lack what is asked about if the words that they lack make up this share of the query.
-ABSENT_SHARE = 0.3
+ABSENT_SHARE = 0.2
+# How many ordinary words an absent proper name counts for.
+ABSENT_NAME = 1.5
 # The most that is then spent.
 DOUBTFUL_BUDGET = 400
 

@@ -1,4 +1,4 @@
-"""Whether an answer can be used: how scattered it is, whose samples it shows, and whether it admits a miss."""
+"""Whether an answer can be used: how scattered it is, whose samples it shows, whether it admits a miss."""
 
 import re
 from statistics import fmean
@@ -45,9 +45,7 @@ class Usability:
 
 
 def _admits_a_miss(answer: SearchResult) -> bool:
-    return answer.tokens <= _BRIEF_TOKENS and any(
-        each in answer.notice for each in ("Not found", "No match", "No section")
-    )
+    return answer.tokens <= _BRIEF_TOKENS and any(each in answer.notice for each in ("Not found", "No match"))
 
 
 def _has_foreign_code(answer: SearchResult, asked: str) -> bool:

@@ -146,7 +146,7 @@ class ConceptFinder:
         result.found += [
             Concept(each, dictionary.variants(each, language), weights.CORRECTION) for each in halves
         ]
-        return bool(halves)
+        return bool(halves) and dictionary.is_compound_of(halves, language)
 
     def in_english(self, concepts: Concepts) -> list[list[str]]:
         typed = (concept.word for concept in concepts.found if concept.position > 0)

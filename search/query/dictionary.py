@@ -22,7 +22,7 @@ Variants = dict[int, tuple[float, int]]
 
 class Dictionary:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._vocabulary, self._frequency = snapshot.vocabulary, snapshot.postings.frequency
+        self._vocabulary, self._postings = snapshot.vocabulary, snapshot.postings
         self._languages = snapshot.manifest.languages
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
         self.lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._languages)
@@ -92,6 +92,13 @@ class Dictionary:
                     return [first.lower(), end.lower()]
         return []
 
+    def is_compound_of(self, halves: list[str], language: str) -> bool:
+        """Few languages join any two words. In the others, `wordpress` is no `word` and `press`."""
+        if language in COMPOUNDING or self._has_compounds:
+            return True
+        terms = analyzer(language).term_ids(halves)
+        return len(terms) == len(halves) and bool(self._postings.with_phrase(terms, [], 1))
+
     def _is_word_of(self, word: str, language: str) -> bool:
         if analyzer(language).is_stop_word(word):
             return True
@@ -140,4 +147,5 @@ class Dictionary:
         return {terms[row]: (share, passages[row]) for row in rows if passages[row]}
 
     def _held(self, terms: list[int], share: float) -> Variants:
-        return {term: (share, count) for term in dict.fromkeys(terms) if (count := self._frequency(term))}
+        frequency = self._postings.frequency
+        return {term: (share, count) for term in dict.fromkeys(terms) if (count := frequency(term))}
