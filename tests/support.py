@@ -37,6 +37,8 @@ def build_index(out, *sources, config=None, strict=False, **flags):
 
 def environment(**variables):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("DOCBUDGET_")}
+    # Compiling the packages again would double the time of a small build.
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)
     return {**inherited, "PYTHONPATH": str(ROOT), **{name: str(value) for name, value in variables.items()}}
 
 

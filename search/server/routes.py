@@ -59,6 +59,7 @@ def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
         tool.route,
         answer,
         operation_id=tool.name,
+        tags=["Tools"],
         summary=tool.title,
         description=tool.description.format(platform="the", contents="operations, error codes and guides"),
         response_class=Response,
@@ -93,17 +94,17 @@ def add_docs(app: FastAPI) -> None:
 
 
 def add_operating_routes(app: FastAPI, service: Service, authenticator: Authenticator) -> None:
-    @app.get("/healthz", summary="Whether the process answers")
+    @app.get("/healthz", tags=["Operating"], summary="Whether the process answers")
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
-    @app.get("/readyz", summary="The index being served")
+    @app.get("/readyz", tags=["Operating"], summary="The index being served")
     async def readyz() -> dict[str, Any]:
         await authenticator.check_ready()
         manifest = service.index.engine.snapshot.manifest
         identity = {"id": manifest.id, "format": manifest.format, "encoding": manifest.profile.encoding}
         return {"status": "ready", "index": {**identity, "counts": manifest.counts}}
 
-    @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
+    @app.get("/metrics", tags=["Operating"], summary="Prometheus metrics", response_class=Response)
     def metrics() -> Response:
         return Response(service.metrics.exposition(authenticator.key_age()), media_type=CONTENT_TYPE_LATEST)

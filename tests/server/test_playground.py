@@ -225,16 +225,12 @@ def test_old_answers_go_and_failures_are_plain(visit, server):
 
 
 @in_a_browser
-def test_reasons_reading_on_and_further_results(visit, server):
+def test_reasons_and_further_results(visit, server):
     page = visit(server, query="deployment")
     answer = server.get("/playground/search?query=deployment").json()
     page.get_by_text("Why this rank").first.click()
     strongest = max(answer["excerpts"][0]["evidence"].values())
     assert page.text_content(".signals b") == f"{strongest:.0%}"
-
-    page.get_by_text("Read on").first.click()
-    read = server.get("/v1/documentation_read", params={"url": answer["excerpts"][0]["url"]})
-    assert page.text_content(".reading .exact") == read.text
 
     page.click("#next")
     wait_for_answer(page, server, "deployment", cursor=answer["cursor"])
@@ -243,7 +239,29 @@ def test_reasons_reading_on_and_further_results(visit, server):
 
 
 @in_a_browser
-def test_more_can_be_read_page_by_page(visit, server):
+def test_reading_on_shows_what_the_excerpt_did_not(visit, server):
+    def read_on(query, budget):
+        page = visit(server, query=query, tokenBudget=budget)
+        page.get_by_text("Read on").first.click()
+        page.locator(".reading .caption", has_not_text="Reading…").wait_for()
+        return page
+
+    whole = server.get("/v1/documentation_read", params={"url": "POST /tokens"})
+    assert read_on("POST /tokens", 100).text_content(".reading .exact") == whole.text
+    assert read_on("create a token in Account", 1200).locator(".reading h4").first.text_content() == "Scopes"
+    assert "all that there is" in read_on("scope_missing", 1200).text_content(".reading")
+
+
+@in_a_browser
+def test_a_card_sets_off_its_parameters_and_labels(visit, server):
+    card = visit(server, query="deployment.rollback").locator("article .card").first
+    card.wait_for()
+    assert "projectId" in card.locator("li code").all_text_contents()
+    assert "Scopes:" in card.locator(".label").all_text_contents()
+
+
+@in_a_browser
+def test_more_can_be_read_part_by_part(visit, server):
     asked = (
         {"query": query, "tokenBudget": n} for query in ("deployment", "token") for n in range(150, 1500, 10)
     )
@@ -252,12 +270,12 @@ def test_more_can_be_read_page_by_page(visit, server):
     page = visit(server, **arguments)
     page.locator("#more li").first.wait_for()
     assert page.locator("#more a").all_text_contents() == [lead["url"] for lead in answer["more"]]
-    # A small budget makes the sample's short sections span pages.
+    # A small budget makes the sample's short sections span parts.
     page.route(
         "**/documentation_read*", lambda route: route.continue_(url=f"{route.request.url}&tokenBudget=100")
     )
     page.get_by_text("Read on").first.click()
-    page.get_by_text("Next page").click()
+    page.get_by_text("Next part").click()
     page.locator(".reading .prose").nth(1).wait_for()
     assert "cursor=" not in page.text_content(".reading .prose")
 

@@ -6,7 +6,7 @@ export const byId = (id) => document.getElementById(id);
 export const figure = (number) => number.toLocaleString("en");
 export const KINDS = { resource: "Guide", operation: "Operation", error: "Error" };
 
-const SPENDING = { text: "Text", titles: "Titles", links: "Links", notice: "Notices and More", unused: "Unused" };
+const SPENDING = { text: "Text", titles: "Titles", links: "Links", notice: "Notices and hints", unused: "Unused" };
 // A signal that is not listed is shown under its own name.
 const SIGNALS = {
   passage: "Words in the passage",
@@ -35,7 +35,7 @@ const SIGNALS = {
   unasked_error: "An error, and none was asked for",
 };
 
-/** `read(url, source, cursor)` resolves to a page of `documentation_read`. */
+/** `read(url, source, cursor)` resolves to a part of `documentation_read`. */
 export function showAnswer(answer, read) {
   const mark = marker(answer.matches);
   const spent = Object.entries({ ...answer.spent, unused: answer.budget - answer.tokens });
@@ -84,7 +84,7 @@ function card(excerpt, mark, read) {
     element("span", `kind ${excerpt.kind}`, KINDS[excerpt.kind]),
     element("h3", "", ...inline(excerpt.title, mark)),
     link(excerpt.url),
-    rendered(excerpt.text, mark),
+    rendered(excerpt.text, mark, excerpt.kind),
     element("footer", "", readOn, why, element("span", "cost", `${figure(excerpt.tokens)} tokens`)),
     reasons,
     reading,
@@ -118,32 +118,37 @@ function explain(panel, { relevance, isNamed, evidence, priors }) {
   );
 }
 
-function reader({ url, source }, mark, read) {
-  async function addPage(panel, cursor) {
+function reader({ url, source, kind, text: shown }, mark, read) {
+  async function addPart(panel, cursor) {
     const place = element("div", "", element("p", "caption", "Reading…"));
     panel.append(place);
     try {
-      const page = await read(url, source, cursor);
-      place.replaceChildren(...pageNodes(page, url, mark));
-      if (!page.cursor) return;
-      const next = element("button", "", "Next page");
-      next.addEventListener("click", () => (next.remove(), addPage(panel, page.cursor)));
+      let part = await read(url, source, cursor);
+      // An excerpt that is its whole section goes on with what follows it.
+      if (!cursor && ownText(part, url) === shown) {
+        if (!part.cursor) return place.replaceChildren(element("p", "caption", "The excerpt is all that there is to read."));
+        part = await read(url, source, part.cursor);
+      }
+      place.replaceChildren(
+        element("p", "caption", element("code", "", "documentation_read"), ` gives ${figure(part.tokens)} tokens:`),
+        rendered(ownText(part, url), mark, kind),
+        element("details", "", element("summary", "", "Exact text"), element("pre", "exact", part.text)),
+      );
+      if (!part.cursor) return;
+      const next = element("button", "", "Next part");
+      next.addEventListener("click", () => (next.remove(), addPart(panel, part.cursor)));
       place.append(next);
     } catch (error) {
       place.replaceChildren(element("p", "refused", error.message));
     }
   }
-  return disclosure("Read on", "reading", (panel) => (panel.replaceChildren(), addPage(panel, "")));
+  return disclosure("Read on", "reading", (panel) => (panel.replaceChildren(), addPart(panel, "")));
 }
 
-function pageNodes(page, url, mark) {
-  // The card has the title and the link, and a button stands for the line that gives the cursor.
-  const lines = page.text.split("\n");
+/** The card has the title and the link, and a button stands for the line that gives the cursor. */
+function ownText(part, url) {
+  const lines = part.text.split("\n");
   const start = lines[0].startsWith("## ") && lines[1]?.startsWith(url.split("#")[0]) ? 2 : 0;
-  const end = page.cursor && lines.at(-1).includes(page.cursor) ? -1 : undefined;
-  return [
-    element("p", "caption", element("code", "", "documentation_read"), ` gives ${figure(page.tokens)} tokens:`),
-    rendered(lines.slice(start, end).join("\n"), mark),
-    element("details", "", element("summary", "", "Exact text"), element("pre", "exact", page.text)),
-  ];
+  const end = part.cursor && lines.at(-1).includes(part.cursor) ? -1 : undefined;
+  return lines.slice(start, end).join("\n").trim();
 }

@@ -3,11 +3,15 @@
 // The text is not general Markdown: each line is a paragraph, an item or a row, with no blank line between.
 
 const FENCE = /^(`{3,})([^`]*)$/;
+const HEADING = /^#{1,6} /;
 const ROW = /^\|.*\|$/;
 const RULE = /^\|(?: ?:?-+:? ?\|)+$/;
 const ITEM = /^( *)(-|\d+\.) (.*)$/;
 const GAP = /^…(?: \((.*)\))?$/;
 const CALLOUT = /^(?:Warning|Caution|Danger|Important|Deprecated)\b[^:]{0,30}:/;
+// On the card of an operation or an error: a labelled fact, and a parameter with its place and type.
+const FACT = /^([A-Z][a-z]+(?: [a-z]+){0,2}:|Returns \w{3}\b)(.*)$/;
+const PARAMETER = /^([^\s`*]+)( \(.*)$/;
 const SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|\*\*(?=\S)(.+?)(?<=\S)\*\*/g;
 
 export function element(tag, className, ...children) {
@@ -39,7 +43,8 @@ export function inline(text, mark) {
   return [...nodes, ...mark(text.slice(end))];
 }
 
-export function rendered(text, mark) {
+export function rendered(text, mark, kind) {
+  const isCard = kind === "operation" || kind === "error";
   const lines = text.split("\n");
   const take = (holds) => {
     const end = lines.findIndex((line, at) => !holds(line, at));
@@ -57,30 +62,35 @@ export function rendered(text, mark) {
       const isRow = (at) => ROW.test(lines[at] ?? "") && !(at > 0 && RULE.test(lines[at + 1] ?? ""));
       blocks.push(table(take((line, at) => isRow(at) || (GAP.test(line) && isRow(at + 1))), mark));
     } else if (ITEM.test(lines[0])) {
-      blocks.push(element("ul", "", ...take((line) => ITEM.test(line)).map((line) => item(line, mark))));
+      blocks.push(element("ul", "", ...take((line) => ITEM.test(line)).map((line) => item(line, mark, isCard))));
     } else if (lines[0].trim()) {
-      blocks.push(paragraph(lines.shift(), mark));
+      blocks.push(paragraph(lines.shift(), mark, isCard));
     } else {
       lines.shift();
     }
   }
   for (const block of blocks) block.dir ||= "auto";
-  return element("div", "prose", ...blocks);
+  return element("div", isCard ? "prose card" : "prose", ...blocks);
 }
 
-function paragraph(line, mark) {
+function paragraph(line, mark, isCard) {
   if (GAP.test(line)) return gap(line);
-  if (line.startsWith("## ")) return element("h4", "", ...inline(line.slice(3), mark));
-  return element("p", CALLOUT.test(line) ? "callout" : "", ...inline(line, mark));
+  if (HEADING.test(line)) return element("h4", "", ...inline(line.replace(HEADING, ""), mark));
+  if (CALLOUT.test(line)) return element("p", "callout", ...inline(line, mark));
+  const [, label, fact] = (isCard && FACT.exec(line)) || [];
+  if (!label) return element("p", "", ...inline(line, mark));
+  const value = label === "Example:" && fact ? [" ", element("code", "", ...mark(fact.trim()))] : inline(fact, mark);
+  return element("p", "", element("span", "label", ...mark(label)), ...value);
 }
 
 function gap(line) {
   return Object.assign(element("p", "gap", line), { title: "Text left out" });
 }
 
-function item(line, mark) {
+function item(line, mark, isCard) {
   const [, indent, bullet, text] = ITEM.exec(line);
-  const node = element("li", "", ...inline(text, mark));
+  const [, name, rest] = (isCard && PARAMETER.exec(text)) || [];
+  const node = element("li", "", ...(name ? [element("code", "", ...mark(name)), ...inline(rest, mark)] : inline(text, mark)));
   // Each item keeps its own number, because the steps before it may be left out.
   node.style.listStyleType = bullet === "-" ? "disc" : `"${bullet} "`;
   node.style.marginInlineStart = `${indent.length * 0.6}rem`;
