@@ -45,6 +45,8 @@ class Field:
     item_rules: dict[str, Any] = field(default_factory=dict)
     choices: list[Any] = field(default_factory=list)
     more_choices: int = 0
+    # The titles of those that are numbers.
+    meanings: dict[int, str] = field(default_factory=dict)
     # The author's own, for an optional parameter.
     example: Any = None
     # A parameter's `style`, and whether it explodes; or its media type.

@@ -139,7 +139,8 @@ class Fields:
     def _field(self, name: str, shape: Shape, required: bool) -> Field:
         found = Field(as_text(name)[:200], self.types(shape), is_required=required, rules=_rules(shape))
         found.description = self.text(shape.keywords.get("description"))
-        held = [each.shape for each in shape.leaves] or [shape]
+        # Its own enum narrows that of its variants.
+        held = [shape] if shape.choices else [each.shape for each in shape.leaves] or [shape]
         held += [
             each.shape for one in held if one.items for each in one.items.leaves or [Variant(one.items, "")]
         ]
@@ -149,6 +150,8 @@ class Fields:
             if values := each.choices:
                 is_whole = len(values) <= MOST_CHOICES or (not each.name and self.may_repeat(values))
                 found.choices += values if is_whole else values[:MOST_CHOICES]
+                if len(values) == 1 and isinstance(values[0], int) and each is not shape:
+                    found.meanings[values[0]] = as_text(each.keywords.get("title"))[:60]
                 found.more_choices += 0 if is_whole else len(values) - MOST_CHOICES
         return found
 
@@ -164,7 +167,7 @@ class Fields:
         """`binding` holds while everything from the top down to here is required."""
         shape, owner.step = holder(shape)
         # A named schema has an entry of its own, so below the top only what a call needs is repeated.
-        only_required = level >= listing.levels or bool(level and shape.name)
+        only_required = level >= listing.levels or bool(level and is_named(shape))
         binding = binding and listing.hidden == "readOnly" and level < REQUIRED_LEVELS
         if shape in trail or (only_required and not binding):
             return
@@ -204,6 +207,12 @@ class Fields:
                 child.required_in = [] if child.is_required else [cases[at] for at in requiring]
             self._fill(child, inner, listing, level + 1, is_needed, (*trail, shape))
             owner.fields.append(child)
+
+
+def is_named(shape: Shape) -> bool:
+    """Whether entries of their own list all its fields."""
+    inner = [holder(each.shape)[0] for each in shape.leaves]
+    return bool(shape.name or (inner and all(each.name or not each.properties for each in inner)))
 
 
 def holder(shape: Shape) -> tuple[Shape, str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.api.facts import Body, Callback, Card, Field, Response
-from indexer.api.fields import FIELDS, Fields, holder
+from indexer.api.fields import FIELDS, LEVELS, Fields, holder, is_named
 from indexer.api.inputs import arguments
 from search.index.operation import Operation
 from search.index.schema.examples import example_of
@@ -162,7 +162,7 @@ class Messages:
         if is_failure:
             found.codes = self._error_codes(node, shape)
         elif schema.fields:
-            levels = 0 if holder(shape)[0].name or shape.name else 3
+            levels = 0 if shape.name or is_named(holder(shape)[0]) else LEVELS
             found.value = self._fields.listed("", shape, owner, "returned", required=False, levels=levels)
         if not is_failure and not found.keys:
             found.example = _short(self._given(media))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from indexer.api.facts import Draft
 from indexer.api.operations import risk_of, summarised
-from indexer.joining.words import Said
+from indexer.joining.words import Said, stems
 from indexer.outcome import Outcome
 from indexer.pieces import prose
 from indexer.readers.route_sections import without_route
@@ -95,13 +95,15 @@ def _subject(entries: list[Entry], at: int) -> int:
     return at
 
 
-def _preference(draft: Draft, section: Entry) -> tuple[bool, ...]:
-    """Translations and release notes stay sections."""
+def _preference(draft: Draft, section: Entry) -> tuple[int, ...]:
+    """Translations and release notes stay sections, as does a special use of the route."""
+    own, its = stems(" ".join([draft.name, *draft.aliases])), stems(f"{section.name} {section.route}")
     return (
         section.is_secondary,
         not section.in_default_version,
         section.language != draft.language,
         not section.pieces,
+        len(own ^ its),
     )
 
 

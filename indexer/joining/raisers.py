@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from heapq import nsmallest
 
 from indexer.api.facts import Draft, Field, Raisers
+from indexer.joining.words import stems
 from search.index.analysis import split_identifier
 
 _NAMED = 3
@@ -60,12 +61,12 @@ def _raisers(
             listed |= crowd.operations
         else:
             elsewhere.append(crowd.listed_under)
-    words = _words(error.name)
+    words = stems(error.name)
 
     def rank(draft: Draft) -> tuple[bool, int, int]:
         """Current operations on the error's own subject come first, and of those the most general."""
         assert draft.operation
-        return draft.operation.deprecated, -len(words & _words(draft.name)), draft.name.count("/")
+        return draft.operation.deprecated, -len(words & stems(draft.name)), draft.name.count("/")
 
     candidates = [
         draft
@@ -75,13 +76,6 @@ def _raisers(
     return Raisers(
         first, total, [name for name in listed if name not in first], list(dict.fromkeys(elsewhere))
     )
-
-
-def _words(name: str) -> set[str]:
-    """Their beginnings, so that `index` meets `indexes`."""
-    return {
-        word.lower().removesuffix("s")[:5] for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+", name)
-    }
 
 
 def _crowds(errors: list[Draft], operations: list[Draft]) -> dict[tuple[str, str], list[_Crowd]]:

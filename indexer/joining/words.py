@@ -1,5 +1,6 @@
-"""Adds one author's words to another's, without saying a sentence twice."""
+"""Compares one author's words with another's, so that no sentence is said twice."""
 
+import re
 from collections.abc import Iterable
 
 from indexer.api.operations import without
@@ -25,6 +26,13 @@ class Said:
                 repeated.add(at)
         self._known.update(_key(piece.text) for piece in prose)
         return without(prose, repeated) if repeated else prose
+
+
+def stems(name: str) -> set[str]:
+    """The beginnings of its words, so that `index` meets `indexes`."""
+    return {
+        word.lower().removesuffix("s")[:5] for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+", name)
+    }
 
 
 def _key(sentence: str) -> str:

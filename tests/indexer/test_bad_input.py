@@ -10,7 +10,7 @@ from tests.support import build_index, write_files
 PAGE = "# Title\n\nSome text.\n"
 SOURCE = '[[source]]\npath = "a.md"\n'
 ALIASES = "a: &a [1, 1]\n" + "".join(f"a{n}: &a [*a, *a, *a, *a]\n" for n in range(30))
-WIDE = {"properties": {f"p{n}": {"$ref": "#/definitions/W/x"} for n in range(400)}}
+WIDE = {"allOf": [{"minimum": n} for n in range(600)]}
 
 UNREADABLE = {
     "json": ("api.json", '{"openapi": "3.0.0",\n"paths": }', "api.json:2: not valid JSON"),
@@ -22,8 +22,8 @@ UNREADABLE = {
     "aliases": ("openapi.yaml", ALIASES, "openapi.yaml:12: aliases expand past the limit of 5,000,000"),
     "references": (
         "api.json",
-        json.dumps({"swagger": "2.0", "definitions": {"W": {**WIDE, "x": WIDE}}}),
-        "expands past the limit of 100,000",
+        json.dumps({"swagger": "2.0", "definitions": {"W": WIDE}}),
+        "expands past the limit of 500 parts",
     ),
     **{
         f"{depth} deep {suffix}": (f"openapi.{suffix}", "[" * depth + "]" * depth, "limit of 200 levels")

@@ -15,6 +15,7 @@ SCHEMAS = {
     "Mould": {**requiring(shape=STRING), "discriminator": {"propertyName": "shape"}},
     "Bowl": {"allOf": [ref("Mould"), requiring(radius=INTEGER)]},
     "Tile": {"allOf": [ref("Mould")]},
+    "Heat": {**INTEGER, "oneOf": [{"const": 1, "title": "low"}, {"const": 2, "title": "high"}]},
     "Nudge": requiring(act=STRING),
     "Resize": requiring(act=STRING, size=INTEGER),
 }
@@ -72,6 +73,11 @@ CARDS = {
     "read-only": (
         body(requiring(at={"allOf": [ref("Stamp")]}, size=INTEGER)),
         ["- size (body, integer, required)", 'Example: POST /pots {"size":1}'],
+    ),
+    "named numbers": (field(ref("Heat")), ["- f (body, integer): One of: 1 (low), 2 (high)."]),
+    "one of those": (
+        body(requiring(f={"enum": [2], "allOf": [ref("Heat")]})),
+        ["- f (body, integer, required): One of: 2.", 'Example: POST /pots {"f":2}'],
     ),
     "anchor": (body({"$ref": "#Jar"}), ["Body (Vessel)", "- height (body, integer)"]),
     "own example": (

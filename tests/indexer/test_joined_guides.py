@@ -65,6 +65,12 @@ def test_a_heading_that_is_only_the_route_leaves_the_first_sentence_as_summary(b
     assert result[ROUTE].operation.summary == WORDS
 
 
+def test_of_two_sections_on_a_route_the_one_named_like_the_operation_is_joined(built):
+    special = section("`DELETE /kilns/{raku}/shelves/{tray}`", "Discard a cracked tray")
+    result = built({"api.json": SPEC, "a.md": special, "b.md": ABOUT["line"]})
+    assert result.lines(ROUTE)[0] == "Retire a shelf"
+
+
 def test_another_products_guide_is_not_joined(built):
     config = '[[source]]\npath = "api.json"\nname = "a"\n[[source]]\npath = "shelves.md"\nname = "b"'
     result = built({"api.json": SPEC, "shelves.md": ABOUT["line"], "docbudget.toml": config})

@@ -83,7 +83,7 @@ def rules(field: Field) -> str:
 
 
 def choices(field: Field) -> str:
-    values = dict.fromkeys(literal(each) for each in field.choices if each is not None)
+    values = dict.fromkeys(_choice(field, each) for each in field.choices if each is not None)
     more = f" and {field.more_choices} more" if field.more_choices else ""
     is_open = bool(field.cases) or (
         any(each.name not in ("string", "null", "array") for each in field.types) and len(field.types) > 1
@@ -141,6 +141,11 @@ def literal(value: Any) -> str:
 
 def json_text(value: Any) -> str:
     return orjson.dumps(as_json(value)).decode()
+
+
+def _choice(field: Field, value: Any) -> str:
+    meaning = field.meanings.get(value) if isinstance(value, int) else ""
+    return f"{literal(value)} ({meaning})" if meaning else literal(value)
 
 
 def _type(each: Type) -> str:

@@ -58,10 +58,10 @@ class _Maker:
             for each in sorted(found, key=_size):
                 if _size(each) <= 4 * _SHORT and fits(each, shape):
                     return as_json(each)
-        if shape.variants:
-            return self._of_a_variant(shape, name, level)
         if shape.choices:
             return as_json(next((each for each in shape.choices if each not in (None, "")), shape.choices[0]))
+        if shape.variants:
+            return self._of_a_variant(shape, name, level)
         match next(iter(shape.types), "string"):
             case "object":
                 return self._object(shape, level)

@@ -63,6 +63,8 @@ class _Check:
             return False
         if value is None and shape.is_nullable:
             return True
+        if shape.choices and value not in shape.choices:
+            return False
         if shape.variants:
             count = sum(self.fits(value, each.shape, level + 1) for each in shape.variants)
             return count == 1 if shape.is_exclusive else count > 0
@@ -92,8 +94,6 @@ class _Check:
 def _fits_alone(value: Any, shape: Shape) -> bool:
     kind = type(value)
     if shape.types and not any(each in shape.types for each in _KINDS.get(kind, ("null",))):
-        return False
-    if shape.choices and value is not shape.choices[0] and value not in shape.choices:
         return False
     size = len(value) if kind in (str, list, dict) else value
     for key, bound in shape.bounds.items():
