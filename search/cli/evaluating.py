@@ -9,7 +9,7 @@ from search.cli.options import Index
 from search.console import Json
 from search.index.layout import DEFAULT_INDEX
 from search.query.request import DEFAULT_BUDGET, checked_budget
-from search.terminal import note, print_json
+from search.terminal import note, print_json, show
 
 
 def evaluate(
@@ -44,7 +44,7 @@ def evaluate(
             f"{each.mean_tokens:.0f} tokens on average"
         )
         for miss in each.misses:
-            print(f"  miss {miss.id} ({miss.recall:.2f}): {miss.query!r} gave {miss.first_url or 'no match'}")
+            show(f"  miss {miss.id} ({miss.recall:.2f}): {miss.query!r} gave {miss.first_url or 'no match'}")
     for each in failed:
         note(f"error: recall {each.recall:.3f} at budget {each.budget} is under {fail_under}.")
     raise typer.Exit(bool(failed))

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 
 from search.index.layout import DEFAULT_INDEX
 from search.query.request import DEFAULT_BUDGET, Request, checked_budget
-from search.terminal import note
+from search.terminal import note, printable
 
 
 def _parser(prog: str) -> ArgumentParser:
@@ -42,7 +42,9 @@ def query(arguments: list[str], prog: str = "python -m search query") -> None:
     if len(texts) == 2 and texts[0] == "--":
         del texts[0]
     if len(texts) != 1:
-        parser.error(f"expected one TEXT, in quotes, but got {len(texts)}: {' '.join(texts)[:100]}")
+        parser.error(
+            printable(f"expected one TEXT, in quotes, but got {len(texts)}: {' '.join(texts)[:100]}")
+        )
     budget = checked_budget(options.budget)
     request = Request.checked(
         texts[0],

@@ -5,6 +5,7 @@ import math
 import threading
 import time
 import weakref
+from codecs import BOM_UTF8
 from contextlib import suppress
 from http.client import HTTPException
 from typing import Any
@@ -137,7 +138,9 @@ def _published_keys(url: str) -> list[jwt.PyJWK]:
     for jwk in listed if isinstance(listed, list) else ():
         # One bad key must not hide the good ones.
         with suppress(jwt.PyJWTError, AttributeError, KeyError, TypeError, ValueError):
-            keys += [jwt.PyJWK(jwk, algorithm) for algorithm in _algorithms_of(jwk)]
+            # Some issuers write the members that a key does not have, as null or empty.
+            stated = {name: value for name, value in jwk.items() if value}
+            keys += [jwt.PyJWK(stated, algorithm) for algorithm in _algorithms_of(stated)]
     if not keys:
         raise IssuerError("its key set has no usable public key", url)
     return keys
@@ -165,6 +168,6 @@ def _json_object(url: str, what: str) -> dict[str, Any]:
             close()  # an HTTP error is also an open response
         raise IssuerError(f"its {what} cannot be fetched ({str(error)[:100]})", url) from error
     with suppress(orjson.JSONDecodeError):
-        if isinstance(found := orjson.loads(body), dict):
+        if isinstance(found := orjson.loads(body.removeprefix(BOM_UTF8)), dict):
             return found
     raise IssuerError(f"its {what} is not a JSON object", url)

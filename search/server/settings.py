@@ -15,7 +15,7 @@ from search.errors import InputError, did_you_mean
 from search.files import read_toml
 from search.index.layout import DEFAULT_INDEX
 from search.server.origins import normal_origin
-from search.terminal import without_credentials
+from search.server.redaction import redacted
 from search.tools.catalogue import Access, profile_name
 
 DEFAULT_TOKENS_FILE = "docbudget-tokens.json"
@@ -36,6 +36,12 @@ def _plain_url(text: str) -> str:
     """Kept as written, because an issuer and an audience are compared letter by letter."""
     if text and ((url := HttpUrl(text)).username or url.password):
         raise ValueError("It must not hold a user name or a password")
+    return text
+
+
+def _redis_url(text: str) -> str:
+    if text and "://" not in text:
+        raise ValueError("Write it as redis://host:6379/0")
     return text
 
 
@@ -70,7 +76,7 @@ class Settings:
     calls_per_minute: PositiveInt = 600
     calls_per_hour: PositiveInt = 2000
     freeze_seconds: Annotated[int, Field(gt=0, le=_DAY)] = 3600
-    redis_url: str = ""
+    redis_url: Annotated[str, AfterValidator(_redis_url)] = ""
     query_log: str = ""
     oauth_key_cache_seconds: Annotated[int, Field(ge=2)] = _DAY
 
@@ -119,7 +125,9 @@ def _validated(stated: _Stated) -> Settings:
         return TypeAdapter(Settings).validate_python({name: value for name, (value, _) in stated.items()})
     except ValidationError as error:
         first = error.errors()[0]
-        cause = without_credentials(f"{stated[str(first['loc'][0])][1]} cannot be {first['input']!r}.")
+        # A URL that is refused may be too malformed for its password to be found by its place.
+        value = redacted(re.sub(r"(?<=')(\w+://)?.*@", r"\1***@", repr(first["input"]).replace('"', "'")))
+        cause = f"{stated[str(first['loc'][0])][1]} cannot be {value}."
         # Not chained: pydantic's own message quotes the value, password and all.
         raise InputError(cause, first["msg"].removeprefix("Value error, ").rstrip(".") + ".") from None
 

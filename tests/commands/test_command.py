@@ -119,6 +119,8 @@ def test_names_from_files_stay_text_on_the_terminal(here):
     page = "# A\n\nSee [b](b\u202e\x9b.md)."
     write_files(here, {"old/a.md": page, "new/a.md": page, f"new/{HOSTILE}.md": page})
     write_files(here, {"new/openapi.json": json.dumps({"openapi": "3.0.0", "paths": paths})})
+    question = {"id": HOSTILE, "query": HOSTILE, "needs": [[{"passage": "absent"}]]}
+    write_files(here, {"queries.jsonl": json.dumps(question)})
     steps = [
         ("build", "old", "--out", "before"),
         ("build", "new", "--verbose"),
@@ -126,6 +128,8 @@ def test_names_from_files_stay_text_on_the_terminal(here):
         ("check", "--json"),
         ("diff", "before", ".docbudget"),
         ("query", f"pots{HOSTILE}"),
+        ("query", "pots", HOSTILE),
+        ("eval", "queries.jsonl"),
         ("read", f"GET /pots{HOSTILE}"),
         ("build", HOSTILE),
     ]
@@ -133,7 +137,8 @@ def test_names_from_files_stay_text_on_the_terminal(here):
     assert [
         step for step, text in zip(steps, outputs, strict=True) if set(text) & set("\x1b\x9b\u202e")
     ] == []
-    assert "\\u202e" in outputs[1] and not any("Traceback" in text for text in outputs)
+    assert all("\\u202e" in outputs[at] for at in (1, 7))
+    assert not any("Traceback" in text for text in outputs)
 
 
 @given(st.text(st.characters(max_codepoint=0x206F)))

@@ -1,3 +1,4 @@
+import json
 import re
 import time
 
@@ -50,6 +51,13 @@ def test_unusable_keys_are_skipped(client_with, issuer):
     assert client_with().get(SEARCH, headers=issuer.token()).status_code == 200
 
 
+def test_a_key_set_with_empty_members_and_a_byte_order_mark(client_with, issuer):
+    published = issuer.documents["/realm/keys"]
+    published["keys"][0].update({"d": None, "alg": None, "key_ops": [], "x5c": []})
+    issuer.documents["/realm/keys"] = json.dumps(published).encode("utf-8-sig")
+    assert client_with().get(SEARCH, headers=issuer.token()).status_code == 200
+
+
 @pytest.mark.parametrize("purpose", [{"use": "enc"}, {"key_ops": ["encrypt"]}])
 def test_a_key_for_another_purpose_signs_nothing(client_with, issuer, purpose):
     issuer.documents["/realm/keys"]["keys"][0].update(purpose)
@@ -82,7 +90,16 @@ def test_a_bad_token_is_refused_and_the_reason_logged(client_with, issuer, caplo
     assert reason in request["reason"]
 
 
-@pytest.mark.parametrize("text", ["x", "a.b.c", "W10.e30.", "eyJhbGciOltdfQ.e30."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x",
+        "a.b.c",
+        "W10.e30.",
+        "eyJhbGciOltdfQ.e30.",
+        pytest.param("W1tb" * 3000 + ".e30.", id="deeply nested"),
+    ],
+)
 def test_text_that_is_no_jwt(client_with, text):
     assert problem(client_with().get(SEARCH, headers=bearer(text))) == (401, "invalid_token")
 

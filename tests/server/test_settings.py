@@ -87,6 +87,7 @@ def test_a_command_runs_beside_a_kubernetes_service(tmp_path):
     [
         ("DOCBUDGET_WORKERS", "many", "DOCBUDGET_WORKERS cannot be 'many'"),
         ("DOCBUDGET_PORT", "70000", "DOCBUDGET_PORT cannot be '70000'.*65535"),
+        ("DOCBUDGET_REDIS_URL", "cache:6379", "DOCBUDGET_REDIS_URL cannot be 'cache:6379'.*redis://"),
         ("DOCBUDGET_PROFILE", "all", "DOCBUDGET_PROFILE cannot be 'all'"),
         ("DOCBUDGET_OAUTH_SCOPE", "docs", "DOCBUDGET_OAUTH_SCOPE needs oauth_issuer"),
         ("DOCBUDGET_OAUTH_ISUER", "https://id.test", "ISUER is not a setting.*DOCBUDGET_OAUTH_ISSUER"),
@@ -102,7 +103,16 @@ def test_a_bad_variable_is_named(monkeypatch, name, value, message):
 
 
 @pytest.mark.parametrize("name", ["oauth_issuer", "oauth_jwks_url", "public_url", "redis_url"])
-@pytest.mark.parametrize("url", ["https://ada:hunter2@127.0.0.1:1", "htps://ada:hunter2/x@127.0.0.1"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://ada:hunter2@127.0.0.1:1",
+        "htps://ada:hunter2/x@127.0.0.1",
+        "ada:hunter2@127.0.0.1",
+        "https://ada:it's hunter2 x@127.0.0.1:1",
+        "127.0.0.1/?password=hunter2",
+    ],
+)
 def test_a_start_up_error_shows_no_password(sample_index, name, url):
     with pytest.raises(DocBudgetError, match=name) as raised:
         app_client(sample_index, public=True, **{name: url})

@@ -62,6 +62,13 @@ def test_stdio_reports_a_malformed_line_and_goes_on(sample_index, tmp_path):
     assert [each["line"] for each in logged if each["event"] == "malformed_line"] == [3, 5, 6, 7, 8]
 
 
+def test_stdio_is_not_held_up_by_a_request_for_a_stream(sample_index, tmp_path):
+    listen = line(id=1, method="subscriptions/listen", params={"notifications": {"toolsListChanged": True}})
+    cancel = line(method="notifications/cancelled", params={"requestId": 1})
+    replies, _ = piped(sample_index, tmp_path, listen, cancel, line(id=2, method="ping"))
+    assert [reply["id"] for reply in replies] == [1, 2]
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_stdio_stops_on_a_signal_with_its_input_open(sample_index, tmp_path, number):
     log = tmp_path / "log"
