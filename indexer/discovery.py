@@ -56,6 +56,7 @@ class _Tree:
         # A repository that holds a built site at its root is read as that site.
         self._is_repository = bool(names & _REPOSITORY_MARKS) and "index.html" not in names
         self._defaults: dict[type[Site], Site] = {}
+        self._copies: dict[str, Site] = {}
         self._pages = {each: self._claim(self._top / each) for each in listing.files}
         self._homes: dict[int, tuple[Source, Site]] = {}
         sizes = Counter(id(claim[0]) for claim in self._pages.values() if claim)
@@ -63,8 +64,8 @@ class _Tree:
 
     def file(self, relative: PurePosixPath) -> SourceFile:
         """Raises `PassedOver` for a file that its path shows to be no published documentation."""
-        if address := self._listing.addresses.get(relative):
-            return self._made(self._plain(relative), relative, address=address)
+        if fetched := self._listing.fetched.get(relative):
+            return self._made(self._copy_of(fetched.generator), relative, address=fetched.address)
         site, place = self._pages[relative] or (None, None)
         if site is None or place is None or not site.is_page(place):
             if self._sites:
@@ -88,7 +89,7 @@ class _Tree:
         )
 
     def _beside_pages(self, relative: PurePosixPath, around: Site | None, place: Place | None) -> SourceFile:
-        """Specs and catalogues count wherever they lie, and other files if they are served among the pages."""
+        """Specs and catalogues count wherever they lie, and other files if served among the pages."""
         path, is_data = self._top / relative, relative.suffix.lower() in DATA_SUFFIXES
         server = next((each for each in self._sites if each.static_route(path)), None)
         if not self._is_one_file:
@@ -132,6 +133,14 @@ class _Tree:
                 return named
         suffix = relative.suffix.lower()
         return self._default(next((each for each in DEFAULTS if suffix in each.page_suffixes), DEFAULTS[0]))
+
+    def _copy_of(self, generator: str) -> Site:
+        """A site's Markdown twins are plain Markdown, but the ids of their headings are the generator's."""
+        name = self._source.site or generator
+        if name not in self._copies:
+            anchors = self._default(GENERATORS.get(name, DEFAULTS[0])).anchors
+            self._copies[name] = replace(self._default(DEFAULTS[0]), anchors=anchors)
+        return self._copies[name]
 
     def _default(self, generator: type[Site]) -> Site:
         if generator not in self._defaults:

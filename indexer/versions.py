@@ -43,6 +43,12 @@ def newest_first(versions: Iterable[str]) -> list[str]:
     return sorted(set(versions), key=order, reverse=True)
 
 
+def version_in(label: str) -> str:
+    """The number or date in a menu's label, such as `Version 2.1 (latest)`. Empty unless there is one."""
+    found = re.findall(r"(?<![\w.-])v?\d[\w.-]*", label.partition("(")[0])
+    return found[0] if len(found) == 1 else ""
+
+
 def _version_folder(path: PurePosixPath) -> tuple[str, str] | None:
     """The parent of the first folder that is named as a version, and that version."""
     for depth, name in enumerate(path.parts[:-1]):

@@ -8,7 +8,7 @@ from pathspec import GitIgnoreSpec
 from wcmatch import glob
 
 from indexer.config import Source
-from indexer.fetch.record import RECORD, fetched_addresses
+from indexer.fetch.record import RECORD, FetchedPage, fetched_pages
 from indexer.sites.patterns import ignore_rules
 from search.errors import InputError
 from search.files import read_text
@@ -27,8 +27,7 @@ class Listing:
     files: list[PurePosixPath] = field(default_factory=list)
     # The names in each folder, hidden and excluded ones too.
     folders: dict[PurePosixPath, set[str]] = field(default_factory=dict)
-    # The real address of each file that was fetched from a site.
-    addresses: dict[PurePosixPath, str] = field(default_factory=dict)
+    fetched: dict[PurePosixPath, FetchedPage] = field(default_factory=dict)
     passed_over: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -37,9 +36,9 @@ def list_files(source: Source, out: Path) -> Listing:
     if source.path.is_dir():
         return _Walk(source, out).listing()
     name, top = PurePosixPath(source.path.name), PurePosixPath()
-    address = fetched_addresses(source.path.parent).get(name.name)
+    page = fetched_pages(source.path.parent).get(name.name)
     names = {each.name for each in source.path.parent.glob("*")}
-    return Listing([name], {top: names}, {name: address} if address else {})
+    return Listing([name], {top: names}, {name: page} if page else {})
 
 
 def repository_root(folder: Path) -> Path | None:
@@ -68,7 +67,7 @@ class _Walk:
             return []
         names = found.folders[folder] = {item.name for item in items}
         if RECORD in names:
-            found.addresses |= {folder / name: url for name, url in fetched_addresses(path).items()}
+            found.fetched |= {folder / name: page for name, page in fetched_pages(path).items()}
             ignored = ()
         if ".gitignore" in names:
             ignored += self._ignore_file(self._tree / folder, ".gitignore")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
@@ -40,6 +41,11 @@ class Record:
         (folder / RECORD).write_bytes(orjson.dumps(self, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS))
 
 
+class FetchedPage(NamedTuple):
+    address: str
+    generator: str
+
+
 def read_record(folder: Path) -> Record | None:
     path = folder / RECORD
     if not path.is_file():
@@ -50,7 +56,7 @@ def read_record(folder: Path) -> Record | None:
         raise InputError(f"{path}: the file is damaged.", "Remove its folder, and fetch again.") from error
 
 
-def fetched_addresses(folder: Path) -> dict[str, str]:
-    """Each file's address by its relative path; empty unless the folder is the copy of a site."""
-    record = read_record(folder)
-    return {path: saved.address for path, saved in record.files.items()} if record else {}
+def fetched_pages(folder: Path) -> dict[str, FetchedPage]:
+    """By relative path. Empty unless the folder is the copy of a site."""
+    record = read_record(folder) or Record("")
+    return {path: FetchedPage(saved.address, record.generator) for path, saved in record.files.items()}

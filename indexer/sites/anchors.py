@@ -14,7 +14,7 @@ ID_IN_BRACES = r"\{(?:[^{}]*[ :])?#([^\s}]+)[^{}]*\}$"
 ID_IN_BRACKETS = r"\[#([^\[\]]+)\]$"
 # `{.wide}`, `{: width=3 }`
 ATTRIBUTES = r"\s*\{:? *(?:[#.]|[\w-]+=)[^{}]*\}$"
-CODE_SPAN = re.compile(r"`([^`]+)`")
+_CODE_SPAN = re.compile(r"`([^`]+)`")
 _EMOJI = re.compile(r"(?<![\w:]):[a-z0-9_+-]+:(?!\w)")
 
 
@@ -65,13 +65,19 @@ class Anchors:
         """`text`, a rendering of the heading, without what the generator takes for markup."""
         if self.suffix_syntax and re.search(self.suffix_syntax, heading.source):
             text = re.sub(self.suffix_syntax, "", text)
-        for emoji in _EMOJI.findall(CODE_SPAN.sub("", heading.source)) if self.drops_emoji else ():
+        for emoji in _EMOJI.findall(_CODE_SPAN.sub("", heading.source)) if self.drops_emoji else ():
             text = text.replace(emoji, "", 1)
         return text
 
 
 def github_slug(text: str) -> str:
     return letters(text.lower(), "_- ").replace(" ", "-")
+
+
+def without_dashes(heading: Heading, text: str) -> str:
+    """Outside code, a typographer makes `--` a dash, which an id then drops."""
+    code = "".join(f"{re.escape(each)}|" for each in _CODE_SPAN.findall(heading.source) if "--" in each)
+    return re.sub(f"{code}(-{{2,3}})", lambda match: "" if match[1] else match[0], text)
 
 
 def letters(text: str, others: str) -> str:
@@ -81,7 +87,3 @@ def letters(text: str, others: str) -> str:
 
 def to_ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-
-
-def heading_ids(headings: Sequence[Heading], anchors: Anchors) -> list[str]:
-    return anchors.ids(headings)

@@ -18,6 +18,8 @@ _TEST_FOLDER = re.compile(
     r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I
 )
 _SAMPLE_FOLDER = re.compile(r"(?:example|sample|demo|template|starter|playground|theme)s?|\{\{.*", re.I)
+_CNAME = re.compile(r"\s*([\w.-]+)\s*")
+_SITEMAP_LINE = re.compile(r"^sitemap: *https://([\w.-]+)/[^/\s]+\s*$", re.I | re.M)
 
 
 def is_for_tests(path: PurePosixPath) -> bool:
@@ -34,7 +36,7 @@ def find_sites(source: Source, root: Path, listing: Listing, warnings: list[str]
     top = repository_root(root)
     above = [each for each in root.parents[:_LEVELS_ABOVE] if top is None or each.is_relative_to(top)]
     blank = Project(root, None, root, top or root, has_base_url=bool(source.base_url))
-    paths = [root / each for each in listing.files if each not in listing.addresses]
+    paths = [root / each for each in listing.files if each not in listing.fetched]
 
     def sites_in(folder: Path, names: set[str] | None) -> Iterator[Site]:
         for generator in generators:
@@ -47,7 +49,7 @@ def find_sites(source: Source, root: Path, listing: Listing, warnings: list[str]
                 site = generator.load(project)
                 if any(_serves(site, path, is_alone=not source.path.is_dir()) for path in paths):
                     warnings.extend(project.warnings)
-                    yield _with_custom_domain(site, project)
+                    yield _with_host(site, project)
 
     config_names = {name.partition("/")[0] for each in generators for name in each.config_files}
     inside = [
@@ -67,15 +69,18 @@ def _serves(site: Site, path: Path, *, is_alone: bool) -> bool:
     place = site.place(path)
     if place and site.is_page(place):
         return is_alone or not site.exclusion(place)
-    return is_alone and bool(site.static_route(path))
+    return site.generates_pages_from(path) or (is_alone and bool(site.static_route(path)))
 
 
-def _with_custom_domain(site: Site, project: Project) -> Site:
-    """GitHub Pages takes a site's host from a file named CNAME."""
-    names = (str(folder / "CNAME") for folder in (*site.static_folders, site.folder))
-    host = "" if "://" in site.address else project.text(project.first(*names)).strip()
-    return (
-        replace(site, address=f"https://{host}/{as_folder(site.address)}")
-        if re.fullmatch(r"[\w.-]+", host)
-        else site
-    )
+def _with_host(site: Site, project: Project) -> Site:
+    """Where the config names no host: GitHub Pages reads CNAME, and robots.txt names the sitemap's."""
+    if "://" in site.address:
+        return site
+
+    def static_text(name: str) -> str:
+        return project.text(
+            project.first(*(str(each / name) for each in (*site.static_folders, site.folder)))
+        )
+
+    host = _CNAME.fullmatch(static_text("CNAME")) or _SITEMAP_LINE.search(static_text("robots.txt"))
+    return replace(site, address=f"https://{host[1]}/{as_folder(site.address)}") if host else site

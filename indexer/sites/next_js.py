@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import as_folder, site_address
+from indexer.sites.site import address_with_base, as_folder
 
 NEXT_CONFIGS = scripts("next.config")
 _LAYOUTS = scripts(
@@ -20,8 +20,7 @@ def next_address(project: Project, config: Setting) -> str:
     stated = [each for each in (layout["metadataBase"], sitemap["siteUrl"]) if each]
     literal = [each for each in stated if isinstance(each.value, str)]
     origin = next((each.address() for each in literal or stated), "")
-    base = as_folder(config["basePath"].address())
-    return site_address(origin, "" if as_folder(origin).endswith(base) else base)
+    return address_with_base(origin, config["basePath"].address())
 
 
 def next_route(prefix: str, parts: Iterable[str], *, trailing_slash: bool) -> str:

@@ -1,5 +1,7 @@
-"""The two kinds of pattern with which configs name files."""
+"""The kinds of pattern with which configs name files."""
 
+import re
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -21,6 +23,13 @@ def matches_glob(path: PurePosixPath, patterns: tuple[str, ...], *, whole: bool 
 def _globs(patterns: tuple[str, ...]) -> "glob.WcMatcher[str]":
     cleaned = [each.removeprefix("./").strip("/") for each in patterns]
     return glob.compile(cleaned, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB, limit=0)
+
+
+def matches_expression(path: str, expression: str) -> bool:
+    """One that Python cannot read matches nothing."""
+    with suppress(re.error), warnings.catch_warnings(action="ignore"):
+        return re.search(expression, path) is not None
+    return False
 
 
 @cache

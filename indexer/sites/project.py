@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from indexer.api.data import as_list, as_map, load_data
+from indexer.api.data import as_list, as_map, as_text, load_data
 from search.errors import InputError
 from search.files import read_text, read_toml
 
@@ -63,6 +63,12 @@ class Project:
         except InputError as error:
             self.warnings.append(f"{error} Until then, the site's defaults are assumed.")
             return None
+
+    def dependency(self, package: str) -> str:
+        """The range of versions that `package.json` asks for, or empty."""
+        manifest = as_map(replace(self, warnings=[]).data(self.path("package.json")))
+        listed = as_map(manifest.get("devDependencies")) | as_map(manifest.get("dependencies"))
+        return as_text(listed.get(package))
 
     def settings(self, value: Any, name: str = "the config") -> "Setting":
         return Setting(self, name, value)

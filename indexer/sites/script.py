@@ -14,7 +14,11 @@ from indexer.api.data import as_list, as_map
 from indexer.sites.project import Computed, Project, Setting, guessed, scripts
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
-_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+_WRAPPERS = (
+    *(f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null", "await")),
+    "template_substitution",
+    "computed_property_name",
+)
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": lambda left, right: f"{left}{right}",
@@ -140,10 +144,10 @@ class Script:
                 return _text(node)[1:]
             case "string" | "template_string":
                 return self._derived(node, lambda *texts: "".join(map(str, texts)), *map(self._value, parts))
-            case kind if parts and kind in (*_WRAPPERS, "await_expression", "template_substitution"):
+            case kind if parts and kind in _WRAPPERS:
                 return self._value(parts[0])
             case "identifier" | "shorthand_property_identifier":
-                found = "." if _text(node) == "__dirname" else self._lookup(_text(node))
+                found = str(self._path.parent) if _text(node) == "__dirname" else self._lookup(_text(node))
                 return self._unknown(node) if found is None else found
             case "array":
                 spread = (
@@ -176,7 +180,8 @@ class Script:
             return as_map(self._spread(node))
         if node.type == "pair":
             key = _field(node, "key")
-            name = self._value(key) if key.type == "string" else _text(key)
+            is_expression = key.type in ("string", "computed_property_name")
+            name = guessed(self._value(key)) if is_expression else _text(key)
             return {str(name): self._value(_field(node, "value"))}
         return {_text(_field(node, "name")): self._value(node)}
 
@@ -185,6 +190,8 @@ class Script:
         if _text(owner) in ("process.env", "import.meta.env"):
             # A published site is a production build.
             return "production" if name == "NODE_ENV" else self._guess(node, None)
+        if _text(node) == "import.meta.dirname":
+            return str(self._path.parent)
         value = self._value(owner)
         if not isinstance(guessed(value), dict):
             return self._unknown(node)
@@ -220,6 +227,8 @@ class Script:
                 return only
             case "path.join" | "path.resolve" | "join" | "resolve", [_, *_]:
                 return self._derived(node, lambda *names: posixpath.join(*map(str, names)), *arguments)
+            case "Object.keys", [dict(table)]:
+                return list(table)
             case _, []:
                 return self._value(callee)
         # A function that is given a config, such as `withMermaid`, is taken to keep its settings.

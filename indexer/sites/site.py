@@ -135,16 +135,15 @@ class Site:
     def heading_title(self, heading: Heading) -> str:
         return " ".join(self.anchors.words(heading, heading.title).split()) or heading.title
 
+    def generates_pages_from(self, spec: Path) -> bool:
+        return False
+
     def publishes_operation(self, fields: Mapping[str, Any]) -> bool:
         return True
 
     def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
         """The route of the page that the site generates for an operation, or empty."""
         return ""
-
-    @property
-    def anchor_style(self) -> Anchors:
-        return self.anchors
 
 
 def as_folder(*parts: str) -> str:
@@ -169,6 +168,11 @@ def split_locale(path: PurePosixPath, locales: Iterable[str]) -> tuple[str, Pure
     return locale, path.with_name(stem + path.suffix) if locale else path
 
 
+def address_with_base(stated: str, base: str) -> str:
+    """For a URL that is stated for a sitemap or for link previews. It may hold the base already."""
+    return site_address(stated, "" if as_folder(stated).endswith(as_folder(base)) else base)
+
+
 def site_address(origin: str, path: str = "") -> str:
     """Joins the two halves in which most configs state an address. A development server's is none."""
     origin = f"https:{origin}" if origin.startswith("//") else origin
@@ -176,6 +180,11 @@ def site_address(origin: str, path: str = "") -> str:
         return "/" + as_folder(origin, path)
     scheme, _, rest = origin.partition("://")
     host, _, below = rest.partition("/")
-    if scheme in ("http", "https") and host.partition(":")[0] not in ("", "localhost", "127.0.0.1"):
+    if scheme in ("http", "https") and host.partition(":")[0] not in (
+        "",
+        "localhost",
+        "127.0.0.1",
+        "0.0.0.0",
+    ):
         return f"{scheme}://{host}/{as_folder(below, path)}"
     return "/" + as_folder(path)

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from indexer.fetch.listing import repository_name, site_name
-from indexer.fetch.record import fetched_addresses
+from indexer.fetch.record import fetched_pages
 from search import DocBudgetError, DocSearch
 from tests.commands.mock_site import Reply, moved, page
 from tests.server.support import running

@@ -68,7 +68,7 @@ def test_globs_choose_the_files(built):
         ({"part.md": None}, 1),
         ({"a.md": PAGE}, 1),
         ({"errors.json": '{"key_invalid": "Check it."}'}, 2),
-        ({"hugo.toml": ""}, 0),
+        ({"docs.json": '{"navigation": {}}'}, 0),
     ],
 )
 def test_a_rebuild_equals_a_full_build(tmp_path, changes, reused):

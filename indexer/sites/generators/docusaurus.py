@@ -14,6 +14,7 @@ from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
 from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
 from indexer.source_file import PassedOver, SourceFile
+from indexer.versions import newest_first, version_in
 
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
 _DATED = re.compile(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)")
@@ -146,16 +147,20 @@ def _mounts(project: Project, config: Setting, name: str, options: Setting) -> I
         exclude=options["exclude"].texts(*_PARTIALS),
     )
     versions = dict(_versions(project, options, plugin_id, current)) if kind == "docs" else {"": current}
-    default, locales = config["i18n"]["defaultLocale"].text("en"), config["i18n"]["locales"].texts()
+    i18n = config["i18n"].quietly()
+    translations, default = (
+        project.path(i18n["path"].text("i18n")),
+        i18n["defaultLocale"].quietly().text("en"),
+    )
+    # Where the list is computed, the folders of translations stand for it.
+    on_disk = sorted({default, *(each.name for each in translations.glob("*/"))}) if config["i18n"] else []
+    locales = i18n["locales"].quietly().texts(*on_disk)
     for version_folder, mount in versions.items():
         yield replace(mount, language=default if locales[1:] else "")
         for locale in locales:
-            locale_folder = config["i18n"]["localeConfigs"].quietly()[locale].quietly()["path"].text(locale)
+            locale_folder = i18n["localeConfigs"].quietly()[locale].quietly()["path"].text(locale)
             translated = project.path(
-                config["i18n"]["path"].text("i18n"),
-                locale_folder,
-                f"docusaurus-plugin-content-{name}",
-                version_folder,
+                str(translations), locale_folder, f"docusaurus-plugin-content-{name}", version_folder
             )
             if locale != default and translated.is_dir():
                 yield replace(
@@ -169,9 +174,10 @@ def _versions(
     """Each published version, under the name of its folder of translations."""
     own = f"{plugin_id}_" if plugin_id else ""
     archive = project.path(f"{own}versioned_docs")
-    on_disk = [each.name.removeprefix("version-") for each in archive.glob("version-*")]
-    on_disk.sort(key=lambda name: [int(number) for number in re.findall(r"\d{1,9}", name)], reverse=True)
-    released = project.settings(project.data(project.path(f"{own}versions.json"))).texts(*on_disk)
+    # A project publishes only the versions that it lists. Bare folders have no list.
+    on_disk = newest_first(each.name.removeprefix("version-") for each in archive.glob("version-*"))
+    listed = project.settings(project.data(project.path(f"{own}versions.json")))
+    released = listed.texts() if project.config else listed.texts(*on_disk)
     names = [] if options["disableVersioning"].flag() else list(released)
     names += ["current"] * options["includeCurrentVersion"].flag(default=True)
     wanted = options["onlyIncludeVersions"].texts(*names)
@@ -180,11 +186,17 @@ def _versions(
     for name in names:
         shown = "next" if name == "current" and name != last else name
         path = options["versions"][name]["path"].text("" if name == last else shown)
+        folder = current.folder if name == "current" else archive / f"version-{name}"
+        if name == last and "current" not in names and not folder.is_dir():
+            # Some sites cut their newest version from the current docs as they are built.
+            folder = current.folder
+        if shown == "current":
+            shown = version_in(options["versions"][name]["label"].quietly().text()) or shown
         yield (
             name if name == "current" else f"version-{name}",
             replace(
                 current,
-                folder=current.folder if name == "current" else archive / f"version-{name}",
+                folder=folder,
                 prefix=as_folder(current.prefix, path),
                 version=shown if names[1:] else "",
                 is_default_version=name == last,

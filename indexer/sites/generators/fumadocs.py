@@ -1,5 +1,6 @@
 """Fumadocs, where code joins each collection of pages to the `loader` that serves it."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,25 +9,19 @@ from typing import Self
 
 from indexer.sites.anchors import ID_IN_BRACKETS, Anchors
 from indexer.sites.next_js import NEXT_CONFIGS, next_address, next_route
-from indexer.sites.project import Project, Setting, scripts
+from indexer.sites.project import SCRIPT_SUFFIXES, Project, Setting, scripts
 from indexer.sites.script import Script
 from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, split_locale
 from indexer.source_file import SourceFile
 
-_COLLECTIONS = scripts("source.config")
-_LOADERS = scripts(
-    *(
-        f"{top}{name}"
-        for top in ("", "src/", "app/", "src/app/")
-        for name in ("lib/source", "lib/source/index", "source")
-    )
-)
+_DEEPEST_SOURCE = 3
+_NOT_CODE = re.compile(r"\..*|node_modules|content|public|out|dist|examples?|tests?")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fumadocs(Site):
     generator = "fumadocs"
-    config_files = (*_COLLECTIONS, *NEXT_CONFIGS)
+    config_files = (*scripts("source.config"), *NEXT_CONFIGS)
 
     trailing_slash: bool
     # Each locale's start of a route, the default locale first.
@@ -35,18 +30,16 @@ class Fumadocs(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        return "fumadocs" in project.text(project.config) or (
-            "fumadocs" in project.text(project.first(*_LOADERS))
-        )
+        return "fumadocs" in project.text(project.config) or bool(project.dependency("fumadocs-core"))
 
     @classmethod
     def load(cls, project: Project) -> Self:
         config = Script(project, project.first(*NEXT_CONFIGS)).exported()
-        source = Script(project, project.first(*_LOADERS))
+        sources = [Script(project, each) for each in _source_files(project)]
         # The options come last, whether or not the source is an argument of its own.
-        loaders = source.arguments("loader", position=-1)
+        loaders = [each for source in sources for each in source.arguments("loader", position=-1)]
         i18n = next((each["i18n"] for each in loaders if each["i18n"]), project.settings({}))
-        mounts = tuple(_mounts([Script(project, project.first(*_COLLECTIONS)), source], loaders, project))
+        mounts = tuple(_mounts(sources, loaders, project))
         locale_routes = _locale_routes(i18n)
         return cls(
             folder=project.folder,
@@ -75,6 +68,19 @@ class Fumadocs(Site):
         return next_route(place.mount.prefix, route_parts(place.path), trailing_slash=self.trailing_slash)
 
 
+def _source_files(project: Project) -> Iterator[Path]:
+    """The scripts that define collections and loaders. `lib/source.ts` is only a convention."""
+    for parent, folders, names in os.walk(project.folder) if project.config else ():
+        folder = Path(parent)
+        is_deepest = len(folder.parts) - len(project.folder.parts) == _DEEPEST_SOURCE
+        folders[:] = sorted(each for each in folders if not (is_deepest or _NOT_CODE.fullmatch(each)))
+        for name in sorted(names):
+            path = folder / name
+            is_named = "source" in path.relative_to(project.folder).as_posix().lower()
+            if is_named and path.suffix in SCRIPT_SUFFIXES and "fumadocs" in project.text(path):
+                yield path
+
+
 def _mounts(definers: list[Script], loaders: list[Setting], project: Project) -> Iterator[Mount]:
     """A collection is served by the loader whose route names its folder, else by the next in order."""
     defined = [
@@ -84,7 +90,7 @@ def _mounts(definers: list[Script], loaders: list[Setting], project: Project) ->
         for each in script.arguments(name)
     ]
     by_folder = {each["dir"].text("content/docs"): each for each in defined if each["type"].text() != "meta"}
-    routes = [as_folder(each["baseUrl"].text("docs")) for each in loaders] or ["docs/"]
+    routes = list(dict.fromkeys(as_folder(each["baseUrl"].text("docs")) for each in loaders)) or ["docs/"]
     folders = list(by_folder) or ["content/docs"]
     served = {
         folder: route for folder in folders for route in routes if route and as_folder(folder).endswith(route)

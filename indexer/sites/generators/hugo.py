@@ -10,8 +10,8 @@ from typing import Any, Self
 from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.markup.front_matter import split_front_matter
 from indexer.markup.tree import Heading
-from indexer.sites.anchors import ATTRIBUTES, CODE_SPAN, Anchors, github_slug, letters, to_ascii
-from indexer.sites.patterns import matches_glob
+from indexer.sites.anchors import ATTRIBUTES, Anchors, github_slug, letters, to_ascii, without_dashes
+from indexer.sites.patterns import matches_expression, matches_glob
 from indexer.sites.project import Project, Setting, merged
 from indexer.sites.site import (
     MARKDOWN_SUFFIXES,
@@ -31,6 +31,10 @@ from search.files import read_text
 _FORMATS = (".toml", ".yaml", ".yml", ".json")
 _ROOT_CONFIGS = tuple(stem + suffix for stem in ("hugo", "config") for suffix in _FORMATS)
 _INDEXES = ("index", "_index")
+_OPTIONS = (
+    *("uglyurls", "disablepathtolower", "removepathaccents", "cascade"),
+    *("builddrafts", "buildfuture", "buildexpired"),
+)
 _DATE_PARTS = {
     "year": "%Y",
     "month": "%m",
@@ -54,13 +58,7 @@ class HugoAnchors(Anchors):
         text = self.words(heading, heading.rendered).strip()
         if self.id_type == "blackfriday":
             return "-".join(re.findall(r"[^\W_]+", text.lower())) or "heading"
-        if self.has_typographer:
-            # Outside code, `--` becomes a dash, which the id then drops.
-            code = "".join(
-                f"{re.escape(each)}|" for each in CODE_SPAN.findall(heading.source) if "--" in each
-            )
-            text = re.sub(f"{code}(-{{2,3}})", lambda match: "" if match[1] else match[0], text)
-        slug = github_slug(text)
+        slug = github_slug(without_dashes(heading, text) if self.has_typographer else text)
         return (to_ascii(slug) if self.id_type == "github-ascii" else slug) or "heading"
 
 
@@ -74,6 +72,10 @@ class Hugo(Site):
 
     # The settings that routes and publication depend on, under lower-case keys.
     options: dict[str, Any]
+    # By language, the default first.
+    permalinks: dict[str, Any]
+    # Regular expressions.
+    ignored: tuple[str, ...]
     # Each language's start of a route. None for one that is disabled.
     language_routes: dict[str, str | None]
     # Pages appear and expire with time, so no earlier day's reading of them is reused.
@@ -94,14 +96,6 @@ class Hugo(Site):
         language_routes = _language_routes(project, config, default)
         goldmark = config["markup"]["goldmark"]
         typographer = goldmark["extensions"]["typographer"]
-        wanted = (
-            "permalinks",
-            "uglyurls",
-            "disablepathtolower",
-            "removepathaccents",
-            "cascade",
-            "ignorefiles",
-        )
         return cls(
             folder=project.folder,
             mounts=tuple(
@@ -120,7 +114,12 @@ class Hugo(Site):
             ),
             static_folders=(project.path("static"),),
             states_languages=project.config is not None,
-            options={key: value for key, value in values.items() if key in wanted or key.startswith("build")},
+            options={key: values[key] for key in _OPTIONS if key in values},
+            permalinks={
+                name: merged(values.get("permalinks"), config["languages"][name]["permalinks"].value)
+                for name in language_routes
+            },
+            ignored=config["ignorefiles"].texts(),
             language_routes=language_routes,
             today=datetime.now(UTC).date().isoformat(),
         )
@@ -145,8 +144,11 @@ class Hugo(Site):
         return Place(replace(mount, collection=""), mount.collection / neutral)
 
     def exclusion(self, place: Place) -> str:
-        is_disabled = self.language_routes.get(place.mount.language, "") is None
-        return "in a disabled language" if is_disabled else super().exclusion(place)
+        if self.language_routes.get(place.mount.language, "") is None:
+            return "in a disabled language"
+        path = (place.mount.folder / place.path).as_posix()
+        is_ignored = any(matches_expression(path, each) for each in self.ignored)
+        return "excluded by the site" if is_ignored else super().exclusion(place)
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
         assert file.place
@@ -174,7 +176,7 @@ class Hugo(Site):
             return mount.prefix * (url[0] != "/") + (route.lstrip("/") if has_suffix else as_folder(route))
         parts = route_parts(path, _INDEXES)
         is_section = path.stem == "_index" or not parts
-        if pattern := self._permalink(path, "section" if is_section else "page"):
+        if pattern := self._permalink(place, "section" if is_section else "page"):
             parts = [_expanded(pattern, path, front)]
         elif not is_section and (slug := as_text(front.get("slug"))):
             parts[-1] = slug
@@ -186,8 +188,9 @@ class Hugo(Site):
             route = f"{route}index.html" if is_section else f"{route[:-1]}.html"
         return mount.prefix + (route[:-1] if route.endswith(".html/") else route)
 
-    def _permalink(self, path: PurePosixPath, kind: str) -> str:
-        permalinks = self.options.get("permalinks")
+    def _permalink(self, place: Place, kind: str) -> str:
+        mount, path = place
+        permalinks = self.permalinks.get(mount.language or next(iter(self.permalinks)))
         for rule in map(as_map, as_list(permalinks)):
             if _is_target(rule.get("target"), path):
                 return as_text(rule.get("pattern"))
@@ -223,11 +226,17 @@ def _config(project: Project) -> dict[str, Any]:
     config = _lowered(project.data(project.first(*_ROOT_CONFIGS))) if project.config else {}
     for environment in ("_default", "production") if project.config else ():
         for path in sorted(project.path("config", environment).glob("*")):
-            if path.suffix in _FORMATS and "." not in path.stem:
-                values = _lowered(project.data(path))
-                is_whole = path.name in _ROOT_CONFIGS or list(as_map(values)) == [path.stem]
-                config = merged(config, values if is_whole else {path.stem.lower(): values})
+            if path.suffix in _FORMATS and not path.name.startswith(("menu", "params")):
+                config = merged(config, _placed(path.stem.lower(), _lowered(project.data(path))))
     return as_map(config)
+
+
+def _placed(name: str, values: Any) -> Any:
+    """A file such as `permalinks.toml` holds one key's values, and `permalinks.fr.toml` one language's."""
+    key, _, language = name.partition(".")
+    is_whole = key in ("hugo", "config") or list(as_map(values)) == [key] or (key == "languages" and language)
+    placed = values if is_whole else {key: values}
+    return {"languages": {language: placed}} if language else placed
 
 
 def _lowered(value: Any) -> Any:
@@ -271,7 +280,11 @@ def _mounts(project: Project, config: Setting, languages: list[str]) -> Iterator
         yield Mount(project.path(each["source"].text()), language=language, collection=below)
     content = _content(project, config["contentdir"].text("content"))
     folders = {name: config["languages"][name]["contentdir"].text() for name in languages}
-    if not project.config:
+    # A script may write the mounts, but then the default language has a folder as the others do.
+    is_unstated = not mounted and not any(folders.values())
+    if is_unstated and languages[1:] and (content / languages[0]).is_dir():
+        folders = {name: str(content / name) for name in languages}
+    elif not project.config:
         folders = {name: str(content / name) for name in _language_folders(project)}
     for name, folder in folders.items():
         if folder:

@@ -17,6 +17,7 @@ from indexer.sites.patterns import ignore_rules
 from indexer.sites.project import Project
 from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
 from indexer.source_file import PassedOver, SourceFile
+from indexer.versions import version_in
 
 _ALWAYS_IGNORED = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
 
@@ -71,14 +72,17 @@ class Mintlify(Site):
     def load(cls, project: Project) -> Self:
         config = project.settings(_resolved(project, project.data(project.config), project.folder, set()))
         top = Mount(project.folder)
-        groups = list(_groups(config["navigation"].value, top))
+        lists_all = config["seo"]["indexing"].text() == "all"
+        groups = list(_groups(config["navigation"].value, top, with_hidden=lists_all))
         specs = [(*spec, mount) for group, mount in groups for spec in _specs(group)]
         pages = [(page, mount) for group, mount in groups for page in _pages(group)]
         named = [*pages, *((source, mount) for source, _, mount in specs)]
-        # A page that several versions share belongs to the default one.
-        listed = dict(sorted(named[::-1], key=lambda each: each[1].is_default_version))
-        if len({each.version for each in listed.values()} - {""}) < 2:
-            listed = {name: replace(each, version="") for name, each in listed.items()}
+        # A page that several versions share belongs to the default one, else to the first.
+        listed = dict(reversed(named)) | {name: each for name, each in named if each.is_default_version}
+        versions = _version_names({each.version for each in listed.values()} - {""})
+        listed = {
+            name: replace(each, version=versions.get(each.version, "")) for name, each in listed.items()
+        }
         return cls(
             folder=project.folder,
             mounts=(top,),
@@ -89,8 +93,8 @@ class Mintlify(Site):
             redirects=_redirects(config["redirects"].value),
             ignored=_ALWAYS_IGNORED + project.text(project.path(".mintignore")),
             listed=listed,
-            lists_all=not pages or config["seo"]["indexing"].text() == "all",
-            api_folders={source: folder for source, folder, _ in specs},
+            lists_all=lists_all or not pages,
+            api_folders={source: folder for source, folder, _ in specs if source},
         )
 
     def place(self, path: Path) -> Place | None:
@@ -121,13 +125,16 @@ class Mintlify(Site):
     def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
         return "/".join(route_parts(PurePosixPath(place.mount.prefix, place.path.name)))
 
+    def generates_pages_from(self, spec: Path) -> bool:
+        return self.static_route(spec) in self.api_folders
+
     def publishes_operation(self, fields: Mapping[str, Any]) -> bool:
         return not is_true(fields.get("x-excluded"))
 
     def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
-        folder = self.api_folders.get(self.static_route(spec))
-        if folder is None:
+        if not self.generates_pages_from(spec):
             return ""
+        folder = self.api_folders[self.static_route(spec)]
         stated = as_text(as_map(fields.get("x-mint")).get("href")).lstrip("/")
         return stated or "/".join(filter(None, (folder, slug(tag), slug(summary))))
 
@@ -153,20 +160,29 @@ def _resolved(project: Project, node: Any, folder: Path, seen: set[Path], depth:
     return target | own if isinstance(target, dict) else target
 
 
-def _groups(node: Any, mount: Mount) -> Iterator[tuple[dict[str, Any], Mount]]:
+def _version_names(labels: set[str]) -> dict[str, str]:
+    """What a search calls each version: the number in its label, unless two share one. A lone one is none."""
+    names = {label: version_in(label) or label for label in labels} if len(labels) > 1 else {}
+    return names if len(set(names.values())) == len(names) else {label: label for label in labels}
+
+
+def _groups(node: Any, mount: Mount, *, with_hidden: bool) -> Iterator[tuple[dict[str, Any], Mount]]:
     """Every map in the navigation, with the version and language that it lies under."""
     if isinstance(node, dict):
+        if is_true(node.get("hidden")) and not (with_hidden or is_true(node.get("searchable"))):
+            return
         version, language = as_text(node.get("version")), as_text(node.get("language"))
         mount = replace(mount, version=version or mount.version, language=language or mount.language)
         yield node, mount
         for child in node.values():
-            yield from _groups(child, mount)
+            yield from _groups(child, mount, with_hidden=with_hidden)
     versions = [each for each in as_list(node) if "version" in as_map(each)]
     flagged = [each for each in versions if is_true(each.get("default"))]
     default = (flagged or versions or [{}])[0].get("version")
     for child in as_list(node):
         stated = as_map(child).get("version")
-        yield from _groups(child, replace(mount, is_default_version=stated == default) if stated else mount)
+        below = replace(mount, is_default_version=stated == default) if stated else mount
+        yield from _groups(child, below, with_hidden=with_hidden)
 
 
 def _pages(group: dict[str, Any]) -> list[str]:

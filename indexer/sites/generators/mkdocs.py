@@ -1,4 +1,4 @@
-"""MkDocs, with Material's blog and versions, and the `i18n` plugin."""
+"""MkDocs, with Material's blog and versions, and the `i18n` plugin. Its successors share its rules."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ class Blog:
 @dataclass(frozen=True, kw_only=True)
 class MkDocs(Site):
     generator = "mkdocs"
-    config_files = ("mkdocs.yml", "mkdocs.yaml")
+    config_files = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "zensical.toml")
     runs_templates = True
     has_mkdocs_syntax = True
 
@@ -78,7 +78,8 @@ class MkDocs(Site):
 
     @classmethod
     def load(cls, project: Project) -> Self:
-        config = project.settings(_inherited(project, project.config))
+        is_zensical = project.config is not None and project.config.suffix == ".toml"
+        config = project.settings(_zensical(project) if is_zensical else _inherited(project, project.config))
         plugins, extensions = _by_name(config["plugins"]), _by_name(config["markdown_extensions"])
         docs = project.path(config["docs_dir"].text("docs")) if project.config else project.folder
         if not docs.is_dir():
@@ -144,6 +145,14 @@ class MkDocs(Site):
             return place.mount.prefix + quote(as_folder(*parts))
         is_index = place.path.stem in ("index", "README")
         return place.mount.prefix + quote("/".join([*parts, *["index"] * is_index]) + ".html")
+
+
+def _zensical(project: Project) -> dict[str, Any]:
+    """The same keys under `[project]`. TOML makes a table of the first half of `pymdownx.emoji`."""
+    values = as_map(as_map(project.data(project.config)).get("project"))
+    extensions = as_map(values.get("markdown_extensions")) or {"attr_list": {}, "pymdownx": {"emoji": {}}}
+    dotted = {f"pymdownx.{name}": each for name, each in as_map(extensions.get("pymdownx")).items()}
+    return values | {"markdown_extensions": extensions | dotted}
 
 
 def _inherited(project: Project, path: Path | None) -> Any:

@@ -41,7 +41,11 @@ class Nextra(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        return bool(Script(project, project.config).arguments("nextra"))
+        """A company's own preset may call `nextra`. Version 4 then shows in the name of its one route."""
+        routes = (each for top in ("app", "src/app") for each in project.path(top).glob("*...mdxPath]*"))
+        return bool(
+            Script(project, project.config).arguments("nextra") or project.dependency("nextra") or any(routes)
+        )
 
     @classmethod
     def load(cls, project: Project) -> Self:

@@ -47,8 +47,8 @@ class Sphinx(Site):
         templates = config["templates_path"].quietly().texts() + config["html_static_path"].quietly().texts()
         mount = Mount(
             project.folder,
-            include=config["include_patterns"].texts(),
-            exclude=("_build", *templates, *config["exclude_patterns"].texts()),
+            include=tuple(map(_as_glob, config["include_patterns"].texts())),
+            exclude=("_build", *templates, *map(_as_glob, config["exclude_patterns"].texts())),
         )
         is_dirhtml = "dirhtml" in str(project.data(project.first(*_HOSTING_CONFIGS)))
         literals = {name: value for name, value in values.items() if not isinstance(value, Computed)}
@@ -84,6 +84,11 @@ class Sphinx(Site):
         if self.link_suffix is None:
             return quote(as_folder(*route_parts(place.path)))
         return quote(str(place.path.with_suffix(""))) + self.link_suffix
+
+
+def _as_glob(pattern: str) -> str:
+    """Sphinx's `**` crosses folders even as a part of a name: `**.md`."""
+    return re.sub(r"(^|/)\*\*(?=[^/])", r"\1**/*", pattern)
 
 
 def _assignments(project: Project) -> dict[str, Any]:

@@ -1,16 +1,29 @@
 """Starlight, the documentation theme of Astro."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
 from indexer.api.data import as_text
-from indexer.sites.anchors import ID_IN_BRACES, Anchors, github_slug
+from indexer.markup.tree import Heading
+from indexer.sites.anchors import ID_IN_BRACES, Anchors, github_slug, without_dashes
 from indexer.sites.project import Project, scripts
 from indexer.sites.script import Script
 from indexer.sites.site import MARKDOWN_SUFFIXES, FrontMatter, Mount, Place, Site, as_folder, site_address
 from indexer.source_file import PassedOver, SourceFile
 
 _PACKAGE = "@astrojs/starlight"
+
+
+@dataclass(frozen=True)
+class AstroAnchors(Anchors):
+    # Only a plugin gives `{#id}` a meaning, and nobody writes it without one.
+    id_syntax: str = ID_IN_BRACES
+    trims_hyphen: bool = False
+
+    def generated_id(self, heading: Heading) -> str:
+        slug = self.slug(without_dashes(heading, heading.rendered))
+        return slug.removesuffix("-") if self.trims_hyphen else slug
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +37,7 @@ class Starlight(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        return bool(Script(project, project.config).arguments(_PACKAGE)) or (
-            project.path("src/content/docs").is_dir()
-            and (_PACKAGE in project.text(project.path("package.json")))
-        )
+        return bool(Script(project, project.config).arguments(_PACKAGE) or project.dependency(_PACKAGE))
 
     @classmethod
     def load(cls, project: Project) -> Self:
@@ -45,12 +55,13 @@ class Starlight(Site):
         ]
         is_file = config["build"].quietly()["format"].text() == "file"
         has_slash = config["trailingSlash"].text() != "never"
+        is_before_6 = re.match(r"\D*[1-5]\.", project.dependency("astro")) is not None
+        is_compatible = config["experimental"].quietly()["headingIdCompat"].quietly().flag()
         return cls(
             folder=project.folder,
             mounts=(Mount(pages, language=root_language if locales else ""), *translated),
             address=site_address(config["site"].address(), config["base"].address()),
-            # Only a plugin gives `{#id}` a meaning, and nobody writes it without one.
-            anchors=Anchors(id_syntax=ID_IN_BRACES),
+            anchors=AstroAnchors(trims_hyphen=is_before_6 and not is_compatible),
             static_folders=(project.path(config["publicDir"].text("public")),),
             states_languages=bool(locales),
             ending=".html" if is_file else "/" * has_slash,

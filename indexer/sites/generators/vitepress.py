@@ -9,9 +9,9 @@ from typing import Self
 from indexer.markup.tree import Heading
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors
 from indexer.sites.patterns import matches_glob
-from indexer.sites.project import Project, scripts
+from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, site_address
+from indexer.sites.site import FrontMatter, Mount, Place, Site, address_with_base, as_folder
 from indexer.source_file import PassedOver, SourceFile
 
 # `:name`, `:name*`, `:name(.*)` or `(.*)`, as path-to-regexp writes them.
@@ -59,15 +59,11 @@ class VitePress(Site):
         # Sites that keep the root locale in a folder too rewrite that folder away.
         if root_language and (pages / (name := root_language[:2])).is_dir() and name not in languages:
             translated.append(Mount(pages / name, as_folder(name), root_language))
-        hostname, base = (
-            config["sitemap"].quietly()["hostname"].address(),
-            as_folder(config["base"].address()),
-        )
+        stated = config["sitemap"].quietly()["hostname"].address() or _preview_url(config["head"])
         return cls(
             folder=project.folder,
             mounts=(Mount(pages, language=root_language), *translated),
-            # The sitemap's hostname should hold the base, and often does not.
-            address=site_address(hostname, "" if as_folder(hostname).endswith(base) else base),
+            address=address_with_base(stated, config["base"].address()),
             anchors=VitePressAnchors(),
             static_folders=(pages / "public",),
             states_languages=bool(translated),
@@ -94,6 +90,13 @@ class VitePress(Site):
         if not self.clean_urls:
             return as_folder(*path.parts[:-1]) + f"{path.stem}.html"
         return as_folder(*path.parts[:-1]) + ("" if path.stem == "index" else path.stem)
+
+
+def _preview_url(head: Setting) -> str:
+    """The `og:url` among the tags that every page is given."""
+    attributes = (each.quietly() for tag in head.quietly() for each in tag.quietly())
+    previews = (each for each in attributes if each["property"].quietly().text() == "og:url")
+    return next((each["content"].quietly().address() for each in previews), "")
 
 
 def _rewritten(path: str, pattern: str, target: str) -> str:
