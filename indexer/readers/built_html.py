@@ -15,9 +15,9 @@ from search.index.languages import language_code
 from search.index.model import Entry
 
 _SHORTCODE = re.compile(r"\{\{[<%][^{}]*[%>]\}\}")
-_GENERATED_NAME = re.compile(r"genindex(?:-.+)?|(?:\w+-)?modindex|search")
-_GENERATED_LIST = """.genindextable, .genindex-jumpbox, .modindextable, .domainindex-table, #search-results,
-    #mkdocs-search-results, script[src*=searchtools]"""
+_GENERATED_INDEX = re.compile(r"genindex(?:-.+)?|(?:\w+-)?modindex")
+# A guide may be named `search` too.
+_SEARCH_RESULTS = "#search-results, #mkdocs-search-results, script[src*=searchtools]"
 
 
 def read_html(file: SourceFile) -> list[Entry]:
@@ -57,5 +57,5 @@ def _check_is_a_page(file: SourceFile, document: LexborHTMLParser) -> None:
     if not file.required and re.search(r"\b(?:noindex|none)\b", _meta(document, "robots"), re.IGNORECASE):
         raise PassedOver("marked noindex")
     name = file.relative.parent.name if file.relative.stem == "index" else file.relative.stem
-    if _GENERATED_NAME.fullmatch(name) and document.css_first(_GENERATED_LIST):
+    if _GENERATED_INDEX.fullmatch(name) or (name == "search" and document.css_first(_SEARCH_RESULTS)):
         raise PassedOver("a generated index or search page")

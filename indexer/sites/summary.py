@@ -18,7 +18,7 @@ _MOST_LISTED = 6
 class SiteSummary:
     name: str
     folder: str
-    # `fetched` for the copy of a live site.
+    # `fetched` for the copy of a live site, and `files` for pages that are served as they are.
     generator: str
     address: str
     pages: int
@@ -40,20 +40,19 @@ def summarise(written: Iterable[tuple[SourceFile, Batch]]) -> list[SiteSummary]:
 
 def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
     files = [file for file, _ in pages]
-    first, by_use = (
-        files[0],
-        [each for each, _ in Counter(label.language for _, label in pages).most_common()],
-    )
+    first = files[0]
+    by_use = [each for each, _ in Counter(label.language for _, label in pages).most_common()]
     defaults = {file.version for file in files if file.in_default_version}
     versions = newest_first(file.version for file in files if file.version)
     typical = [
         each for each in pages if each[0].in_default_version and each[1].language == by_use[0]
     ] or pages
     is_fetched = all(file.address for file in files) and not first.source.base_url
+    generator = first.site.generator if any(file.place for file in files) else "files"
     return SiteSummary(
         name=first.source.name,
         folder=str(first.source.path / first.site.label if first.site.label else first.source.path),
-        generator="fetched" if is_fetched else first.site.generator,
+        generator="fetched" if is_fetched else generator,
         address="/".join(first.address.split("/")[:3]) + "/" if is_fetched else first.source.base_url,
         pages=len(files),
         languages=by_use,

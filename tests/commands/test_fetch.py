@@ -28,8 +28,8 @@ def saved(here, site):
 
     def saved():
         folder = here / "fetched" / "kiln"
-        addresses = fetched_addresses(folder).items()
-        return {url.removeprefix(site.url): (folder / name).read_text() for name, url in addresses}
+        pages = fetched_pages(folder).items()
+        return {each.address.removeprefix(site.url): (folder / name).read_text() for name, each in pages}
 
     return saved
 
@@ -94,6 +94,26 @@ def test_a_twin_is_saved_under_its_pages_address(site, fetch, saved, address, tw
     site.pages = {address: page("Glaze"), twin: GLAZE, listing: listings[listing]}
     fetch()
     assert saved()[address] == GLAZE
+
+
+def test_a_twins_anchors_are_those_of_the_sites_generator(site, fetch, docbudget):
+    site.pages = {
+        "/": page("Home", "", "glaze", head='<meta name="generator" content="VitePress v1.6.3">'),
+        "/glaze": page("Glaze"),
+        "/glaze.md": GLAZE + "\n## 2. L'été\n\nOpen a window.\n",
+    }
+    fetch()
+    assert f"Site fetched/kiln (kiln): fetched, {site.url}/\n  2 pages" in docbudget("build")
+    assert DocSearch.open(".docbudget").search("window").excerpts[0].url == f"{site.url}/glaze#_2-l-ete"
+
+
+def test_the_pages_of_one_file_link_to_their_own_addresses(site, fetch, docbudget):
+    texts = {"glaze": "Dip the bowl.", "firing": "Heat slowly."}
+    pages = (f"# {name}\nSource: {site.url}/{name}\n\n{text}\n\n" for name, text in texts.items())
+    site.pages = {"/llms-full.txt": "".join(pages)}
+    fetch()
+    docbudget("build")
+    assert DocSearch.open(".docbudget").search("heat").excerpts[0].url == f"{site.url}/firing"
 
 
 def test_a_twin_that_the_page_names_and_one_without_a_page(site, fetch, saved):

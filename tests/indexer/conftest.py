@@ -5,6 +5,10 @@ from pathlib import Path
 import pytest
 
 from indexer.build import Report
+from indexer.config import load_config
+from indexer.discovery import discover
+from indexer.readers import read_entries
+from indexer.source_file import PassedOver
 from search.index.model import Entry, Form
 from search.index.snapshot import Snapshot
 from tests.support import BASE_URL, build_index, write_files
@@ -40,6 +44,44 @@ class Built:
     @property
     def warnings(self):
         return [each.rpartition("/source/")[2] for each in self.report.warnings]
+
+
+@dataclass
+class Read:
+    """What a build would index, without the cost of an index."""
+
+    entries: list[Entry]
+    # By path in the source.
+    passed_over: dict[str, str]
+    warnings: list[str]
+
+    @property
+    def links(self):
+        return [each.url.removeprefix(BASE_URL) for each in self.entries]
+
+    @property
+    def pages(self):
+        return {each.file: each.page_url.removeprefix(BASE_URL) for each in self.entries}
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads these files from their top folder, or from `source` below it."""
+    numbers = count()
+
+    def read(files, source=".", **flags):
+        top = write_files(tmp_path / f"read{next(numbers)}", files)
+        _, sources = load_config(None, [top / source], **{"base_url": BASE_URL, **flags})
+        found, entries = discover(sources, "", top / ".docbudget"), []
+        for file in found.files:
+            try:
+                entries += read_entries(file)
+            except PassedOver as reason:
+                found.passed_over[str(file.path)] = str(reason)
+        passed_over = {path.removeprefix(f"{top}/"): reason for path, reason in found.passed_over.items()}
+        return Read(entries, passed_over, [each.removeprefix(f"{top}/") for each in found.warnings])
+
+    return read
 
 
 @pytest.fixture

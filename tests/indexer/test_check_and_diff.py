@@ -3,9 +3,10 @@ import json
 import pytest
 
 from indexer.check import findings
+from search.errors import InputError
 from search.index.layout import current_generation
 from search.index.snapshot import Snapshot
-from tests.support import run
+from tests.support import BASE_URL, run, write_files
 
 TARGET = '# Target\n\nText.\n\n## Part\n\nMore <a id="inner"></a>text.'
 
@@ -45,6 +46,43 @@ def test_internal_links(built, link, problem):
     }
     result = built(files, base_url="https://docs.example.com/docs/")
     assert found(result) == ([("broken_link", f"{link} {problem}")] if problem else [])
+
+
+BUILT = {
+    "index.html": '<h1 id="title">Title</h1>',
+    "b/index.html": '<h2 id="part">Part</h2>',
+    "api/index.html": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, []),
+        (
+            {"b/index.html": '<h2 id="other">Part</h2>'},
+            [("missing_anchor", f"{BASE_URL}manual/b/#part names no anchor of the built page.")],
+        ),
+        ({"b/index.html": None}, [("missing_page", f"{BASE_URL}manual/b/ is not in the built site.")]),
+        ({"api/index.html": None}, [("broken_link", "api/ leads to no page in the index.")]),
+    ],
+)
+def test_links_are_held_against_the_built_site(built, tmp_path, changes, expected):
+    files = {"index.md": "# Title\n\nSee the [generated pages](api/).", "b.md": TARGET}
+    index = built(files, site="mkdocs", base_url=f"{BASE_URL}manual/").index
+    site = write_files(
+        tmp_path / "site", {name: text for name, text in (BUILT | changes).items() if text is not None}
+    )
+    assert [(each.check, each.message) for each in findings(Snapshot.open(index), site)] == expected
+
+
+def test_the_command_takes_the_built_site(built, tmp_path):
+    index = built({"b.md": TARGET}, site="mkdocs").index
+    site = write_files(tmp_path / "site", {"index.html": ""})
+    done = run("indexer", "check", "--index", index, "--site-root", site)
+    assert (done.returncode, done.stdout.partition(":")[0]) == (1, "missing_page")
+    with pytest.raises(InputError, match="absent: no such folder"):
+        findings(Snapshot.open(index), site / "absent")
 
 
 def test_what_would_hurt_search(built):

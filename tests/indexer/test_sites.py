@@ -1,29 +1,34 @@
+"""Anchors and routes that follow from a generator's defaults."""
+
 import json
 
 import pytest
-
-from indexer.markup.sections import split_sections
-from indexer.readers.markdown import section_ids
 
 PAGE = "# Title\n\nSome text.\n"
 
 
 @pytest.mark.parametrize(
-    ("style", "expected"),
+    ("site", "expected"),
     [
         ("github", ["lété-à-nîmes", "twice", "twice-1", "令牌", "2-use-dry_run", "named-own"]),
         ("docusaurus", ["lété-à-nîmes", "twice", "twice-1", "令牌", "2-use-dry_run", "own"]),
         ("vitepress", ["l-ete-a-nimes", "twice", "twice-1", "令牌", "_2-use-dry-run", "own"]),
         ("mintlify", ["l’été-à-nîmes", "twice", "twice-2", "令牌", "2-use-dry_run", "own"]),
-        ("python-markdown", ["lete-a-nimes", "twice", "twice_1", "_1", "2-use-dry_run", "own"]),
-        ("hugo-github", ["lété-à-nîmes", "twice", "twice-1", "令牌", "2-use-dry_run", "own"]),
-        ("hugo-blackfriday", ["l-été-à-nîmes", "twice", "twice-1", "令牌", "2-use-dry-run", "own"]),
+        ("mkdocs", ["lete-a-nimes", "twice", "twice_1", "_1", "2-use-dry_run", "own"]),
+        ("hugo", ["lété-à-nîmes", "twice", "twice-1", "令牌", "2-use-dry_run", "own"]),
+        ("starlight", ["lété-à-nîmes", "twice", "twice-1", "令牌", "2-use-dry_run", "own"]),
     ],
 )
-def test_heading_ids(style, expected):
+def test_heading_ids(read, site, expected):
     headings = ["L'été à Nîmes", "Twice", "Twice", "令牌", "2. Use `dry_run`", "Named {#own}"]
-    sections = split_sections("\n".join(f"## {each}" for each in headings))
-    assert section_ids(sections, style)[1:] == expected
+    links = read({"a.md": "".join(f"## {each}\n\nText.\n\n" for each in headings)}, site=site).links
+    assert [each.partition("#")[2] for each in links] == expected
+
+
+@pytest.mark.parametrize("site", ["nextra", "fumadocs"])
+def test_an_id_in_square_brackets_is_no_part_of_the_title(read, site):
+    entry = read({"a.mdx": f"{PAGE}\n## Loading [#load]\n\nText."}, site=site).entries[-1]
+    assert (entry.name, entry.url.partition("#")[2]) == ("Loading", "load")
 
 
 @pytest.mark.parametrize(
@@ -44,26 +49,35 @@ def test_heading_ids(style, expected):
         ("hugo", "fr/guide/start.md", "slug: debut", "fr/guide/debut/"),
         ("hugo", "guide/start.md", "url: /elsewhere/", "elsewhere/"),
         ("mintlify", "guide/start.mdx", "", "guide/start"),
+        ("starlight", "My Guide/v1.2.md", "", "my-guide/v12/"),
+        ("starlight", "guide/start.md", "slug: begin", "begin/"),
+        ("nextra", "guide/index.mdx", "", "guide"),
+        ("fumadocs", "(group)/start.mdx", "", "start"),
         ("mkdocs", "start.md", "canonical: https://other.example/a", "https://other.example/a"),
     ],
 )
-def test_routes(built, site, path, front, link):
-    assert built({path: f"---\n{front}\n---\n{PAGE}"}, site=site).links == [link]
+def test_routes(read, site, path, front, link):
+    assert read({path: f"---\n{front}\n---\n{PAGE}"}, site=site).links == [link]
 
 
 @pytest.mark.parametrize(
     ("config", "settings", "path", "link"),
     [
         ("mkdocs.yml", "use_directory_urls: false", "docs/a.md", "a.html"),
-        ("docusaurus.config.js", "routeBasePath: 'manual',", "docs/a.md", "manual/a"),
-        (".vitepress/config.ts", "srcDir: 'src',\ncleanUrls: true", "src/a.md", "a"),
-        ("hugo.toml", "", "content/en/a.md", "a/"),
+        (
+            "docusaurus.config.js",
+            "export default {presets: [['classic', {docs: {routeBasePath: 'manual'}}]]}",
+            "docs/a.md",
+            "manual/a",
+        ),
+        (".vitepress/config.ts", "export default {srcDir: 'src', cleanUrls: true}", "src/a.md", "a"),
+        ("hugo.toml", "", "content/a.md", "a/"),
         ("docs.json", '{"navigation": {}}', "a.mdx", "a"),
         ("docs.json", '{"unrelated": 1}', "a.md", "a.md"),
     ],
 )
-def test_the_site_follows_from_its_config(built, config, settings, path, link):
-    assert built({config: settings, path: PAGE}).links == [link]
+def test_the_site_follows_from_its_config(read, config, settings, path, link):
+    assert read({config: settings, path: PAGE}).links == [link]
 
 
 @pytest.mark.parametrize(
@@ -76,8 +90,8 @@ def test_the_site_follows_from_its_config(built, config, settings, path, link):
         ("Canonical page: https://other.example/a\n\n## Part", "github", "https://other.example/a#part"),
     ],
 )
-def test_section_links(built, markdown, site, link):
-    assert built({"a.md": f"{PAGE}\n{markdown}\n\nMore text."}, site=site).links[-1] == link
+def test_section_links(read, markdown, site, link):
+    assert read({"a.md": f"{PAGE}\n{markdown}\n\nMore text."}, site=site).links[-1] == link
 
 
 def test_without_a_base_url_a_link_is_the_path(built):
