@@ -193,9 +193,8 @@ class _Tree:
 def _product_at(url: str, *, has_path: bool) -> str:
     """What tells unnamed products apart: their address, without its languages and versions."""
     host, *folders = url.rpartition("://")[2].split("/")
-    first, _, domain = host.partition(".")
-    names = [first, domain] if "." in domain else [host]
-    names += folders if has_path else []
+    *subdomains, name, ending = f".{host}".split(".")
+    names = [*subdomains, f"{name}.{ending}" * bool(host), *folders * has_path]
     return "/".join(
         each for each in names if each and not _EDITION.fullmatch(each) and not folder_language(each)
     )

@@ -78,9 +78,9 @@ def test_links_are_held_against_the_built_site(built, tmp_path, changes, expecte
 
 def test_the_command_takes_the_built_site(built, tmp_path):
     index = built({"b.md": TARGET}, site="mkdocs").index
-    site = write_files(tmp_path / "site", {"index.html": ""})
+    site = write_files(tmp_path / "site", {"b/index.html": ""})
     done = run("indexer", "check", "--index", index, "--site-root", site)
-    assert (done.returncode, done.stdout.partition(":")[0]) == (1, "missing_page")
+    assert (done.returncode, done.stdout.partition(":")[0]) == (1, "missing_anchor")
     with pytest.raises(InputError, match="absent: no such folder"):
         findings(Snapshot.open(index), site / "absent")
 

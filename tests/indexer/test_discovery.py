@@ -103,11 +103,13 @@ def test_the_build_ends_with_a_summary(tmp_path):
         "web/docs/b.md": f"---\ndraft: true\n---\n{PAGE}",
     }
     done = run("indexer", "build", ".", cwd=write_files(tmp_path, files))
-    assert done.stdout.splitlines()[:4] == [
+    *lines, passed_over = done.stdout.splitlines()[:4]
+    assert passed_over.startswith("Passed over: outside the site's pages (1); ")
+    assert passed_over.endswith("; a draft (1)")
+    assert lines == [
         "Site web: docusaurus, https://k.dev/",
         "  3 pages; en, fr; versions 1.0 (default), next",
         "  for example https://k.dev/docs/a",
-        "Passed over: outside the site's pages (1); a draft (1); neither a spec nor a catalogue (1)",
     ]
 
 

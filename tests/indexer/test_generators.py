@@ -171,7 +171,7 @@ def test_the_address_is_the_configs(read, files, path, link):
         (mintlify({"pages": ["a"]}, seo={"indexing": "all"}), {"a.mdx": "a", "c.mdx": "c"}),
         (
             {
-                "docs/conf.py": "extensions = ['myst_parser']\nexclude_patterns = ['**.inc.md']\nexclude_patterns += ['old']",
+                "docs/conf.py": "project = 'K'\nexclude_patterns = ['**.inc.md']\nexclude_patterns += ['old']",
                 ".readthedocs.yaml": "sphinx: {builder: dirhtml}",
             },
             {"docs/guide/a.md": "guide/a/", "docs/guide/b.inc.md": None, "docs/old/c.md": None},
@@ -193,9 +193,7 @@ def test_the_address_is_the_configs(read, files, path, link):
             {"content/a.mdx": "docs/a", "app/(site)/about/page.mdx": "about", "app/about/part.mdx": None},
         ),
         (
-            {
-                "next.config.js": "module.exports = require('nextra')({})({i18n: {locales: ['en', 'fr'], defaultLocale: 'en'}})"
-            },
+            {"next.config.js": "module.exports = require('nextra')({})({i18n: {locales: ['en', 'fr']}})"},
             {"pages/a.en.mdx": "a", "pages/a.fr.mdx": "fr/a", "pages/_app.mdx": None},
         ),
         (
@@ -212,7 +210,8 @@ def test_the_address_is_the_configs(read, files, path, link):
                 + "defineDocs({dir: 'content'}); defineDocs({dir: 'content/news'})",
                 "loaders/source.ts": """import { loader } from 'fumadocs-core/source'
                   const names = {en: 'English', fr: 'Français'}
-                  const i18n = {defaultLanguage: 'en', languages: Object.keys(names), hideLocale: 'default-locale'}
+                  const i18n = {defaultLanguage: 'en', languages: Object.keys(names),
+                                hideLocale: 'default-locale'}
                   loader({baseUrl: '/blog/news'}); loader({baseUrl: '/', i18n})""",
             },
             {"content/a.mdx": "a", "content/a.fr.mdx": "fr/a", "content/news/b.mdx": "blog/news/b"},

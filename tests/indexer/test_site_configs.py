@@ -10,15 +10,13 @@ CONFIG = ".vitepress/config.ts"
     "files",
     [
         {CONFIG: "// base: '/old/'\nexport default {/* base: '/older/', */ base: '/k/'}"},
-        {
-            CONFIG: "const name = 'k'\nconst config = {base: `/${name}/`} satisfies Config\nexport default config"
-        },
+        {CONFIG: "const name = 'k', all = {base: `/${name}/`} satisfies Config\nexport default all"},
         {CONFIG: "module.exports = async () => { return withMermaid(defineConfig({'base': '/' + 'k/'})) }"},
         {CONFIG: "export default {base: process.env.NODE_ENV === 'production' ? '/k/' : '/'}"},
         {CONFIG: "\ufeffexport default {\r\n  base: '/k/',\r\n  broken: (,\r\n}"},
         {
             CONFIG: "import { shared } from './shared.js'\nexport default {...shared}",
-            ".vitepress/shared.ts": "import meta from '../meta.json'\nexport const shared = {base: meta.path}",
+            ".vitepress/shared.ts": "import m from '../meta.json'\nexport const shared = {base: m.path}",
             "meta.json": '{"path": "/k/"}',
         },
     ],

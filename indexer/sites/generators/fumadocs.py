@@ -93,7 +93,7 @@ def _mounts(definers: list[Script], loaders: list[Setting], project: Project) ->
     routes = list(dict.fromkeys(as_folder(each["baseUrl"].text("docs")) for each in loaders)) or ["docs/"]
     folders = list(by_folder) or ["content/docs"]
     served = {
-        folder: route for folder in folders for route in routes if route and as_folder(folder).endswith(route)
+        folder: route for folder in folders for route in routes if Path(route).name == Path(folder).name
     }
     left = [each for each in routes if each not in served.values()]
     served |= dict(zip([each for each in folders if each not in served], left, strict=False))
