@@ -24,6 +24,8 @@ from search.index.snapshot import Snapshot
 
 _MAIN = (".theme-doc-markdown", "[role=main]", "main article", "main", "body")
 _NOT_CONTENT = "script, style, svg, nav, .headerlink, .hash-link, .linenos"
+# Sphinx fills these with the headings and the objects of other pages, whose entries have them.
+_CONTENTS = ".toctree-wrapper"
 _BLOCKS = "p, div, li, dt, dd, td, th, pre, br, label, summary, sup, sub, h1, h2, h3, h4, h5, h6"
 _WORD = re.compile(r"[^\W_]+")
 
@@ -32,23 +34,26 @@ _WORD = re.compile(r"[^\W_]+")
 class BuiltPage:
     ids: set[str]
     words: Counter[str]
+    # Those of them that are in a generated table of contents.
+    listed: Counter[str]
 
     @classmethod
     def read(cls, path: Path) -> "BuiltPage":
-        document = LexborHTMLParser(path.read_bytes(), encoding=True)
+        html = LexborHTMLParser(path.read_bytes(), encoding=True)
         ids = {
             name
-            for node in document.css("[id], a[name]")
+            for node in html.css("[id], a[name]")
             for name in (node.id, node.attributes.get("name"))
             if name
         }
-        main = next(filter(None, map(document.css_first, _MAIN)))
+        main = next(filter(None, map(html.css_first, _MAIN)))
         for node in main.css(_NOT_CONTENT):
             node.decompose(recursive=False)
         for node in main.css(_BLOCKS):
             node.insert_before(" ")
             node.insert_after(" ")
-        return cls(ids, _words(main.text()))
+        listed = " ".join(node.text() for node in main.css(_CONTENTS))
+        return cls(ids, _words(main.text()), _words(listed))
 
 
 @dataclass
@@ -58,16 +63,19 @@ class Comparison:
     words: int = 0
     # For each built page that an entry links to, its words that no entry of that page has.
     missing_words: dict[str, Counter[str]] = field(default_factory=dict)
+    # The words of generated tables of contents that their own page's entries lack. Not in `words`.
+    listed_words: int = 0
     # Built pages that no entry links to, such as a search page, with their number of words.
     other_pages: dict[str, int] = field(default_factory=dict)
 
     @property
     def share_of_links(self) -> float:
-        return 1 - len(self.broken_links) / max(self.links, 1)
+        return (self.links - len(self.broken_links)) / max(self.links, 1)
 
     @property
     def share_of_words(self) -> float:
-        return 1 - sum(each.total() for each in self.missing_words.values()) / max(self.words, 1)
+        missing = sum(each.total() for each in self.missing_words.values())
+        return (self.words - missing) / max(self.words, 1)
 
 
 def compare(entries: list[Entry], built: Path) -> Comparison:
@@ -84,8 +92,11 @@ def compare(entries: list[Entry], built: Path) -> Comparison:
             continue
         page = BuiltPage.read(path)
         result.broken_links += [url for url in urls if unquote(urlsplit(url).fragment) not in {"", *page.ids}]
-        result.words += page.words.total()
-        result.missing_words[str(path.relative_to(built))] = page.words - _entry_words(own)
+        missing = page.words - _entry_words(own)
+        listed = missing & page.listed
+        result.listed_words += listed.total()
+        result.words += page.words.total() - listed.total()
+        result.missing_words[str(path.relative_to(built))] = missing - listed
     for path in sorted(set(built.rglob("*.html")) - set(by_file)):
         result.other_pages[str(path.relative_to(built))] = BuiltPage.read(path).words.total()
     return result
@@ -124,6 +135,9 @@ def main(
         print(f"  {url.removeprefix(BASE_URL)}")
     pages = len(result.missing_words)
     print(f"{result.share_of_words:.2%} of {result.words:,} words on {pages:,} pages are in entries")
+    if result.listed_words:
+        share = result.share_of_words * result.words / (result.words + result.listed_words)
+        print(f"  {share:.2%} with the {result.listed_words:,} that only a generated table of contents has")
     for name, missing in sorted(result.missing_words.items(), key=lambda each: -each[1].total())[:worst]:
         print(f"  {name} lacks {missing.total():,}: {' '.join(word for word, _ in missing.most_common(12))}")
     others = Counter(result.other_pages)

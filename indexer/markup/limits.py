@@ -1,6 +1,9 @@
 """The limits on one page, which docs/sources.md states."""
 
+MAX_CHARACTERS = 16_000_000
+MAX_LINES = 500_000
 MAX_SECTIONS = 50_000
+MAX_PIECES = 500_000
 MAX_NODE_DEPTH = 120
 MAX_ELEMENT_DEPTH = 200
 MAX_ELEMENTS = 1_000_000
@@ -24,3 +27,11 @@ class TooDeepError(LimitError):
 class TooManyError(LimitError):
     def __init__(self, things: str, limit: int) -> None:
         super().__init__(f"more {things} than the limit of {limit:,}", "Divide it into several files.")
+
+
+def check_length(text: str, most_lines: int = MAX_LINES) -> None:
+    """Before parsing, which takes far more memory than the text."""
+    if len(text) > MAX_CHARACTERS:
+        raise TooManyError("characters", MAX_CHARACTERS)
+    if text.count("\n") > most_lines:
+        raise TooManyError("lines", most_lines)

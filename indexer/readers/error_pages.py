@@ -93,10 +93,10 @@ def _file_code(path: PurePosixPath, sections: list[Section], page_title: str) ->
     if path.stem.lower() in ("index", "_index", "readme"):
         path = path.parent
     name = path.name.partition(".")[0]
-    spelled = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", page_title, re.IGNORECASE)
     states_it = "_" in name and name == page_title
     if not (_FILE_CODE.fullmatch(name) or states_it) or any(each.api_object for each in sections):
         return None
+    spelled = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", page_title, re.IGNORECASE)
     rest = page_title[spelled.end() :] if spelled else page_title
     lead = page_title[: spelled.start()] if spelled else ""
     tables = (

@@ -7,6 +7,7 @@ from itertools import pairwise
 from urllib.parse import urljoin
 
 from indexer.markup.front_matter import split_front_matter
+from indexer.markup.limits import TooManyError
 from indexer.markup.markdown.document import parse_markdown
 from indexer.markup.markdown.tags import attributes
 from indexer.readers.page import Page, page_entries
@@ -14,6 +15,7 @@ from indexer.sites.links import page_link, web_address
 from indexer.source_file import SourceFile
 from search.index.model import Entry
 
+MAX_PAGES = 50_000
 _URL = r"(?P<url>(?:https?:/)?/[^\s<>()]*+)"
 _SOURCE = rf"(?:<!-- *|> *)?\**(?i:(?:source|page|canonical)(?: url)?|url)\**:\** *<?{_URL}>?(?: *-->)? *$"
 _FIELDS = r"(?:\n[A-Za-z][\w -]{0,30}: .*+){0,10}"
@@ -32,7 +34,8 @@ _SEPARATORS = _patterns(
 )
 # A sample may well show these, so they count only outside code.
 _SEPARATORS_IN_PROSE = _patterns(
-    rf"^(?:{_RULE}|<!--|(?:{_RULE}\n|#{{1,2}} )?(?=(?i:file): )) *{_PATH} *(?:{_RULE}|-->)? *$(?:\n{_RULE}$)?",
+    rf"^(?:{_RULE}|<!--|(?:{_RULE}\n|#{{1,2}} )?(?=(?i:file): )) *{_PATH} *"
+    rf"(?:{_RULE}|-->)? *$(?:\n{_RULE}$)?",
     r"^(?=---\n(?:[\w-]++:.*+\n|[ -] .*+\n){0,40}?(?:title|url|source|source_url):.*+\n(?:.++\n){0,40}?---$)",
     rf"^# ++\[?(?P<heading>[^\[\]\n]{{1,300}}?)(?:\]| )\({_URL}\) *$",
 )
@@ -74,6 +77,8 @@ def _address(file: SourceFile, front: dict[str, object]) -> str:
 def _pages(text: str) -> Iterator[tuple[dict[str, str], str, int]]:
     """What the separator states, the Markdown and its first line. What precedes the first page is one too."""
     separators = _separators(text)
+    if len(separators) > MAX_PAGES:
+        raise TooManyError("pages", MAX_PAGES)
     line, counted = 1, 0
     for separator, following in pairwise([None, *separators, None]):
         start = separator.end() if separator else 0

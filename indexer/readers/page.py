@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from indexer.markup.limits import MAX_PIECES, TooManyError
 from indexer.markup.nodes import walk
 from indexer.markup.outline import Section, divide
 from indexer.markup.rendering import Renderer, node_pieces
@@ -55,6 +56,7 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     language = page.language or language_code(page.setting("lang", "language", "locale"))
     entries: list[Entry] = []
     trail: list[Section] = []
+    piece_count = 0
     for section, code in error_sections(file, sections, page_title):
         trail = [each for each in trail if _encloses(each, section)]
         # An object with no anchor of its own is reached through its section.
@@ -75,6 +77,8 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
             entry.route = section_route(entry.name, section.nodes, page.front if section is top else None)
         listed = [] if code else table_errors(file, section, entry)
         _fill(file, entry, section, own_anchor)
+        if (piece_count := piece_count + len(entry.pieces)) > MAX_PIECES:
+            raise TooManyError("sentences, items and rows", MAX_PIECES)
         if section.level or entry.pieces or entry.anchors or entry.route or code:
             entries.append(code.applied_to(entry) if code else entry)
         entries += listed

@@ -5,6 +5,7 @@ from itertools import groupby
 from textwrap import dedent
 
 from indexer import pieces
+from indexer.markup.limits import check_length
 from indexer.markup.nodes import inline_text
 from indexer.markup.tree import Code, Heading, ItemList, Node, Paragraph
 from indexer.readers.llms_full import read_llms_full
@@ -31,6 +32,7 @@ def read_text(file: SourceFile) -> list[Entry]:
         raise PassedOver("a list of links, not a page")
     if _NOT_DOCUMENTATION.match(name) and not file.required:
         raise PassedOver("not documentation")
+    check_length(file.text)
     return page_entries(file, Page(page_link(file), _nodes(file.text)))
 
 

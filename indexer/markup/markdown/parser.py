@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.ruler import Ruler
 
-from indexer.markup.limits import TooDeepError
+from indexer.markup.limits import TooDeepError, TooManyError
 from indexer.markup.markdown.blocks import blocks_plugin
 from indexer.markup.markdown.containers import containers_plugin
 from indexer.markup.markdown.elements import elements_plugin
@@ -16,7 +16,7 @@ from indexer.markup.markdown.includes import includes_plugin
 from indexer.markup.markdown.mdx import mdx_plugin
 from indexer.markup.markdown.mkdocstrings import mkdocstrings_plugin
 from indexer.markup.markdown.rules import FIRST_CHARACTERS, INTERRUPTS, BlockRule
-from indexer.markup.markdown.state import MAX_LEVEL, MAX_NESTING, State
+from indexer.markup.markdown.state import MAX_BLOCKS, MAX_LEVEL, MAX_NESTING, State
 from indexer.markup.markdown.templates import templates_plugin
 
 # Where two read the same line, the earlier one has it.
@@ -77,6 +77,8 @@ def _reader(table: dict[str, list[RuleFuncBlockType]]) -> BlockRule:
     def read_block(state: State, line: int, end: int, _silent: bool) -> bool:
         if state.level > MAX_LEVEL:
             raise TooDeepError(MAX_NESTING)
+        if len(state.tokens) > MAX_BLOCKS:
+            raise TooManyError("blocks", MAX_BLOCKS)
         state.margin = min(state.margin, state.sCount[line])
         if state.is_code_block(line):
             return _indented_code(state, line, end)

@@ -13,10 +13,13 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from indexer.markup.limits import check_length
 from indexer.markup.markdown.tags import Tag, closing_keys, tag_at
 from indexer.source_file import SourceFile
 
 MAX_NESTING = 40
+# The start and the end of each list, item and quotation count too.
+MAX_BLOCKS = 1_000_000
 # A list and its item are a level each.
 MAX_LEVEL = 2 * MAX_NESTING
 _MOST_LINES_OF_A_TAG = 30
@@ -68,6 +71,7 @@ class Context:
 
 class State(StateBlock):
     def __init__(self, text: str, context: Context, tokens: list[Token], level: int = 0) -> None:
+        check_length(text)
         if "\r" in text or "\0" in text:
             text = re.sub(r"\r\n?", "\n", text).replace("\0", "\ufffd")
         self.verbatim = text = text if text.endswith("\n") else f"{text}\n"

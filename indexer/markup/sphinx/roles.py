@@ -60,6 +60,8 @@ def role(name: str, written: str, scope: Scope, *, has_escapes: bool = True) -> 
         return [Link(title or target, reference_to(*dict.fromkeys(anchors)))]
     if kind in _NAMED_IN_STANDARD_DOMAIN:
         return _named(kind, title, target, scope)
+    if kind == "keyword" and scope.project.label(target, scope.file.relative):
+        return label_link(code_span(title or target), target, scope)
     if kind in _CODE or domain == "http":
         return [code_span(title or target.lstrip("!~"))]
     return [title or _caption(kind, target, scope)]

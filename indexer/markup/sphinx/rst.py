@@ -1,6 +1,7 @@
 """reStructuredText as the document tree."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ from indexer.markup.tree import (
 )
 from indexer.source_file import SourceFile
 
+_CODE_SPAN = re.compile("`[^`]+`")
 _EMPHASIS = {"emphasis": "*", "strong": "**"}
 
 
@@ -155,7 +157,8 @@ class RstReader:
             options = split_options(lines)[1]
         rest = lines[len(head) :]
         blank = sum(1 for _ in takewhile(lambda line: not line.strip(), rest))
-        written, body = "\n".join(head[:1] + argument).strip("\n"), "\n".join(rest[blank:]).rstrip()
+        written = textwrap.dedent("\n".join(head[:1] + argument)).strip("\n")
+        body = "\n".join(rest[blank:]).rstrip()
         return Directive(
             node["name"], written, options, body, node["line"], node["line"] + len(head) + blank, self
         )
@@ -230,7 +233,8 @@ class RstReader:
                     content += roles.role(node["name"], written, self.scope)
                 case nodes.literal():
                     content.append(code_span(text))
-                case nodes.emphasis() | nodes.strong():
+                # Around `*args`, more stars would make it `**args`.
+                case nodes.emphasis() | nodes.strong() if "*" not in text:
                     content.append(f"{_EMPHASIS[node.tagname]}{text}{_EMPHASIS[node.tagname]}")
                 case nodes.reference():
                     content += self._reference(node)
@@ -243,7 +247,7 @@ class RstReader:
                     content.append(self._footnote_mark(node, node.get("refname", "")))
                 case _:
                     content.append(text)
-        return content
+        return _with_code_joined(content)
 
     def _reference(self, node: nodes.Element) -> Inline:
         content = self._inline(node.children)
@@ -279,6 +283,22 @@ class RstReader:
             self._unnamed_footnotes[node.tagname] += 1
             name = f"#{self._unnamed_footnotes[node.tagname]}"
         return f"[{self._footnotes.setdefault(name, len(self._footnotes) + 1)}]"
+
+
+def _with_code_joined(content: Inline) -> Inline:
+    """Two code spans with only an escaped space between them would read as a pair of backticks."""
+    joined: Inline = []
+    for part in content:
+        if joined and _is_code(part) and _is_code(last := joined[-1]):
+            text = inline_text([last])[:-1] + inline_text([part])[1:]
+            joined[-1] = Link(text, last.target) if isinstance(last, Link) else text
+        elif part:
+            joined.append(part)
+    return joined
+
+
+def _is_code(part: str | Link | Anchor) -> bool:
+    return _CODE_SPAN.fullmatch(inline_text([part])) is not None
 
 
 def _elements(node: nodes.Element) -> list[nodes.Element]:

@@ -10,7 +10,7 @@ from typing import Any
 from docutils import frontend, nodes, statemachine, utils
 from docutils.parsers.rst import Parser, states
 
-from indexer.markup.limits import LimitError, TooDeepError
+from indexer.markup.limits import TooDeepError, check_length
 from indexer.markup.sphinx.scope import MAX_NESTING
 
 MAX_LINES = 100_000
@@ -104,9 +104,8 @@ class RstParser:
         self._inliner = _Inliner()
 
     def blocks(self, text: str, line: int) -> nodes.document:
+        check_length(text, MAX_LINES)
         lines = statemachine.string2lines(text, convert_whitespace=True)
-        if len(lines) > MAX_LINES:
-            raise LimitError(f"longer than the limit of {MAX_LINES:,} lines", "Split the page.")
         document = utils.new_document("", _settings())
         try:
             self._machine.run(lines, document, line - 1, inliner=self._inliner)
