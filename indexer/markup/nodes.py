@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from indexer.markup.tree import (
     Admonition,
@@ -44,9 +45,20 @@ def inlines(node: Node) -> list[Inline]:
 
 
 def inline_text(content: Inline) -> str:
+    texts = [
+        part if isinstance(part, str) else part.text if isinstance(part, Link) else "" for part in content
+    ]
+    if "``" not in (text := "".join(texts)):
+        return text
+    # Two code spans that touch would read as one, with backticks inside it.
     return "".join(
-        [part if isinstance(part, str) else part.text if isinstance(part, Link) else "" for part in content]
+        f" {each}" if _is_code_span(before) and _is_code_span(each) else each
+        for before, each in pairwise(["", *filter(None, texts)])
     )
+
+
+def _is_code_span(text: str) -> bool:
+    return len(text) > 2 and text[0] == text[-1] == "`"
 
 
 def code_span(text: str) -> str:

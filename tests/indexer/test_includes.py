@@ -93,3 +93,9 @@ def test_a_page_that_is_only_quoted_stays_a_page(built):
     result = built({"a.md": "# Boats\n\n<!--@include: ./b.md#tip-->\n", "b.md": other})
     assert result.lines("Boats") == ["Keep them dry."]
     assert result.lines("Oars") == ["Take two.", "Keep them dry."]
+
+
+def test_a_sample_whose_file_is_missing_is_left_out(built):
+    result = built({"a.md": "# Boats\n\nRow.\n\n```rust\n{{#include ../row.rs}}\n```"})
+    assert result.lines() == ["Row."]
+    assert result.warnings == ["a.md:5: the included file ../row.rs is not inside the source; left out."]

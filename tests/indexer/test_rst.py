@@ -25,7 +25,7 @@ def page(text, title="Boats"):
         (":func:`~sea.row`, :class:`hull <sea.Hull>`, :meth:`!Oar.dip`", ["`row()`, `hull`, `Oar.dip()`"]),
         (":pep:`8`, :menuselection:`&File --> Open`, :odd:`words <to>`", ["PEP 8, File ‣ Open, words"]),
         ("|boat| |release|\n\n.. |boat| replace:: a *skiff*", ["a *skiff* 2.1"]),
-        (r"Give *\*args* to :attr:`a`\ ``[0]``.", ["Give *args to `a[0]`."]),
+        (r"Give *\*args* to :attr:`a`\ ``[0]``.", ["Give *args to `a` `[0]`."]),
         ("Run::\n\n   row  --fast", ["Run:", "```", "row  --fast\n"]),
         (".. code-block:: go\n   :caption: a.go\n   :linenos:\n\n   x := 1", ["a.go:", "```go", "x := 1\n"]),
         (">>> row()  # doctest: +SKIP\n1", ["```pycon", ">>> row()\n1\n"]),
@@ -192,6 +192,13 @@ def test_what_cannot_be_read_is_a_warning_that_names_the_file(built, text, messa
     (warning,) = built({**SITE, "a.rst": page("Text.\n") + text, "b.rst": page("Text.")}).warnings
     assert warning.startswith("a.rst")
     assert message in warning
+
+
+def test_a_long_page_keeps_its_outline_and_its_line_numbers(built):
+    sections = "".join(f"Part {n}\n--------\n\n" + "word\n" * 95 + "\n\n" for n in range(50))
+    result = built({"a.rst": page(f"{sections}.. include:: absent.rst")})
+    assert [each.title for each in result.entries[1:]] == [f"Boats › Part {n}" for n in range(50)]
+    assert result.warnings[0].startswith("a.rst:5004: ")
 
 
 CODE_LINES = (".. note::", "::", "=====", "* a", "|a|", ":ref:`a`", "   a  b", "", "\\*", ".. _a:", ">>> a")

@@ -75,15 +75,17 @@ def include(state: State, wanted: Include, line: int) -> None:
 
 
 def included_sample(state: State, code: str, line: int) -> str:
-    """MkDocs and mdBook include inside a fence too. A line whose file is not there stays as it is."""
+    """MkDocs and mdBook include inside a fence too."""
     if "8<" not in code and "{!" not in code and "#include " not in code and "_include " not in code:
         return code
 
     def replacement(match: re.Match[str]) -> str:
         wanted = include_in(match[2].rstrip())
         is_run = match[2].startswith("{{") or state.context.has_mkdocs_syntax
-        found = includer(state).read(wanted, line) if wanted and is_run else None
-        return "\n".join(match[1] + each for each in found[1].rstrip().split("\n")) if found else match[0]
+        if not (wanted and is_run and state.context.file):
+            return match[0]
+        found = includer(state).read(wanted, line)
+        return "\n".join(match[1] + each for each in found[1].rstrip().split("\n")) if found else ""
 
     return _IN_SAMPLE.sub(replacement, code)
 

@@ -32,7 +32,6 @@ from indexer.markup.tree import (
 )
 from indexer.source_file import SourceFile
 
-_CODE_SPAN = re.compile("`[^`]+`")
 _EMPHASIS = {"emphasis": "*", "strong": "**"}
 
 
@@ -247,7 +246,7 @@ class RstReader:
                     content.append(self._footnote_mark(node, node.get("refname", "")))
                 case _:
                     content.append(text)
-        return _with_code_joined(content)
+        return content
 
     def _reference(self, node: nodes.Element) -> Inline:
         content = self._inline(node.children)
@@ -283,22 +282,6 @@ class RstReader:
             self._unnamed_footnotes[node.tagname] += 1
             name = f"#{self._unnamed_footnotes[node.tagname]}"
         return f"[{self._footnotes.setdefault(name, len(self._footnotes) + 1)}]"
-
-
-def _with_code_joined(content: Inline) -> Inline:
-    """Two code spans with only an escaped space between them would read as a pair of backticks."""
-    joined: Inline = []
-    for part in content:
-        if joined and _is_code(part) and _is_code(last := joined[-1]):
-            text = inline_text([last])[:-1] + inline_text([part])[1:]
-            joined[-1] = Link(text, last.target) if isinstance(last, Link) else text
-        elif part:
-            joined.append(part)
-    return joined
-
-
-def _is_code(part: str | Link | Anchor) -> bool:
-    return _CODE_SPAN.fullmatch(inline_text([part])) is not None
 
 
 def _elements(node: nodes.Element) -> list[nodes.Element]:

@@ -5,6 +5,7 @@ It runs no directive, so it opens no file and no address, and its global registr
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from docutils import frontend, nodes, statemachine, utils
@@ -14,6 +15,7 @@ from indexer.markup.limits import TooDeepError, check_length
 from indexer.markup.sphinx.scope import MAX_NESTING
 
 MAX_LINES = 100_000
+_LINES_A_PART = 2000
 # Docutils takes quadratic time over the markup of one paragraph, so a long one is read in parts.
 _PART_OF_TEXT = re.compile(r".{1,4000}\Z|.{1,4000}\n|.{1,4000} |.{4000}", re.DOTALL)
 _DIRECTIVE = re.compile(r"\.\. +(?:\|(?P<defines>[^|]+)\| +)?(?P<name>\w[\w.+:-]*?) ?::(?: +|$)")
@@ -98,6 +100,21 @@ def _settings() -> Any:
     return settings
 
 
+def _starts_of_parts(lines: list[str]) -> list[int]:
+    """Docutils copies the rest of its input for each list, so a very long page is read in parts.
+
+    A part starts at a directive or an underlined title if it can, since no list or table runs across those.
+    """
+    starts = [0]
+    for at in range(_LINES_A_PART, len(lines) - 1):
+        length = at - starts[-1]
+        if length >= _LINES_A_PART and not lines[at - 1] and lines[at][:1].strip():
+            is_boundary = lines[at].startswith(".. ") or re.fullmatch(r"([^\w\s])\1{3,}", lines[at + 1])
+            if is_boundary or length >= 2 * _LINES_A_PART:
+                starts.append(at)
+    return starts
+
+
 class RstParser:
     def __init__(self) -> None:
         self._machine: Any = states.RSTStateMachine(list(_STATES.values()), "Body")
@@ -108,7 +125,8 @@ class RstParser:
         lines = statemachine.string2lines(text, convert_whitespace=True)
         document = utils.new_document("", _settings())
         try:
-            self._machine.run(lines, document, line - 1, inliner=self._inliner)
+            for start, end in pairwise([*_starts_of_parts(lines), len(lines)]):
+                self._machine.run(lines[start:end], document, line - 1 + start, inliner=self._inliner)
         except RecursionError:
             raise TooDeepError(MAX_NESTING) from None
         return document
