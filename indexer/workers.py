@@ -21,6 +21,8 @@ from search.errors import DocBudgetError
 _BYTES_A_WORKER = 1_000_000
 _MOST_WORKERS = 8
 _CHUNKS_A_WORKER = 32
+# Parsing makes millions of short-lived objects, and hardly any cycles.
+_OBJECTS_A_COLLECTION = 100_000
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -34,6 +36,8 @@ class Workers(ExitStack):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._count = min(cores, _MOST_WORKERS, len(files), sum(map(_size, files)) // _BYTES_A_WORKER)
         self._pool = None
+        self.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         if self._count > 1:
             # Spawn works on every platform, and is safe beside the progress bar's thread.
             self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
@@ -71,8 +75,7 @@ def _size(file: SourceFile) -> int:
 
 
 def _start_worker() -> None:
-    # Parsing makes millions of short-lived objects, and hardly any cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     _end_with_parent()
 
 

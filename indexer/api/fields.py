@@ -41,6 +41,7 @@ class Fields:
         self._first_owners: dict[int, str] = {}
         self._listings: dict[tuple[object, ...], tuple[int, Field]] = {}
         self._keys: dict[tuple[Shape, Direction], list[str]] = {}
+        self._rules: dict[Shape, dict[str, Any]] = {}
         self._types: dict[tuple[Shape, int], tuple[Type, ...]] = {}
 
     def listed(
@@ -137,7 +138,9 @@ class Fields:
         return tuple(sorted(dict.fromkeys(found), key=lambda each: each.name == "null"))[:MOST_CHOICES]
 
     def _field(self, name: str, shape: Shape, required: bool) -> Field:
-        found = Field(as_text(name)[:200], self.types(shape), is_required=required, rules=_rules(shape))
+        if shape not in self._rules:
+            self._rules[shape] = _rules(shape)
+        found = Field(as_text(name)[:200], self.types(shape), is_required=required, rules=self._rules[shape])
         found.description = self.text(shape.keywords.get("description"))
         # Its own enum narrows that of its variants.
         held = [shape] if shape.choices else [each.shape for each in shape.leaves] or [shape]
@@ -166,6 +169,8 @@ class Fields:
     ) -> None:
         """`binding` holds while everything from the top down to here is required."""
         shape, owner.step = holder(shape)
+        if not shape.properties and not shape.leaves:
+            return
         # A named schema has an entry of its own, so below the top only what a call needs is repeated.
         only_required = level >= listing.levels or bool(level and is_named(shape))
         binding = binding and listing.hidden == "readOnly" and level < REQUIRED_LEVELS

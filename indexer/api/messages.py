@@ -78,7 +78,9 @@ class Messages:
         body_shape = self._body(body, consumed, operation.route, card) if body.fields else None
         if not card.body and any(each.place == "formData" for each in card.parameters):
             card.body = Body(Field("body"), consumed or ["application/x-www-form-urlencoded"])
-        operation.input_schema, operation.example = arguments(card, shapes, body_shape)
+        operation.input_schema, example = arguments(card, shapes, body_shape)
+        # A webhook's is long and seldom read, so `toolset_read` makes it from the schema.
+        operation.example = None if card.is_webhook else example
 
     def _parameter(self, name: str, place: str, node: Node, owner: str) -> tuple[Field, Shape]:
         fields = node.fields
@@ -116,14 +118,17 @@ class Messages:
         inner = holder(shape)[0]
         has_required = all(each.required for each in [leaf.shape for leaf in inner.leaves] or [inner])
         is_required = is_true(node.fields.get("required")) or has_required
-        value = self._fields.listed("body", shape, owner, "sent", required=True)
+        # A webhook's body is received, so none of it is an input, and a named one has an entry.
+        levels = 1 if card.is_webhook and is_named(inner) else LEVELS
+        value = self._fields.listed("body", shape, owner, "sent", required=not card.is_webhook, levels=levels)
         value.place, value.is_required = "body", is_required
         for each in value.fields:
             if part_type := as_text(media.at("encoding").at(each.name).fields.get("contentType")):
                 each.rules = each.rules | {"contentMediaType": part_type}
         description = self._fields.text(node.fields.get("description"))
         offered = [media_type] if media_type else consumed[:_MOST_MEDIA_TYPES]
-        card.body = Body(value, offered, description, self._example(shape, "body", media))
+        card.body = Body(value, offered, description)
+        card.body.example = {} if card.is_webhook else self._example(shape, "body", media)
         for name, other in islice(self._resolver.children(node, "content"), _MOST_MEDIA_TYPES):
             name, form = as_text(name)[:100], self._shapes.of(other.at("schema"))
             if self._fields.keys(form, "sent") not in ([], self._fields.keys(shape, "sent")):

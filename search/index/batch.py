@@ -10,6 +10,7 @@ import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -111,7 +112,8 @@ def stored_entries(heads: Iterator[bytes], passages: Iterator[bytes]) -> Iterato
 
 class _BatchBuilder:
     def __init__(self, counter: TokenCounter) -> None:
-        self._count = counter.count
+        # The cards of a spec repeat most of their lines.
+        self._count, self._piece_terms = cache(counter.count), cache(self._terms)
         self._records: dict[str, list[bytes]] = {ENTRIES: [], PASSAGES: [], LABELS: [], WRITTEN_LINKS: []}
         self._entry_rows: list[tuple[float, ...]] = []
         self._passage_rows: list[tuple[int, ...]] = []
@@ -192,7 +194,7 @@ class _BatchBuilder:
                 is_searched = form != Form.FENCE and not (
                     entry.kind != "resource" and role in _UNSEARCHED_ROLES
                 )
-                terms = self._terms(text, entry.language) if is_searched else []
+                terms = self._piece_terms(text, entry.language) if is_searched else []
                 self._body_terms.extend(terms)
                 self._piece_rows.append(
                     (

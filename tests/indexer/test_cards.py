@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from search.index.model import Role
 from tests.indexer.specs import INTEGER, STRING, holding, ref, requiring, spec
 
 SCHEMAS = {
@@ -222,6 +223,12 @@ CARDS = {
 def test_a_card_says(built, operation, lines):
     result = built({"api.json": spec({"/pots": {"post": {"summary": "Add", **operation}}}, SCHEMAS)})
     assert result.lines("POST /pots") == ["Add", *lines]
+
+
+def test_a_webhooks_body_is_no_input(built):
+    hook = {"fired": {"post": {"summary": "Fired", **body(requiring(at=STRING))}}}
+    entry = built({"api.json": spec({}, webhooks=hook)})["POST fired"]
+    assert (entry.pieces[-1].text, entry.pieces[-1].role) == ("- at (body, string, required)", Role.OPTIONAL)
 
 
 def test_a_name_in_the_path_is_required_though_undeclared(built):

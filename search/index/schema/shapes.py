@@ -1,12 +1,12 @@
 """The one walk of JSON Schema. A shape is a schema with its `$ref` and `allOf` parts merged."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from search.index.schema.conditions import Condition, conditions
+from search.index.schema.lazy import lazy
 from search.index.schema.pointers import Node, Resolver
 from search.index.schema.values import as_list, as_map, as_number, as_text, is_true
 
@@ -18,6 +18,7 @@ _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties
 _BOUNDS = {**dict.fromkeys((*_LOWER, "multipleOf"), max), **dict.fromkeys(_UPPER, min)}
 _STRUCTURE = frozenset(("properties", "items", "additionalProperties", "oneOf", "anyOf"))
 _CONDITIONAL = frozenset(("if", "dependentRequired", "dependentSchemas", "dependencies"))
+_FLAT = frozenset(("type", "format", "description", "nullable", "enum", "default", "example", *_BOUNDS))
 _COMBINING = frozenset(("$ref", "allOf", "oneOf", "anyOf"))
 
 
@@ -48,9 +49,10 @@ class Shapes:
         self.names = {
             id(each.value): name for name, each in reversed(list(self._named.items())) if each.fields
         }
+        self._flat: dict[str, Node] = {}
         self._known: dict[tuple[object, ...], Shape] = {}
 
-    @cached_property
+    @lazy
     def subtypes(self) -> dict[int, list[tuple[str, Node]]]:
         """The named schemas that extend another through `allOf`, by the id of that other."""
         found: dict[int, list[tuple[str, Node]]] = {}
@@ -65,6 +67,9 @@ class Shapes:
     def of(self, *schemas: Node, chosen: frozenset[int] = frozenset()) -> "Shape":
         """What satisfies all of these. `chosen` holds the ids of the lists of options that are settled."""
         is_plain = len(schemas) == 1 and _COMBINING.isdisjoint(schemas[0].fields)
+        if is_plain and id(schemas[0].value) not in self.names and _is_flat(fields := schemas[0].fields):
+            # Generated specs write the same few out thousands of times.
+            schemas = (self._flat.setdefault(repr(fields), schemas[0]),)
         parts, is_nullable = (
             ([each for each in schemas if each.fields], False) if is_plain else self.parts(schemas)
         )
@@ -111,7 +116,7 @@ class Shape:
     def says(self, flag: str) -> bool:
         return flag in self.keywords and any(map(is_true, self._all(flag)))
 
-    @cached_property
+    @lazy
     def name(self) -> str:
         """That of the entry that lists all its fields, if one does."""
         named = next((part for part in self._parts if id(part.value) in self._shapes.names), None)
@@ -124,7 +129,7 @@ class Shape:
                 return ""
         return self._shapes.names[id(named.value)]
 
-    @cached_property
+    @lazy
     def types(self) -> list[str]:
         """Stated or implied, with null last. None at all means any."""
         found: list[str] = []
@@ -145,7 +150,7 @@ class Shape:
     def is_nullable(self) -> bool:
         return self._is_nullable or "null" in self.types
 
-    @cached_property
+    @lazy
     def choices(self) -> list[Any]:
         """Shared with the schema, however long: never change it."""
         if "const" in self.keywords:
@@ -156,7 +161,7 @@ class Shape:
             shortest = [each for each in shortest if repr(each) in allowed] or shortest
         return shortest
 
-    @cached_property
+    @lazy
     def bounds(self) -> dict[str, int | float]:
         """The tightest of each, as JSON Schema 2020-12 spells them."""
         found: dict[str, int | float] = {}
@@ -168,7 +173,7 @@ class Shape:
                     found[name] = tightest(number, found.get(name, number))
         return found
 
-    @cached_property
+    @lazy
     def properties(self) -> dict[str, list[Node]]:
         """Each one's schemas. One that is only required has none."""
         found: dict[str, list[Node]] = {}
@@ -185,13 +190,13 @@ class Shape:
         implied = (*self._stated_required, *(name for each in self.conditions for name in each.required))
         return found | {name: [] for name in implied if name not in found}
 
-    @cached_property
+    @lazy
     def conditions(self) -> list[Condition]:
         if _CONDITIONAL.isdisjoint(self.keywords):
             return []
         return [each for part in self._parts for each in conditions(part.fields)]
 
-    @cached_property
+    @lazy
     def required(self) -> dict[str, None]:
         """Some specs mark a property itself as required, as draft 3 did."""
         marked = (
@@ -206,11 +211,11 @@ class Shape:
             self._fields[name] = self._shapes.of(*self.properties[name])
         return self._fields[name]
 
-    @cached_property
+    @lazy
     def items(self) -> "Shape | None":
         return self._inner("items")
 
-    @cached_property
+    @lazy
     def positions(self) -> list["Shape"]:
         """A tuple's items."""
         listed = (
@@ -220,7 +225,7 @@ class Shape:
         )
         return next(filter(None, listed), []) if "array" in self.types else []
 
-    @cached_property
+    @lazy
     def values(self) -> "Shape | None":
         """A map's."""
         patterned = (
@@ -230,7 +235,7 @@ class Shape:
         )
         return self._inner("additionalProperties") or next(patterned, None)
 
-    @cached_property
+    @lazy
     def variants(self) -> list[Variant]:
         """Those of its first open choice. Each may have more of its own."""
         if self.keywords.keys().isdisjoint(("oneOf", "anyOf", "discriminator")):
@@ -267,7 +272,7 @@ class Shape:
             "oneOf" in self.keywords and "anyOf" not in self.keywords and "discriminator" not in self.keywords
         )
 
-    @cached_property
+    @lazy
     def leaves(self) -> list[Variant]:
         """Its variants, with those that are themselves choices opened."""
         found: list[Variant] = []
@@ -319,7 +324,7 @@ class Shape:
                     )
         return found
 
-    @cached_property
+    @lazy
     def _stated_required(self) -> list[str]:
         return [str(name) for each in self._all("required") for name in as_list(each) if as_text(name)]
 
@@ -329,6 +334,11 @@ class Shape:
 
     def _all(self, key: str) -> list[Any]:
         return [part.value[key] for part in self._parts if key in part.value] if key in self.keywords else []
+
+
+def _is_flat(schema: dict[str, Any]) -> bool:
+    """Whether it holds no other schema, and is short."""
+    return schema.keys() <= _FLAT and len(as_list(schema.get("enum"))) < 30
 
 
 def _options(listed: Any) -> list[Any]:
