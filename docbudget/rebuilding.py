@@ -123,7 +123,8 @@ def _changes(sources: list[Path], is_input: Callable[[Path, Path], bool]) -> Ite
         try:
             for changes in watchfiles.watch(
                 folder,
-                watch_filter=matters,
+                # Filtered here: while only a log changes, watchfiles' own filter would yield nothing at all.
+                watch_filter=None,
                 recursive=folders[folder],
                 stop_event=done,
                 rust_timeout=int(_TICK_SECONDS * 1000),
@@ -131,7 +132,7 @@ def _changes(sources: list[Path], is_input: Callable[[Path, Path], bool]) -> Ite
                 ignore_permission_denied=True,
             ):
                 ready.set()
-                if changes:
+                if any(matters(*each) for each in changes):
                     changed.set()
         except (OSError, RuntimeError) as error:
             event("watch_failed", logging.ERROR, folder=str(folder), reason=str(error))

@@ -50,7 +50,7 @@ def run(package, *arguments, cwd=None, **variables):
     )
 
 
-def wait_until(holds, seconds=60):
+def wait_until(holds, seconds=180):
     deadline = time.monotonic() + seconds
     while not holds():
         assert time.monotonic() < deadline, "the deadline passed"

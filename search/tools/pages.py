@@ -109,8 +109,9 @@ def entries_at(
             f"Call again without it.{near(anchor, filter(None, anchors.values()))}",
         )
     # Several entries can share a link: a table of error codes, or two sources with no base URL.
-    readings = (reading_from(snapshot, each) for each in in_default_version(snapshot, found))
-    return list(dict.fromkeys(chain.from_iterable(readings)))
+    readings = [reading_from(snapshot, each) for each in in_default_version(snapshot, found)]
+    sections = [each[: section_size(snapshot, each)] for each in readings]
+    return list(dict.fromkeys(chain(*sections, *readings)))
 
 
 def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:

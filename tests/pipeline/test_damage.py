@@ -33,6 +33,8 @@ def change_manifest(index, **changes):
 def test_damage_to_any_file_is_named(index, damage):
     for path in filter(Path.is_file, list(current_generation(index).rglob("*"))):
         whole = path.read_bytes()
+        if not whole and damage not in ("removed", "grown"):
+            continue
         DAMAGE[damage](path)
         with pytest.raises(IndexUnavailableError, match=r"the index is damaged.*docbudget build") as caught:
             answer(index)

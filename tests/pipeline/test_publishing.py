@@ -195,7 +195,7 @@ def test_the_same_index_adds_nothing_unless_its_artifact_is_damaged(old, new, tm
     assert answer(published) == old.answer
 
 
-def test_keep_removes_the_oldest_but_never_the_current_generation(destination, old, new, index_of):
+def test_keep_removes_the_oldest_but_never_the_current_release(destination, old, new, index_of):
     def pruned(*flags):
         return json.loads(run("indexer", "publish", destination, "--json", *flags).stdout)["removed"]
 

@@ -12,7 +12,7 @@ import tantivy
 from search.errors import IndexUnavailableError
 from search.index.layout import LOCK, current_generation, new_generation
 from search.index.manifest import Manifest
-from search.index.postings import FOLDER
+from search.index.postings import FOLDER, PostingsWriter
 from search.index.writer import IndexWriter
 from tests.pipeline.helpers import answer, contents, under_load
 from tests.server.support import running
@@ -99,10 +99,17 @@ def test_a_bug_is_not_told_as_a_full_disk(tmp_path):
         raise ValueError("a bug")
 
 
-def test_a_failed_build_stops_writing_before_its_folder_is_removed(old, tmp_path):
-    profile = Manifest.read(current_generation(old.index)).profile
-    with pytest.raises(KeyboardInterrupt), IndexWriter(tmp_path, profile) as _still_referenced:
+def test_a_failed_build_stops_writing_before_its_folder_is_removed(old, tmp_path, monkeypatch):
+    still_referenced = []
+
+    def interrupted(writer):
+        still_referenced.append(writer)
         raise KeyboardInterrupt
+
+    monkeypatch.setattr(PostingsWriter, "finish", interrupted)
+    profile = Manifest.read(current_generation(old.index)).profile
+    with pytest.raises(KeyboardInterrupt), IndexWriter(tmp_path, profile) as writer:
+        writer.finish()
     # tantivy refuses a second writer for as long as the first one lives.
     second = tantivy.Index.open(str(tmp_path / FOLDER)).writer()
     assert second.commit_opstamp == 0

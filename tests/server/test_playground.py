@@ -196,6 +196,24 @@ def test_results_follow_the_budget_with_few_calls(visit, server):
 
 
 @in_a_browser
+def test_a_late_answer_does_not_stop_the_search_for_a_newer_budget(visit, server):
+    page = visit(server, query="deployment")
+    wait_for_answer(page, server, "deployment")
+    # The budget moves again just as the answer for 300 arrives.
+    page.evaluate(
+        """() => { const real = fetch; window.fetch = async (...call) => {
+          window.fetch = real;
+          const body = await (await real(...call)).json();
+          budget.value = 500;
+          budget.dispatchEvent(new Event("input"));
+          return { ok: true, json: () => body };
+        }; }"""
+    )
+    page.fill("#budget", "300")
+    wait_for_answer(page, server, "deployment", 500)
+
+
+@in_a_browser
 def test_the_page_does_not_insist_after_a_429(visit, sample_index):
     with serving(sample_index, "--public", DOCBUDGET_CALLS_PER_HOUR=1) as limited:
         page = visit(limited, query="deployment")

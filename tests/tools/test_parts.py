@@ -95,3 +95,8 @@ def test_a_cursor_holds_only_for_its_own_call(engine):
 def test_a_fetch_whose_link_cannot_fit_says_so(hard):
     with pytest.raises(RequestError, match="Raise tokenBudget"):
         call(hard, "fetch", id=link_to(hard, "x9-"), tokenBudget=100)
+
+
+def test_a_read_pauses_where_its_section_ends_and_its_cursor_goes_on(engine):
+    section, rest = parts(engine, "documentation_read", 4800, url=f"{SITE}en/tokens/#scopes")
+    assert section.count("## ") == 1 and rest.startswith("## Revoke a token")

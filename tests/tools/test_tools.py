@@ -5,7 +5,7 @@ import pytest
 from search.errors import NotFoundError
 from search.tools.catalogue import TOOLS, definition
 from search.tools.resources import read_resource
-from tests.tools.support import SITE, call, engine_of, parts, refused
+from tests.tools.support import PAUSE, SITE, call, engine_of, parts, refused
 
 CREATE = "## POST /projects/{projectId}/deployments ("
 
@@ -16,7 +16,7 @@ CREATE = "## POST /projects/{projectId}/deployments ("
         ("documentation_search", {"query": "scope_missing"}, "## scope_missing", "403"),
         ("documentation_read", {"url": f"{SITE}en/tokens/"}, "## Access tokens\n", "## Revoke a token"),
         ("documentation_read", {"url": f"<{SITE}en/%74okens?utm=1>"}, "## Access tokens\n", "## Scopes"),
-        ("documentation_read", {"url": "/en/tokens#scopes"}, "## Access tokens › Scopes", "## Revoke"),
+        ("documentation_read", {"url": "/en/tokens#scopes"}, "## Access tokens › Scopes", PAUSE),
         ("documentation_read", {"url": f"{SITE}errors#scope_missing"}, "## scope_missing", "Next:"),
         ("documentation_read", {"url": "deployment_create"}, CREATE, "dryRun"),
         ("search_api", {"query": "restore a backup"}, "POST /projects/{projectId}/backups/", "[destructive]"),

@@ -73,7 +73,12 @@ function showStatus(message, isRefusal = false) {
 /** Drops what is shown, and what is on its way. */
 function clear() {
   latestSearch++;
+  movingSince = 0;
   clearTimeout(timer);
+  blank();
+}
+
+function blank() {
   for (const id of ["excerpts", "more", "exact", "notice", "hint", "legend"]) byId(id).replaceChildren();
   byId("answer").hidden = byId("views").hidden = true;
   byId("results").ariaBusy = false;
@@ -118,7 +123,7 @@ async function search(parameters) {
     const answer = isAsked && (answers.get(key) ?? (await (await get("playground/search", parameters)).json()));
     // A slow answer must not replace that of a later search.
     if (thisSearch !== latestSearch) return;
-    clear();
+    blank();
     if (!answer) return;
     answers.set(key, answer);
     showAnswer(answer, read);
@@ -127,9 +132,10 @@ async function search(parameters) {
     byId("answer").hidden = byId("views").hidden = false;
   } catch (error) {
     if (thisSearch !== latestSearch) return;
-    clear();
+    blank();
     showStatus(error instanceof Refusal ? error.message : "The server's answer cannot be read. Try again shortly.", true);
-    if (refusedUntil > Date.now()) timer = setTimeout(() => search(parameters), refusedUntil - Date.now() + 100);
+    // Unless the budget has moved meanwhile, and its search is due.
+    if (refusedUntil > Date.now() && !movingSince) timer = setTimeout(() => search(parameters), refusedUntil - Date.now() + 100);
   }
 }
 
