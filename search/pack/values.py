@@ -3,13 +3,16 @@
 import numpy as np
 
 from search import weights
-from search.index.model import ERROR, Form, Role
-from search.rank.arrays import Floats
+from search.index.model import ERROR, OPERATION, Form, Role
+from search.index.tables import Integers
+from search.rank.arrays import Flags, Floats
 from search.rank.ranking import Ranking
 
 # Above the value of any piece that is only ranked, and again above the rest of a named entry.
 PINNED, _ESSENTIAL = 2, 5
 _ERROR_TOKENS = 100
+# A line is asked about if it holds this share of what the best line holds of the query.
+_ASKED = 0.5
 
 
 def densities(ranking: Ranking) -> Floats:
@@ -47,5 +50,19 @@ def _pin(values: Floats, ranking: Ranking, entry: int) -> None:
         own, is_in_order = own[: found.piece_costs[own].cumsum().searchsorted(_ERROR_TOKENS) + 1], True
     roles, forms = found.piece_rows["role"][own], found.piece_rows["form"][own]
     is_essential = (roles >= Role.SUMMARY) & (roles <= Role.EXAMPLE) & (forms != Form.CONTINUATION)
-    rest = PINNED + (0 if is_in_order else values[own])
-    values[own] = np.where(is_essential, _ESSENTIAL, rest) + 1 / (1 + found.piece_places[own])
+    is_operation = found.entry_rows["kind"][entry] == OPERATION
+    wanted = 0 if is_in_order else _asked_about(ranking, own, is_essential) if is_operation else values[own]
+    values[own] = np.where(is_essential, _ESSENTIAL, PINNED + wanted) + 1 / (1 + found.piece_places[own])
+
+
+def _asked_about(ranking: Ranking, own: Integers, is_essential: Flags) -> Floats:
+    """From 0 to 2 for each piece of a card. The heads of those lines come before their descriptions."""
+    rows = ranking.found.piece_rows[own]
+    opens_line = rows["form"] != Form.CONTINUATION
+    opens_line[0] = True
+    lines = np.maximum.reduceat(ranking.piece_match[own] * ~is_essential, opens_line.nonzero()[0])
+    shares = lines[opens_line.cumsum() - 1] / (lines.max() or 1)
+    if ranking.query.code_language:
+        shares[rows["language"] > 0] = 1
+    asked: Floats = (shares >= _ASKED) * (shares + 0.5 + 0.5 * opens_line)
+    return asked

@@ -18,6 +18,8 @@ _MOST_ADDRESSES = 12
 class Addresses:
     # The query without the addresses that were recognised, whose hosts and ids are only noise.
     rest: str
+    # Whether the query holds nothing else.
+    is_all: bool = False
     operations: list[int] = field(default_factory=list)
     # A route that no operation has, and the nearest that some do, as `METHOD /path`.
     unknown: str = ""
@@ -33,16 +35,21 @@ def find_addresses(query: str, snapshot: Snapshot) -> Addresses:
         stated = _CURL_METHOD.search(query)
         has_body = _CURL_BODY.search(query) and not re.search(r"\s(?:-G|--get)\b", query)
         implied = stated[1] if stated else "POST" if has_body else "GET"
+    beside = query
     addresses = (match for match in _ADDRESS.finditer(query) if match[1] or _is_address(match, implied))
     for match, _ in zip(addresses, range(_MOST_ADDRESSES), strict=False):
         path = re.split("[?#]", match[3])[0].rstrip(".,;:)")
         method = (match[1] or implied).upper()
         if routed := names.routed(method, path):
             found.operations += routed
+            beside = beside.replace(match[0], "")
             words = " ".join(each for each in re.split("[/?&=]", match[3]) if each.isalpha())
             found.rest = found.rest.replace(match[2] + match[3], words)
         elif not found.unknown and (_is_a_call(match, query, implied) or names.has_ending(path)):
             found.unknown, found.nearest = f"{method} {path}".strip(), names.nearest_routes(method, path)
+    found.is_all = (
+        bool(found.operations) and "=" not in query and not re.search(r"\w\w", beside.replace("curl", ""))
+    )
     return found
 
 

@@ -62,7 +62,7 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
             addresses.rest,
             addresses.unknown,
         )
-        mentions.nearest_routes = addresses.nearest
+        mentions.nearest_routes, mentions.is_only_names = addresses.nearest, addresses.is_all
         named, is_a_list = _names(mentions.rest, snapshot)
         # In a pasted failure, the error is the question and the route only its setting.
         errors = [each for each in named if _kind(snapshot, each) == "error"]

@@ -29,6 +29,8 @@ class Ranking:
     policy: Policy
     # For each entry: its share of the best score, or 0 if it may not be shown.
     relevance: Floats
+    # For each piece: the share of the query that its own words hold.
+    piece_match: Floats
     focus: float
     has_quotation: bool
 
@@ -71,4 +73,6 @@ def rank(
     if not policy.best:
         return None
     relevance = scores.of_entries * policy.allows_entry / policy.best
-    return Ranking(query, evidence.found, scores, policy, relevance, evidence.focus, bool(quoted))
+    return Ranking(
+        query, evidence.found, scores, policy, relevance, evidence.piece_match, evidence.focus, bool(quoted)
+    )

@@ -81,6 +81,7 @@ def test_the_optional_input_that_the_query_asks_about_comes_first(kiln):
     assert "- cooling (body, integer): Hours" in searched(
         kiln, "POST /studio/kilns hours before the lid opens", 250
     )
+    assert "- option9 (body, string): It is" in searched(kiln, "addKiln option9 cooling", 250)
     text = searched(kiln, "POST https://api.example.com/studio/kilns", 250)
     assert "- option0 (" in text and "cooling" not in text
 
