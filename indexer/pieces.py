@@ -17,7 +17,8 @@ _ABBREVIATION = re.compile(
 # An operation or an error needs a first line to be found by.
 NO_DESCRIPTION = Piece("(no description)")
 _AFTER_LANGUAGE = re.compile(r"[^\w+#-]")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
+# A colour code goes whole, or its end would join the next word.
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 
 
 def prose(text: str, marker: str | None = None) -> list[Piece]:

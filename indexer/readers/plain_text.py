@@ -20,6 +20,7 @@ _BEFORE_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*•·–]|\d+[.)])\s)")
 _UNDERLINED = re.compile(r"(?:[=~-]{3,}\n)?(?![=~-]{3})([^\n]+)\n *[=~-]{3,}(?:\n|$)")
 _TITLE = re.compile(r"(?:\d+(?:\.\d+)*[.)]? +)?[^\W\d_][^\n={}|/\\]{0,78}(?<![.,;:!。，：])")
 _LONGEST_TITLE_WORDS = 10
+_DEEPEST_TITLE = 6
 _DEEPEST_LIST = 10
 _CODE_INDENT = 4
 
@@ -56,7 +57,9 @@ def _nodes(text: str) -> list[Node]:
         else:
             title = ""
         if title := pieces.one_line(title):
-            nodes.append(Heading(2 if nodes else 1, title, title, title))
+            # A title with no text of its own encloses the next, and is found through it.
+            level = min(last.level + 1, _DEEPEST_TITLE) if isinstance(last, Heading) else 2 if nodes else 1
+            nodes.append(Heading(level, title, title, title))
             lists.clear()
         for paragraph in filter(None, _BEFORE_ITEM.split(block)):
             _add_paragraph(paragraph, nodes, lists)
@@ -110,5 +113,6 @@ def _joined_code(nodes: list[Node]) -> list[Node]:
 
 def _is_title(block: str, following: str) -> bool:
     is_short = following and _TITLE.fullmatch(block) and len(block.split()) <= _LONGEST_TITLE_WORDS
+    is_prose = block[:1].islower() or re.search(r"[^\W\d]{4}[.!?] ", block)
     # Numbered lines that follow one another are steps.
-    return bool(is_short) and not block[0].islower() and not (_ITEM.match(block) and _ITEM.match(following))
+    return bool(is_short) and not is_prose and not (_ITEM.match(block) and _ITEM.match(following))

@@ -114,7 +114,8 @@ class _BatchBuilder:
     def __init__(self, counter: TokenCounter) -> None:
         # The cards of a spec repeat most of their lines.
         self._count, self._piece_terms = cache(counter.count), cache(self._terms)
-        self._records: dict[str, list[bytes]] = {ENTRIES: [], PASSAGES: [], LABELS: [], WRITTEN_LINKS: []}
+        # Not lists of lines: each line that orjson makes holds on to a buffer of 4 KB.
+        self._records = {stream: bytearray() for stream in (ENTRIES, PASSAGES, LABELS, WRITTEN_LINKS)}
         self._entry_rows: list[tuple[float, ...]] = []
         self._passage_rows: list[tuple[int, ...]] = []
         self._piece_rows: list[tuple[int, ...]] = []
@@ -171,7 +172,7 @@ class _BatchBuilder:
             for line in sorted(analyzer(language).vocabulary(tokens))
         ]
         return {
-            **{stream: b"".join(records) for stream, records in self._records.items()},
+            **{stream: bytes(records) for stream, records in self._records.items()},
             ENTRY_TABLE: np.array(self._entry_rows, ENTRY_ROW).tobytes(),
             PASSAGE_TABLE: np.array(self._passage_rows, PASSAGE_ROW).tobytes(),
             PIECE_TABLE: np.array(self._piece_rows, PIECE_ROW).tobytes(),
@@ -213,7 +214,7 @@ class _BatchBuilder:
 
     def _add_record(self, stream: str, record: object) -> int:
         line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
-        self._records[stream].append(line)
+        self._records[stream] += line
         return len(line)
 
 

@@ -20,3 +20,9 @@ def test_an_indented_block_after_a_colon_is_code(built):
         {"a.txt": "Run:\n\n    if wind:\n        sail()\n\n    row()\n\nAs they say.\n\n    Fair\n    winds."}
     )
     assert result.lines() == ["Run:", "```", "if wind:\n    sail()\n\nrow()\n", "As they say.", "Fair winds."]
+
+
+def test_no_short_line_is_lost_as_a_title_without_text(built):
+    result = built({"a.txt": "Boats\n\nThey float. Ask Ann\n\nRopes\n\nKnots\n\nTie \x1b[32mtwo\x1b[0m."})
+    assert result.lines() == ["They float. Ask Ann", "Tie two."]
+    assert result.entries[-1].title == "Boats › Ropes › Knots"
