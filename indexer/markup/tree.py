@@ -29,6 +29,8 @@ class Heading:
     title: str
     # The id that the page gives it, where no generator has to work one out.
     anchor: str = ""
+    # Whether it is written as `<h2>`.
+    is_tag: bool = False
 
 
 @dataclass(slots=True)

@@ -25,10 +25,20 @@ class Anchors:
     suffix_syntax: str = ""
     first_level_with_id: int = 1
     drops_emoji: bool = False
+    # Generators name Markdown's headings, and pass an `<h2>` through as it is.
+    names_tags: bool = False
     numbering: ClassVar[str] = "{}-{}"
 
     def ids(self, headings: Sequence[Heading]) -> list[str]:
         """The ids of one page's headings, in order. An empty id means that the heading has none."""
+        named = iter(self.numbered([each for each in headings if self.is_named(each)]))
+        return [next(named) if self.is_named(each) else "" for each in headings]
+
+    def is_named(self, heading: Heading) -> bool:
+        """One that is not uses no id up."""
+        return self.names_tags or not heading.is_tag
+
+    def numbered(self, headings: Sequence[Heading]) -> list[str]:
         stated = [self.stated_id(heading) for heading in headings]
         taken = self.reserved(stated)
         repeats: Counter[str] = Counter()

@@ -117,8 +117,6 @@ class Site:
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
         """Raises `PassedOver` for a page that its front matter keeps from readers."""
-        if is_true(front.get("draft")):
-            raise PassedOver("a draft")
 
     def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
         """The page's URL, relative to the site's address."""
@@ -144,6 +142,11 @@ class Site:
     def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
         """The route of the page that the site generates for an operation, or empty."""
         return ""
+
+
+def pass_over_draft(front: FrontMatter) -> None:
+    if is_true(front.get("draft")):
+        raise PassedOver("a draft")
 
 
 def as_folder(*parts: str) -> str:

@@ -193,7 +193,7 @@ def test_the_address_is_the_configs(read, files, path, link):
             {"content/a.mdx": "docs/a", "app/(site)/about/page.mdx": "about", "app/about/part.mdx": None},
         ),
         (
-            {"next.config.js": "module.exports = require('nextra')({})({i18n: {locales: ['en', 'fr']}})"},
+            {"next.config.js": "module.exports = require('nextra')()({i18n: {locales: ['en', 'fr']}})"},
             {"pages/a.en.mdx": "a", "pages/a.fr.mdx": "fr/a", "pages/_app.mdx": None},
         ),
         (
@@ -227,6 +227,8 @@ def test_routes_follow_the_config_and_none_is_unpublished(read, files, routes):
     ("site", "front", "reason"),
     [
         ("mkdocs", "search: {exclude: true}", "excluded from search"),
+        ("github", "draft: true", "a draft"),
+        ("docusaurus", "draft: true", "a draft"),
         ("docusaurus", "unlisted: true", "unlisted"),
         ("vitepress", "search: false", "excluded from search"),
         ("hugo", "expiryDate: 2020-01-01", "expired"),
@@ -240,6 +242,16 @@ def test_routes_follow_the_config_and_none_is_unpublished(read, files, routes):
 )
 def test_front_matter_keeps_a_page_out(read, site, front, reason):
     assert read({"a.md": page(front), "b.md": PAGE}, site=site).passed_over == {"a.md": reason}
+
+
+def test_mkdocs_has_drafts_only_in_its_blog(read):
+    files = {
+        "mkdocs.yml": "plugins: [blog]",
+        "docs/a.md": page("draft: true"),
+        "docs/blog/posts/b.md": page("date: 2024-05-06"),
+        "docs/blog/posts/c.md": page("date: 2024-05-07\ndraft: true"),
+    }
+    assert read(files).links == ["a/", "blog/2024/05/06/title/"]
 
 
 def test_hugo_hands_settings_down_and_fills_in_permalinks(read):

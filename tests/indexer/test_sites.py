@@ -25,6 +25,15 @@ def test_heading_ids(read, site, expected):
     assert [each.partition("#")[2] for each in links] == expected
 
 
+@pytest.mark.parametrize(
+    ("site", "anchors"),
+    [("github", ["part", "part-1"]), ("mkdocs", ["", "part"]), ("mintlify", ["", "part"])],
+)
+def test_only_github_names_a_heading_that_is_written_as_a_tag(read, site, anchors):
+    links = read({"a.md": "<h2>Part</h2>\n\nText.\n\n## Part\n\nText."}, site=site).links
+    assert [each.partition("#")[2] for each in links] == anchors
+
+
 @pytest.mark.parametrize("site", ["nextra", "fumadocs"])
 def test_an_id_in_square_brackets_is_no_part_of_the_title(read, site):
     entry = read({"a.mdx": f"{PAGE}\n## Loading [#load]\n\nText."}, site=site).entries[-1]

@@ -170,7 +170,7 @@ class _Walker:
         text = inline_text(content)
         title = one_line(text if "`" in node.text() else text.replace("`", ""))[:LONGEST_PIECE]
         anchor = node.id or self._section_id or next(iter(inner), "")
-        self._add(*map(Anchor, inner), Heading(level, title, title, title, anchor))
+        self._add(*map(Anchor, inner), Heading(level, title, title, title, anchor, is_tag=True))
         if links := [
             Link("", part.target) for part in content if isinstance(part, Link) and part.target[0] != "#"
         ]:

@@ -12,7 +12,16 @@ from indexer.markup.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
+from indexer.sites.site import (
+    FrontMatter,
+    Mount,
+    Place,
+    Site,
+    as_folder,
+    pass_over_draft,
+    route_parts,
+    site_address,
+)
 from indexer.source_file import PassedOver, SourceFile
 from indexer.versions import newest_first, version_in
 
@@ -73,7 +82,7 @@ class Docusaurus(Site):
         return "a partial, not a page" if is_partial else reason
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
+        pass_over_draft(front)
         if is_true(front.get("unlisted")):
             raise PassedOver("unlisted")
 

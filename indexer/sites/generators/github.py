@@ -1,14 +1,21 @@
 """Files as GitHub shows them: each at its own path."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from indexer.sites.site import FrontMatter, Place, Site
+from indexer.sites.anchors import Anchors
+from indexer.sites.site import FrontMatter, Place, Site, pass_over_draft
 from indexer.source_file import SourceFile
 
 
 @dataclass(frozen=True, kw_only=True)
 class GitHub(Site):
     generator = "github"
+
+    anchors: Anchors = field(default_factory=lambda: Anchors(names_tags=True))
+
+    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+        """These rules also stand in for the generators that have no module, and most of those have drafts."""
+        pass_over_draft(front)
 
     def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
         return str(place.path).replace("%", "%25")

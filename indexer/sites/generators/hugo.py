@@ -10,7 +10,7 @@ from typing import Any, Self
 from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.markup.front_matter import split_front_matter
 from indexer.markup.tree import Heading
-from indexer.sites.anchors import ATTRIBUTES, Anchors, github_slug, letters, to_ascii, without_dashes
+from indexer.sites.anchors import Anchors, github_slug, letters, to_ascii, without_dashes
 from indexer.sites.patterns import matches_expression, matches_glob
 from indexer.sites.project import Project, Setting, merged
 from indexer.sites.site import (
@@ -50,7 +50,7 @@ _DATE_PARTS = {
 @dataclass(frozen=True)
 class HugoAnchors(Anchors):
     id_syntax: str = r"\{ *(?:[^{}:/]* )?#([^\s}]+)[^{}]*\}$"
-    suffix_syntax: str = ATTRIBUTES
+    suffix_syntax: str = r"\s*\{ *(?:[#.]|[\w-]+=)[^{}]*\}$"
     id_type: str = "github"
     has_typographer: bool = True
 

@@ -26,7 +26,7 @@ _ALWAYS_IGNORED = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
 class MintlifyAnchors(Anchors):
     id_syntax: str = r"\{ *#([^\s}]+)[^{}]*\}$"
 
-    def ids(self, headings: Sequence[Heading]) -> list[str]:
+    def numbered(self, headings: Sequence[Heading]) -> list[str]:
         seen: Counter[str] = Counter()
         ids = []
         for heading in headings:
@@ -118,7 +118,6 @@ class Mintlify(Site):
         return "not in the site's navigation" if is_hidden else ""
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
         if is_true(front.get("noindex")) or (is_true(front.get("hidden")) and not self.lists_all):
             raise PassedOver("hidden from search")
 

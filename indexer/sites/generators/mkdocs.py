@@ -20,6 +20,7 @@ from indexer.sites.site import (
     Site,
     as_folder,
     folder_language,
+    pass_over_draft,
     route_parts,
     site_address,
     split_locale,
@@ -132,7 +133,8 @@ class MkDocs(Site):
         return super().exclusion(place)
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
+        if file.place and any(file.place.path.is_relative_to(each.posts) for each in self.blogs):
+            pass_over_draft(front)
         if is_true(as_map(front.get("search")).get("exclude")):
             raise PassedOver("excluded from search")
 

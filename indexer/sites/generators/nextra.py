@@ -19,15 +19,12 @@ from indexer.source_file import PassedOver, SourceFile
 class NextraAnchors(Anchors):
     id_syntax: str = ID_IN_BRACKETS
     suffix_syntax: str = r"\s*" + ID_IN_BRACKETS
-    first_level_with_id: int = 2
 
     def stated_id(self, heading: Heading) -> str:
         return github_slug(super().stated_id(heading))
 
-    def ids(self, headings: Sequence[Heading]) -> list[str]:
-        # A title does not use its slug up.
-        below_title = iter(super().ids([each for each in headings if each.level > 1]))
-        return [next(below_title) if each.level > 1 else "" for each in headings]
+    def is_named(self, heading: Heading) -> bool:
+        return heading.level > 1 and super().is_named(heading)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +84,6 @@ class Nextra(Site):
         return "" if is_page else "not a page of the site"
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
         if front.get("searchable") is False:
             raise PassedOver("excluded from search")
 

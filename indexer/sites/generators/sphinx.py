@@ -76,7 +76,6 @@ class Sphinx(Site):
         return ".rst" if suffix in (".txt", ".rest") else suffix
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
         if "nosearch" in front or "no-search" in front:
             raise PassedOver("excluded from search")
 

@@ -9,7 +9,16 @@ from indexer.markup.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors, github_slug, without_dashes
 from indexer.sites.project import Project, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import MARKDOWN_SUFFIXES, FrontMatter, Mount, Place, Site, as_folder, site_address
+from indexer.sites.site import (
+    MARKDOWN_SUFFIXES,
+    FrontMatter,
+    Mount,
+    Place,
+    Site,
+    as_folder,
+    pass_over_draft,
+    site_address,
+)
 from indexer.source_file import PassedOver, SourceFile
 
 _PACKAGE = "@astrojs/starlight"
@@ -76,7 +85,7 @@ class Starlight(Site):
         return "a not-found page" if place.path.with_suffix("").parts == ("404",) else ""
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
+        pass_over_draft(front)
         if front.get("pagefind") is False:
             raise PassedOver("excluded from search")
 

@@ -79,7 +79,6 @@ class VitePress(Site):
         return "the template of a dynamic route" if re.search(r"\[\w+\]", str(place.path)) else ""
 
     def check_published(self, file: SourceFile, front: FrontMatter) -> None:
-        super().check_published(file, front)
         if front.get("search") is False:
             raise PassedOver("excluded from search")
 
