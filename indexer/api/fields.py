@@ -281,8 +281,9 @@ def _rules(shape: Shape) -> dict[str, Any]:
     for key in ("pattern", "default", "contentEncoding", "contentMediaType"):
         if keywords.get(key) not in (None, "", [], {}):
             rules[key] = keywords[key]
-    if refused := as_map(keywords.get("not")).get("enum", as_map(keywords.get("not")).get("const")):
-        rules["not"] = refused
+    refused = as_map(keywords.get("not"))
+    if values := refused.get("enum", refused.get("const")):
+        rules["not"] = values
     names = as_map(keywords.get("propertyNames")).get("pattern")
     if names := names or "|".join(islice(as_map(keywords.get("patternProperties")), MOST_CHOICES)):
         rules["propertyNames"] = names

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from search.index.schema.conditions import Condition, conditions
@@ -19,6 +18,8 @@ _BOUNDS = {**dict.fromkeys((*_LOWER, "multipleOf"), max), **dict.fromkeys(_UPPER
 _STRUCTURE = frozenset(("properties", "items", "additionalProperties", "oneOf", "anyOf"))
 _CONDITIONAL = frozenset(("if", "dependentRequired", "dependentSchemas", "dependencies"))
 _FLAT = frozenset(("type", "format", "description", "nullable", "enum", "default", "example", *_BOUNDS))
+_ANNOTATIONS = frozenset(("title", "description", "nullable", "example", "deprecated"))
+_CHOOSING = frozenset(("oneOf", "anyOf", "discriminator"))
 _COMBINING = frozenset(("$ref", "allOf", "oneOf", "anyOf"))
 
 
@@ -228,6 +229,8 @@ class Shape:
     @lazy
     def values(self) -> "Shape | None":
         """A map's."""
+        if "patternProperties" not in self.keywords:
+            return self._inner("additionalProperties")
         patterned = (
             self._shapes.of(Node(each, part.file))
             for part in self._parts
@@ -238,7 +241,7 @@ class Shape:
     @lazy
     def variants(self) -> list[Variant]:
         """Those of its first open choice. Each may have more of its own."""
-        if self.keywords.keys().isdisjoint(("oneOf", "anyOf", "discriminator")):
+        if _CHOOSING.isdisjoint(self.keywords):
             return []
         stated = self.keywords.get("discriminator")
         key = as_text(as_map(stated).get("propertyName", stated))
@@ -275,6 +278,8 @@ class Shape:
     @lazy
     def leaves(self) -> list[Variant]:
         """Its variants, with those that are themselves choices opened."""
+        if not self.variants:
+            return []
         found: list[Variant] = []
         waiting = self.variants[::-1]
         for _ in range(MAX_VARIANTS):
@@ -293,12 +298,23 @@ class Shape:
         self, options: Iterable[Node], choice: int, key: str, mapped: Mapping[int, tuple[list[Any], Node]]
     ) -> list[Variant]:
         found = []
-        # What describes the whole choice is not said of each variant: the option comes first.
+        said = (name for part in self._parts for name in part.fields if name[:2] != "x-")
+        only_chooses = sum(name not in _ANNOTATIONS for name in said) == 1
         for option in islice(options, MAX_VARIANTS * 10):
-            shape = self._shapes.of(option, *self._parts, chosen=self._chosen | {choice})
+            # Where the choice adds nothing to an option, all its users share the option's shape.
+            shape = self._shapes.of(option) if only_chooses else None
+            if shape is None or not _CHOOSING.isdisjoint(shape.keywords):
+                # What describes the whole choice is not said of each variant: the option comes first.
+                shape = self._shapes.of(option, *self._parts, chosen=self._chosen | {choice})
             reference = as_text(option.fields.get("$ref"))
             target = self._shapes.resolver.target(option.fields["$ref"], option.file) if reference else option
-            name = PurePosixPath(reference.replace("#", "/")).name.removesuffix(".yml").removesuffix(".yaml")
+            name = (
+                reference.replace("#", "/")
+                .rstrip("/")
+                .rpartition("/")[2]
+                .removesuffix(".yml")
+                .removesuffix(".yaml")
+            )
             name = name.removesuffix(".json") or self._shapes.names.get(id(target.value), "")
             choices = shape.field(key).choices if key in shape.properties else []
             listed = mapped[id(target.value)][0] if id(target.value) in mapped else []
@@ -314,7 +330,7 @@ class Shape:
     def _mapped(self) -> dict[int, tuple[list[Any], Node]]:
         """Each subtype's discriminator values and a reference to it, by the id of its schema."""
         found: dict[int, tuple[list[Any], Node]] = {}
-        for part in self._parts:
+        for part in self._parts if "discriminator" in self.keywords else ():
             for value, target in part.at("discriminator").at("mapping").fields.items():
                 is_name = not any(mark in as_text(target) for mark in ("/", "#", ".y", ".json"))
                 reference = "#/components/schemas/" * is_name + as_text(target)
@@ -329,6 +345,8 @@ class Shape:
         return [str(name) for each in self._all("required") for name in as_list(each) if as_text(name)]
 
     def _inner(self, key: str) -> "Shape | None":
+        if key not in self.keywords:
+            return None
         schemas = [part.at(key) for part in self._parts if as_map(part.fields.get(key))]
         return self._shapes.of(*schemas) if schemas else None
 
