@@ -258,15 +258,15 @@ def test_reasons_and_further_results(visit, server):
 
 @in_a_browser
 def test_reading_on_shows_what_the_excerpt_did_not(visit, server):
-    def read_on(query, budget):
+    def read_on(query, budget, title=""):
         page = visit(server, query=query, tokenBudget=budget)
-        page.get_by_text("Read on").first.click()
+        page.locator("article", has_text=title or query).get_by_text("Read on").first.click()
         page.locator(".reading .caption", has_not_text="Reading…").wait_for()
         return page
 
     whole = server.get("/v1/documentation_read", params={"url": "POST /tokens"})
     assert read_on("POST /tokens", 100).text_content(".reading .exact") == whole.text
-    assert read_on("create a token in Account", 1200).locator(".reading h4").first.text_content() == "Scopes"
+    assert read_on("create a token", 2400, "› Create a token").text_content(".reading h4") == "Scopes"
     assert "all that there is" in read_on("scope_missing", 1200).text_content(".reading")
 
 
