@@ -106,7 +106,7 @@ class Greedy:
                 return
         assert step
         self.missed.append(step)
-        if self._bundler.row(step.wanted).role == Role.REQUIRED and units.densities[unit] >= PINNED:
+        if self._bundler.row(step.wanted).role == Role.REQUIRED:
             # Whatever else fitted would pass for all that the call needs.
             self._priorities[units.entry_starts[entry] : units.entry_starts[entry + 1]] = 0
 

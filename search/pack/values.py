@@ -32,8 +32,12 @@ def _favour_briefs(values: Floats, ranking: Ranking) -> None:
     briefs = np.exp(sharpness * (relevance - 1))
     details = np.exp(weights.DETAIL_DECAY * (focus - 1)) * briefs**2
     # No call can be written without these, so they are worth as much as the best of the other details.
-    is_needed = (found.piece_rows["role"] == Role.REQUIRED) & (found.piece_rows["form"] != Form.CONTINUATION)
+    roles, opens_line = found.piece_rows["role"], found.piece_rows["form"] != Form.CONTINUATION
+    is_needed = (roles == Role.REQUIRED) & opens_line
     values[is_needed] = np.maximum.reduceat(values, found.entry_starts)[found.piece_entry[is_needed]]
+    # The best match can be called before another gets its details.
+    is_best = (found.is_operation & (relevance >= 1))[found.piece_entry]
+    values[is_best & opens_line & (roles >= Role.REQUIRED) & (roles <= Role.EXAMPLE)] = weights.BEST_CALL
     # A schema that is the best match must still lead.
     is_detailed = found.entry_rows["is_card"] & (found.is_operation | (relevance < 1))
     values *= np.where(is_detailed, details, 1.0)[found.piece_entry]

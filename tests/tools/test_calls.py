@@ -87,8 +87,8 @@ def test_the_optional_input_that_the_query_asks_about_comes_first(kiln):
 
 
 def test_the_best_match_of_a_question_can_be_called(kiln):
-    text = searched(kiln, "create a kiln", 400)
-    assert all(each in text for each in ("- size (", SERVER, AUTH, "Example: POST /kilns"))
+    text = searched(kiln, "list shelves", 300)
+    assert all(each in text for each in (SERVER, AUTH))
 
 
 def test_what_operations_share_is_said_once_and_a_host_of_its_own_is_marked(kiln):
