@@ -79,7 +79,7 @@ SATIETY = 0.7
 # As focus falls, operations' details give way to more briefs.
 BROAD_SHARPNESS = 2.0
 DETAIL_DECAY = 10.0
-# The value of the best operation's required inputs, server, authentication and example, where its brief has 1.
+# The value of what a call to the best operation needs, where its brief has 1.
 BEST_CALL = 1.5
 # A paragraph, list, sample or section is taken whole if it costs at most this share of the budget.
 WHOLE_SHARE = 0.2
