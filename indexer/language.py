@@ -20,7 +20,7 @@ _ONLY_DETECTED = frozenset(
 _TAG = re.compile(r"([a-z]{2})(?:[-_](?:[A-Z]{2}|419|[Hh]an[st]|[Ll]atn|[Cc]yrl|([a-z]{2})))?")
 _LOCALES = {f"{language_code(name[:2])}{name[2:5]}" for name in locale.locale_alias} | {"es_la", "en_uk"}
 _SAMPLE_CHARACTERS = 4000
-_LEAST_CONFIDENCE = 0.6
+_LEAST_CONFIDENCE, _CONFIDENCE_AGAINST_PATH = 0.6, 0.9
 
 _ENGLISH_WORDS = re.compile(
     r" (?:the|and|to|has|will|are|be|for|with|that|this|you|your|from|not|or|if|it|by|can|when|which)(?= )"
@@ -46,12 +46,15 @@ def detected_language(entries: list[Entry], in_path: str = "") -> str:
     """
     words = _prose(entries)
     english = 100 * len(_ENGLISH_WORDS.findall(f" {words} ")) / (len(words.encode()) or 1)
-    if in_path:
-        return "en" if english >= _PLAINLY_ENGLISH else language_code(in_path)
-    # The detector takes most of a second and 100 MB to load, which an English site is spared.
-    if english >= _LIKELY_ENGLISH or (words.isascii() and words.count(" ") < 4):
+    is_too_short = words.isascii() and words.count(" ") < 4
+    # The detector takes most of a second and 100 MB to load, which most sites are spared.
+    if english >= (_PLAINLY_ENGLISH if in_path else _LIKELY_ENGLISH):
         return "en"
+    if is_too_short or (in_path and not words.isascii()):
+        return language_code(in_path) or "en"
     code, confidence = _detector().classify(words)
+    if in_path:
+        return "en" if code == "en" and confidence >= _CONFIDENCE_AGAINST_PATH else language_code(in_path)
     return language_code(code) if confidence >= _LEAST_CONFIDENCE else "en"
 
 

@@ -27,6 +27,7 @@ def lines(html):
         ("an&shy;chor<wbr>age <del>5</del> 6", ["anchorage ~~5~~ 6"]),
         ("Use <code>a`b</code> or<br><code> c </code>.", ["Use `` a`b `` or `c` ."]),
         ('<ol start="3"><li>a<ul><li>b</ul><li value="9">c<li>d</ol>', ["3. a", "  - b", "9. c", "10. d"]),
+        ("<ol reversed><li>a<li>b</ol><kbd>Ctrl</kbd><kbd>C</kbd>", ["2. a", "1. b", "`Ctrl` `C`"]),
         ("<ul><li>a</li><ul><li>b</li></ul></ul>", ["- a", "  - b"]),
         ("<dl><dt>Bow<dt>Prow<dd>The front.</dl>", ["Bow, Prow: The front."]),
         ("<dl><div><dt>Aft</dt><dd>The back.</dd></div></dl>", ["Aft: The back."]),

@@ -194,3 +194,12 @@ def test_mkdocstrings_blocks_are_counted_and_referred_to(built):
     assert result.entries[0].all_links == ["ref:kiln.Oven kiln.oven"]
     (warning,) = result.warnings
     assert warning.startswith("docs/a.md:3: 2 mkdocstrings blocks were passed over")
+
+
+def test_a_shortcode_named_in_prose_is_text_where_none_is_run(built):
+    assert built({"a.md": "Use {{< figure >}} here."}).lines() == ["Use {{< figure >}} here."]
+
+
+def test_a_heading_component_opens_a_section(built):
+    result = built({"a.mdx": '# Boats\n\n<Heading as="h2" id="o">Oars</Heading>\n\nTwo.\n\n*[LOA]: Length'})
+    assert (result.links[-1], result.lines("Oars")) == ("a.mdx#o", ["Two.", "LOA: Length"])

@@ -34,6 +34,8 @@ def test_what_a_page_or_its_path_states_comes_before_detection(built):
         "boats.de.md": ("Boote", "de"),
         "pt-br/a.md": ("Barcos", "pt"),
         "es/a.md": (ENGLISH, "en"),
+        "it/a.md": ("Reset passwords quickly using admin console. Contact support staff.", "en"),
+        "it/b.md": ("Apri la console e scegli Reset password.", "it"),
         "no-op/a.md": ("Handlers", "en"),
         "short.md": ("Bateau", "en"),
     }

@@ -26,6 +26,7 @@ def page(text, title="Boats"):
         (":pep:`8`, :menuselection:`&File --> Open`, :odd:`words <to>`", ["PEP 8, File ‣ Open, words"]),
         ("|boat| |release|\n\n.. |boat| replace:: a *skiff*", ["a *skiff* 2.1"]),
         (r"Give *\*args* to :attr:`a`\ ``[0]``.", ["Give *args to `a` `[0]`."]),
+        (".. include:: <isonum.txt>\n\nBow |rarr| stern", ["Bow → stern"]),
         ("Run::\n\n   row  --fast", ["Run:", "```", "row  --fast\n"]),
         (".. code-block:: go\n   :caption: a.go\n   :linenos:\n\n   x := 1", ["a.go:", "```go", "x := 1\n"]),
         (">>> row()  # doctest: +SKIP\n1", ["```pycon", ">>> row()\n1\n"]),

@@ -121,7 +121,7 @@ class _Walker:
 
     def _block(self, node: LexborNode, tag: str) -> None:
         if tag in ("ul", "ol", "menu"):
-            self._list(node, whole_number(node, "start", 1) if tag == "ol" else None)
+            self._list(node, is_ordered=tag == "ol")
         elif tag == "dl":
             self._definitions(node)
         elif tag == "pre":
@@ -139,7 +139,7 @@ class _Walker:
             self._end_line()
 
     def _phrase(self, node: LexborNode, tag: str) -> None:
-        if tag in ("code", "tt", "samp") and not node.css_first("pre, p, div, br"):
+        if tag in ("code", "kbd", "tt", "samp") and not node.css_first("pre, p, div, br"):
             self._line += [Link("", attribute(link, "href")) for link in node.css("a[href]")]
             self._line.append(code_span(visible(node.text())))
             return
@@ -176,8 +176,12 @@ class _Walker:
         ]:
             self._add(Paragraph([*links]))
 
-    def _list(self, node: LexborNode, start: int | None) -> None:
-        self._add(part := ItemList([], start))
+    def _list(self, node: LexborNode, *, is_ordered: bool) -> None:
+        step = -1 if "reversed" in node.attributes else 1
+        number = whole_number(
+            node, "start", 1 if step > 0 else sum(each.tag == "li" for each in elements(node))
+        )
+        self._add(part := ItemList([], number if is_ordered else None))
         for are_items, run in groupby(_content(node), lambda child: child.tag == "li"):
             children = list(run)
             if not are_items:
@@ -185,10 +189,10 @@ class _Walker:
                 part.items[-1].extend(self._inner().read(children)) if part.items else self._visit(children)
                 continue
             for item in children:
-                if part.start is not None:
-                    expected = part.start + len(part.items)
-                    if (number := whole_number(item, "value", expected)) != expected:
-                        self._add(part := ItemList([], number))
+                number = whole_number(item, "value", number)
+                if part.start is not None and number != part.start + len(part.items):
+                    self._add(part := ItemList([], number))
+                number += step
                 part.items.append(self._inner().read([item]))
 
     def _definitions(self, node: LexborNode) -> None:

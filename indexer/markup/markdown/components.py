@@ -68,7 +68,13 @@ def kind_of(tag: Tag) -> Kind:
     if tag.syntax in (Syntax.COLONS, Syntax.SLASHES, Syntax.INDENTED):
         is_plain = tag.name in _PLAIN_CONTAINERS or not tag.name.isalpha()
         return _named_kind(tag.name) or (Kind.OTHER if is_plain else Kind.CALLOUT)
-    return _named_kind(tag.name) or Kind.OTHER
+    return Kind.HEADING if heading_level(tag) else _named_kind(tag.name) or Kind.OTHER
+
+
+def heading_level(tag: Tag) -> int:
+    """Of `<h2>` or `<Heading as="h2">`, else 0."""
+    name = tag.html_name or tag.get("as")
+    return int(name[1]) if _HTML_KINDS.get(name) is Kind.HEADING else 0
 
 
 def is_block(tag: Tag) -> bool:

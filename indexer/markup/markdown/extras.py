@@ -1,4 +1,4 @@
-"""Attribute lists, footnotes, definition lists, and the markers that stand for a table of contents."""
+"""Attribute lists, footnotes, abbreviations, definition lists, and the markers that stand for a table of contents."""
 
 import re
 
@@ -10,7 +10,7 @@ from mdit_py_plugins.footnote.index import footnote_def
 
 from indexer.markup.markdown.rules import add_block_rule, emit, emit_inline
 from indexer.markup.markdown.state import State
-from indexer.markup.tree import Anchor
+from indexer.markup.tree import Anchor, Paragraph
 
 # The library's rule takes any `{word}` for attributes, and not the `{: …}` of Python-Markdown and kramdown.
 _ATTRIBUTES = r"""\{(?::[^{}\n]*+|[ \t]*+(?:[.#][^\W\d]|[\w-]++=["'\w])[^{}\n]*+)\}"""
@@ -18,6 +18,7 @@ _INLINE_ATTRIBUTES = re.compile(
     rf"(?<=[)\]`*_]){_ATTRIBUTES}|(?<=\s)(?=\{{(?::? ?#[^\W\d]|: ?\.)){_ATTRIBUTES}$"
 )
 _MARKER = re.compile(rf"(?:\[\[?_?(?i:toc)_?\]\]?|(?=\{{[:.# ]){_ATTRIBUTES})[ \t]*")
+_ABBREVIATION = re.compile(r"\*\[([^\[\]]+)\]: *([^*]*)")
 _ID = re.compile(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)""")
 
 
@@ -25,6 +26,7 @@ def extras_plugin(md: MarkdownIt) -> None:
     md.use(deflist_plugin).use(footnote_plugin, inline=False, move_to_end=False)
     md.block.ruler.disable("footnote_def")
     add_block_rule(md, footnote, "[")
+    add_block_rule(md, abbreviation, "*")
     add_block_rule(md, marker_line, "[{")
     md.inline.ruler.push("attribute_list", attribute_list)
 
@@ -35,6 +37,14 @@ def footnote(state: State, line: int, end: int, silent: bool) -> bool:
     is_footnote = footnote_def(state, line, end, silent)
     state.blkIndent = outer
     return is_footnote
+
+
+def abbreviation(state: State, line: int, _end: int, silent: bool) -> bool:
+    match = state.match(_ABBREVIATION, line)
+    if match and not silent:
+        emit(state, Paragraph([f"{match[1]}: {match[2]}"]))
+        state.line = line + 1
+    return bool(match)
 
 
 def marker_line(state: State, line: int, _end: int, silent: bool) -> bool:

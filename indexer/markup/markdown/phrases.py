@@ -40,6 +40,8 @@ def is_markup(tag: Tag, context: Context, *, is_at_edge: bool = True) -> bool:
                 context.runs_templates or (is_at_edge and tag.key in context.closed)
             )
         return context.runs_templates or (is_at_edge and is_component_statement(tag))
+    if tag.syntax is Syntax.SHORTCODE and not context.runs_templates:
+        return is_at_edge or tag.key in context.closed or bool(components.label_of(tag))
     if tag.syntax is not Syntax.ELEMENT or tag.is_empty:
         return True
     name = tag.html_name

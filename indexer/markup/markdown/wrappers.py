@@ -125,4 +125,5 @@ def _heading(tag: Tag, children: list[Node], anchors: list[Node]) -> list[Node]:
         return [*anchors, *children]
     title = one_line(inline_text(first.content).replace("`", ""))
     inner = [part for part in first.content if isinstance(part, Anchor)]
-    return [*inner, *anchors, Heading(int(tag.name[1]), title, title, title, is_tag=True), *children[1:]]
+    heading = Heading(components.heading_level(tag), title, title, title, is_tag=True)
+    return [*inner, *anchors, heading, *children[1:]]

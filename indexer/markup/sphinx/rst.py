@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from html.entities import html5
 from itertools import takewhile
 
 from docutils import nodes
@@ -263,6 +264,8 @@ class RstReader:
         definition = self._definitions.substitutions.get(name)
         if definition is None or name in self._substituting:
             self.undefined.add(name)
+            if self.scope.has_character_names and (character := html5.get(f"{written};")):
+                return [character]
             return [(name in ("version", "release") and self.scope.project.text(name)) or written]
         directive = self._directive(definition)
         self.scope.expand(len(directive.argument) + len(directive.body) + COST_OF_SUBSTITUTION)

@@ -63,7 +63,8 @@ def literal_include(directive: Directive) -> list[Node]:
 def include(directive: Directive) -> list[Node]:
     scope = directive.scope
     if directive.argument.startswith("<"):
-        return []  # docutils' own lists of character names
+        scope.has_character_names = True
+        return []
     if "literal" in directive.options or "code" in directive.options:
         return literal_include(directive)
     is_part = any(option.startswith(("start-", "end-")) for option in directive.options)

@@ -39,6 +39,8 @@ class Scope:
     roles: dict[str, str] = field(default_factory=dict)
     # What the page says of itself, under the keys of front matter.
     front: dict[str, str] = field(default_factory=dict)
+    # Whether it includes one of docutils' lists of characters, whose names are those of HTML.
+    has_character_names: bool = False
     autodoc_lines: list[int] = field(default_factory=list)
     _ids: set[str] = field(default_factory=set)
     _serials: Counter[str] = field(default_factory=Counter)
