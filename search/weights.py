@@ -4,30 +4,31 @@
 SIGNALS = {
     # Evidence, in the units of BM25. A piece's is added up.
     "passage": 1.0,
-    "page": 0.6,
-    "heading": 0.2,
+    "page": 0.3,
+    "heading": 0.3,
     "parent_headings": 0.1,
-    "page_title": 0.8,
+    "page_title": 0.5,
     "keywords": 0.5,
-    "link_sentences": 0.35,
-    "same_api": 0.8,
-    "sentence": 1.9,
-    "opening": 0.8,
-    "under_heading": 0.5,
+    "link_sentences": 0.2,
+    "same_api": 0.5,
+    "sentence": 1.4,
+    "opening": 0.5,
+    "under_heading": 0.6,
     "quotation": 1.5,
     "asked_sample": 1.0,
     # Priors. The evidence is multiplied by exp(weight × prior).
     "linking_pages": 0.01,
-    "links_to_page": 0.06,
+    "links_to_page": 0.075,
     "late_on_page": -0.03,
     "source_weight": 1.0,
     "spelled_name": 0.4,
     "query_language": 0.14,
     "named_product": 0.5,
     "release_notes": -0.9,
-    "asked_error": 0.4,
+    "asked_error": 0.5,
     "unasked_error": -0.29,
-    "unexplained_code": -0.25,
+    "unexplained_code": -0.35,
+    "bare_link": -0.0,
 }
 
 # What a query word also finds, as a share of an exact match.
@@ -72,7 +73,7 @@ ABSENT_NAME = 1.5
 DOUBTFUL_BUDGET = 400
 
 # Packing. Value per token is exp(SHARPNESS × (score / best score − 1)).
-SHARPNESS = 5.5
+SHARPNESS = 6.5
 # It falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
 SATIETY = 0.7
@@ -83,12 +84,24 @@ DETAIL_DECAY = 10.0
 BEST_CALL = 1.5
 # A paragraph, list, sample or section is taken whole if it costs at most this share of the budget.
 WHOLE_SHARE = 0.2
+# At any budget, so is one of this many tokens.
+SMALL_WHOLE = 40
 # How far such a whole is valued by its best piece rather than by their mean.
 BEST_PIECE = 0.5
 # What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
 GAP_SHARE = 0.08
 # The tokens of text over which the price of a header or a gap is expected to be spread.
 RUN_TOKENS = 90
+# In a small budget there is room for no more than this share of it.
+RUN_SHARE = 0.4
+# The text that follows a shown one is worth at least this share of it.
+READING_ON = 0.55
+FEWEST_SECTIONS = 4
+TOKENS_A_SECTION = 200
+CROWDING = 1.0
+TOP=0.0
+WORDED=0.0
+HITS=16
 # Past this budget, wholes and gaps grow no further.
 READING_BUDGET = 1200
 # The share of the budget above which a title shrinks, and above which an anchor goes.

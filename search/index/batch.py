@@ -51,7 +51,7 @@ ENTRY_ROW = np.dtype(
         ("weight", "<f4"),
         ("kind", "<u4"),
         *((name, "?") for name in ("in_default_version", "links_to_data_file", "is_named", "is_secondary")),
-        *((name, "?") for name in ("is_object", "is_card", "is_named_in_words")),
+        *((name, "?") for name in ("is_object", "is_card", "is_named_in_words", "is_page_top")),
     ],
     align=True,
 )
@@ -73,9 +73,10 @@ class PieceRow(NamedTuple):
     opens_alternatives: int
     leads_in: int
     is_warning: int
+    is_bare_link: int
 
 
-_PIECE_CODES = "IIHHHHBBB???"
+_PIECE_CODES = "IIHHHHBBB????"
 PIECE_ROW = np.dtype(
     [(name, f"<{code}") for name, code in zip(PieceRow._fields, _PIECE_CODES, strict=True)], align=True
 )
@@ -85,6 +86,7 @@ PIECE_STRUCT = struct.Struct(f"<{_PIECE_CODES}")
 # A passage, the unit that tantivy ranks, ends at the first paragraph break past the lower bound.
 _PASSAGE_TOKENS = (160, 400)
 _SHORTEST_TAIL = 60
+_BARE_LINK_TOKENS = 30
 _PATH_PARAMETER = re.compile(r"\{[^}]*\}")
 
 
@@ -162,6 +164,7 @@ class _BatchBuilder:
                 bool(entry.object_kind),
                 is_card,
                 entry.kind == "error" and len(head[0]) > len(entry.aliases) + 1,
+                entry.page_title == entry.name,
             )
         )
 
@@ -190,7 +193,7 @@ class _BatchBuilder:
         for passage in passages:
             terms_before = len(self._body_terms)
             for at in passage:
-                text, form, role, _, _ = pieces[at]
+                text, form, role, _, links = pieces[at]
                 needs, tie, choice, opens_alternatives, language, leads_in, is_warning = bonded[at]
                 is_searched = form != Form.FENCE and not (
                     entry.kind != "resource" and role in _UNSEARCHED_ROLES
@@ -201,6 +204,7 @@ class _BatchBuilder:
                     (
                         *(term_id(text.strip()), needs, costs[at], len(terms), tie, choice, form, role),
                         *(_LANGUAGE_NUMBERS.get(language, 0), opens_alternatives, leads_in, is_warning),
+                        bool(links) and form in (Form.ITEM, Form.LINE) and costs[at] <= _BARE_LINK_TOKENS and text[-1] not in '.:',
                     )
                 )
             size = self._add_record(PASSAGES, [pieces[at].to_record() for at in passage])

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from search.index.model import Form, Group, Grouping, Piece
+from search.index.model import Form, Group, Grouping, Piece, Role
 
 # The tie of a piece that is taken apart from the one before it at any budget.
 UNTIED = 0xFFFF
 _LONGEST_LEAD_IN = 160
+# An opening of fewer tokens is a label or a date, and no excerpt by itself.
+_STUB_TOKENS = 10
+_BOLD_LABEL = re.compile(r"\*\*[^*]*[^*.!]\*\*")
 # Past this many in a row, what the first one said is no longer what the last one leans on.
 _LONGEST_LEANING = 3
 _LABELLED = (Grouping.NOTE, Grouping.WARNING, Grouping.CHOICE)
@@ -96,7 +99,10 @@ def bonds(pieces: Sequence[Piece], costs: Sequence[int], *, is_reference: bool, 
 
 
 def announces(piece: Piece) -> bool:
-    return piece.form in (Form.FENCE, Form.HEADER) or piece.text.endswith((":", "："))
+    text, form = piece.text, piece.form
+    if text.endswith("*"):
+        return form == Form.LINE and _BOLD_LABEL.fullmatch(text) is not None
+    return form in (Form.FENCE, Form.HEADER) or text.endswith((":", "："))
 
 
 def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iterator[list[_Span]]:
@@ -181,4 +187,7 @@ def _ties(pieces: Sequence[Piece], spans: list[_Span], costs: list[int], is_card
     for whole in sorted(wholes, key=len, reverse=True):
         cost = min(UNTIED, before[whole.stop] - before[whole.start])
         ties[whole.start + 1 : whole.stop] = [cost] * (len(whole) - 1)
+    # Nor is an API object's signature.
+    if size > 1 and not is_card and (costs[0] < _STUB_TOKENS or pieces[0].role == Role.SUMMARY):
+        ties[1] = 0
     return ties

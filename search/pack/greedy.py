@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from search import weights
-from search.index.model import Role
+from search.index.model import RESOURCE, Role
 from search.index.snapshot import Snapshot
 from search.pack.bundling import Bundler
 from search.pack.excerpt import WARNING_MARK_TOKENS
@@ -68,7 +68,12 @@ class Greedy:
         self._opens_entry, self._closes_entry = units.opens_entry.tolist(), closes_entry.tolist()
         gaps = 2.0 - units.opens_entry - closes_entry
         prices = np.array(self.header_costs)[units.entries] + gaps * self._gap_prices[units.entries]
-        expected = np.maximum(units.costs, weights.RUN_TOKENS)
+        self._run_tokens = weights.RUN_TOKENS
+        if not rows["is_card"][ranking.order[0]]:
+            self._run_tokens = min(weights.RUN_TOKENS, weights.RUN_SHARE * budget)
+        self._is_section = (rows["kind"] == RESOURCE) & ~rows["is_named"]
+        self._most_sections = max(weights.FEWEST_SECTIONS, budget / weights.TOKENS_A_SECTION)
+        expected = np.maximum(units.costs, self._run_tokens)
         self._priorities = units.densities * np.where(
             units.densities < PINNED, expected / (expected + prices), 1
         )
@@ -90,6 +95,7 @@ class Greedy:
 
     def _consider(self, unit: int) -> None:
         units, entry = self._units, self._units.entries.item(unit)
+        density = self._densities[unit]
         self._priorities[unit] = self._densities[unit] = 0
         price = self._gap_prices.item(entry)
         before, after = self._bridged(unit, -1, price), self._bridged(unit, 1, price)
@@ -100,8 +106,15 @@ class Greedy:
             if step.cost <= self.room or (first == last and not self.steps):
                 self._is_taken[first : last + 1] = [True] * (last + 1 - first)
                 self._densities[first : last + 1] = [0] * (last + 1 - first)
+                if units.adjoins_previous[last + 1] and self._densities[last + 1] and price and density < PINNED:
+                    self._densities[last + 1] = max(self._densities[last + 1], weights.READING_ON * density)
+                is_new = entry not in self._shown
                 self._take(step)
                 self._take_warnings_beside(step)
+                if is_new and len(self._shown) >= self._most_sections and self._run_tokens:
+                    is_open = np.zeros(len(self._is_section), bool)
+                    is_open[list(self._shown)] = True
+                    self._priorities[(~is_open & ~self._ranking.found.entry_rows["is_card"])[units.entries]] *= weights.CROWDING
                 self._reprice(entry)
                 return
         assert step
@@ -173,7 +186,7 @@ class Greedy:
             if 0 < density < PINNED:
                 joins = self._opens_entry[unit] or (adjoins[unit] and is_taken[unit - 1])
                 is_joined = self._closes_entry[unit] or (adjoins[unit + 1] and is_taken[unit + 1])
-                expected = max(self._costs[unit], weights.RUN_TOKENS)
+                expected = max(self._costs[unit], self._run_tokens)
                 paid = expected if joins or is_joined else expected + price
                 priorities[unit - start] = density * satiety * expected / paid
         self._priorities[start:stop] = priorities

@@ -19,7 +19,7 @@ class Units:
         places = (found.pieces - passed_over + found.piece_entry)[kept]
         adjoins = np.zeros(len(kept), bool)
         adjoins[1:] = places[1:] - places[:-1] == 1
-        largest = weights.WHOLE_SHARE * min(budget, weights.READING_BUDGET)
+        largest = max(weights.SMALL_WHOLE, weights.WHOLE_SHARE * min(budget, weights.READING_BUDGET))
         firsts = (~adjoins | (found.piece_rows["tie"][kept] > largest)).nonzero()[0]
 
         self.costs: Floats = np.add.reduceat(costs, firsts)

@@ -57,10 +57,10 @@ class Evidence:
         matches = matcher.coverage(matcher.table(runs, columns, counts, len(lengths)))
         self.piece_match = matches[:pieces]
         self.sentence_match = self.piece_match / _SENTENCE_NORMS.take(lengths[:pieces], mode="clip")
-        name, self.context_match, self.parents_match, self.keywords_match = (
+        self.whole_name_match, self.context_match, self.parents_match, self.keywords_match = (
             matches[pieces:heads].reshape(entries, fields).T
         )
-        self.name_match = name / _NAME_NORMS.take(lengths[pieces:heads:fields], mode="clip")
+        self.name_match = self.whole_name_match / _NAME_NORMS.take(lengths[pieces:heads:fields], mode="clip")
 
         owners = np.concatenate((found.piece_passage, np.arange(passages, passages + len(lengths) - pieces)))
         table = matcher.table(owners[runs], columns, counts, passages + len(lengths) - pieces)

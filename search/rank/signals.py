@@ -58,7 +58,9 @@ def parent_headings(evidence: Evidence) -> Floats:
 
 def page_title(evidence: Evidence) -> Floats:
     """The page's title and description."""
-    titles: Floats = evidence.context_match
+    # The page's first section has the title as its name.
+    is_top = evidence.found.entry_rows["is_page_top"]
+    titles: Floats = evidence.context_match + weights.TOP * evidence.whole_name_match * is_top
     return titles
 
 
@@ -177,7 +179,8 @@ def asked_error(evidence: Evidence) -> Floats | None:
     """An error explains a failure, where a guide only shares its words."""
     if not evidence.snapshot.manifest.counts["error"] or not evidence.query.reports_a_failure:
         return None
-    are_errors: Floats = (evidence.found.entry_rows["kind"] == ERROR) * 1.0
+    rows = evidence.found.entry_rows
+    are_errors: Floats = (rows["kind"] == ERROR) * (1.0 - weights.WORDED * rows["is_named_in_words"])
     return are_errors
 
 
@@ -193,6 +196,12 @@ def unexplained_code(evidence: Evidence) -> Floats | None:
         return None
     is_code: Floats = (evidence.found.piece_rows["form"] >= _FENCE) * 1.0
     return is_code
+
+
+def bare_link(evidence: Evidence) -> Floats:
+    """A list of links names subjects that other pages explain."""
+    is_bare: Floats = evidence.found.piece_rows["is_bare_link"] * 1.0
+    return is_bare
 
 
 def _logarithm(values: NDArray[Any]) -> Floats:
@@ -219,4 +228,4 @@ PRIORS_OF_ENTRIES: tuple[Signal, ...] = (
     *(linking_pages, links_to_page, late_on_page, source_weight, spelled_name, query_language, named_product),
     *(release_notes, asked_error, unasked_error),
 )
-PRIORS_OF_PIECES: tuple[Signal, ...] = (unexplained_code,)
+PRIORS_OF_PIECES: tuple[Signal, ...] = (unexplained_code, bare_link)
