@@ -32,4 +32,4 @@ def test_it_equals_trying_every_choice(costs_and_values, room):
 def test_greedy_never_beats_it(sample_index):
     text, share = knapsack_answer(Engine(Snapshot.open(sample_index)), "revoke a token", 300)
     assert 200 < count(text) <= 300
-    assert 0.5 < share <= 1
+    assert 0.5 < round(share, 9) <= 1

@@ -75,6 +75,14 @@ def test_an_earlier_index_opens_whole_and_is_only_read(index):
     assert contents(index) == before
 
 
+def test_format_2_keeps_its_structure(monkeypatch):
+    monkeypatch.setattr(snapshot, "DERIVED_VERSION", manifest.DERIVED_VERSION + 1)
+    docs = DocSearch.open(FIXTURES / "format-2" / "index")
+    text = docs.search("restore a backup", code_language="python").excerpts[0].text
+    assert "latest=True" in text and "--latest" not in text and "Newer data is lost" in text
+    assert docs.search("disaster recovery").excerpts[0].title == "Backups"
+
+
 def test_an_earlier_index_is_migrated_from_a_published_artifact(tmp_path, monkeypatch):
     Store(str(tmp_path)).publish(current_generation(FIXTURES / "format-1" / "index"))
     monkeypatch.setattr(snapshot, "DERIVED_VERSION", manifest.DERIVED_VERSION + 1)
