@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 from collections.abc import Callable
+from functools import cache
 
 import orjson
 
@@ -13,7 +14,10 @@ from search.errors import DocBudgetError
 
 _USAGE_CODES = ("invalid_budget", "invalid_kind")
 # Controls, line separators, and Unicode's Bidi_Control characters.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+_UNPRINTABLE = [
+    *map(chr, (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))),
+    *"\u061c\u200e\u200f",
+]
 # Up to the last @, because people leave the @ and / in a password unescaped.
 _USER_INFO = re.compile(r"(?<=://)(?:[^\s/@:]*:(?!\d+/)\S*|[^\s/]*)@")
 
@@ -37,7 +41,16 @@ def run(command: Callable[[], object]) -> None:
 
 def printable(text: str, keep: str = "\n\t") -> str:
     """Writes what would steer a terminal, or reorder a line, as an escape. JSON keeps its value."""
-    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else f"\\u{ord(found[0]):04x}", text)
+    return _unprintable(keep).sub(_escape, text)
+
+
+@cache
+def _unprintable(keep: str) -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(''.join(each for each in _UNPRINTABLE if each not in keep))}]")
+
+
+def _escape(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
 
 
 def without_credentials(text: str) -> str:

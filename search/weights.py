@@ -9,8 +9,8 @@ SIGNALS = {
     "parent_headings": 0.1,
     "page_title": 0.5,
     "keywords": 0.5,
-    "link_sentences": 0.2,
-    "same_api": 0.5,
+    "link_sentences": 0.15,
+    "same_api": 0.2,
     "sentence": 1.4,
     "opening": 0.5,
     "under_heading": 0.6,
@@ -27,8 +27,8 @@ SIGNALS = {
     "release_notes": -0.9,
     "asked_error": 0.5,
     "unasked_error": -0.29,
-    "unexplained_code": -0.35,
-    "bare_link": -0.0,
+    "unexplained_code": -0.25,
+    "bare_link": -0.5,
 }
 
 # What a query word also finds, as a share of an exact match.
@@ -76,30 +76,31 @@ DOUBTFUL_BUDGET = 400
 SHARPNESS = 6.5
 # It falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
-SATIETY = 0.7
+SATIETY = 0.4
 # As focus falls, operations' details give way to more briefs.
 BROAD_SHARPNESS = 2.0
 DETAIL_DECAY = 10.0
 # The value of what a call to the best operation needs, where its brief has 1.
 BEST_CALL = 1.5
 # A paragraph, list, sample or section is taken whole if it costs at most this share of the budget.
-WHOLE_SHARE = 0.2
+WHOLE_SHARE = 0.08
 # At any budget, so is one of this many tokens.
 SMALL_WHOLE = 40
 # How far such a whole is valued by its best piece rather than by their mean.
-BEST_PIECE = 0.5
+BEST_PIECE = 0.85
 # What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
-GAP_SHARE = 0.08
+GAP_SHARE = 0.02
 # The tokens of text over which the price of a header or a gap is expected to be spread.
 RUN_TOKENS = 90
 # In a small budget there is room for no more than this share of it.
 RUN_SHARE = 0.4
 # The text that follows a shown one is worth at least this share of it.
-READING_ON = 0.55
-FEWEST_SECTIONS = 4
-TOKENS_A_SECTION = 200
-CROWDING = 1.0
-TOP=0.0
+READING_ON = 0.3
+FEWEST_EXCERPTS = 4
+TOKENS_AN_EXCERPT = 200
+CROWDING = 0.1
+TOP = 0.5
+OBJECT_EXCERPT = 0.75
 WORDED=0.0
 HITS=16
 # Past this budget, wholes and gaps grow no further.

@@ -44,7 +44,7 @@ def knapsack_answer(engine: Engine, query: str, budget: int) -> tuple[str, float
             self.room = 0
             # The budget's guard undoes the last steps, so the weakest entry goes last.
             chosen.sort(key=lambda item: (-ranking.relevance[item.entry], item.piece))
-            return [Step(entry, [piece], cost, piece) for entry, piece, cost, _ in chosen if piece != _HEADER]
+            return [Step(entry, [piece], cost, 0) for entry, piece, cost, _ in chosen if piece != _HEADER]
 
         def _items(self) -> tuple[list[Item], list[int]]:
             dependents: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))

@@ -6,13 +6,11 @@ batches laid end to end, and an unchanged file's batch can be copied from the pr
 
 import hashlib
 import re
-import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
-from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -56,40 +54,23 @@ ENTRY_ROW = np.dtype(
     align=True,
 )
 PASSAGE_ROW = np.dtype([(name, "<u4") for name in ("bytes", "pieces", "terms")])
-
-
-class PieceRow(NamedTuple):
-    """`cohesion.Bond` explains most of these."""
-
-    digest: int
-    needs: int
-    cost: int
-    terms: int
-    tie: int
-    choice: int
-    form: int
-    role: int
-    language: int
-    opens_alternatives: int
-    leads_in: int
-    is_warning: int
-    is_bare_link: int
-
-
-_PIECE_CODES = "IIHHHHBBB????"
+# `cohesion.Bond` explains most of these.
 PIECE_ROW = np.dtype(
-    [(name, f"<{code}") for name, code in zip(PieceRow._fields, _PIECE_CODES, strict=True)], align=True
+    [
+        *((name, "<u4") for name in ("digest", "needs")),
+        *((name, "<u2") for name in ("cost", "terms", "tie", "choice")),
+        *((name, "u1") for name in ("form", "role", "language")),
+        *((name, "?") for name in ("opens_alternatives", "leads_in", "is_warning")),
+        *((name, "?") for name in ("is_bare_link", "closes_entry")),
+    ],
+    align=True,
 )
-# Reads one such row, several times faster than numpy does.
-PIECE_STRUCT = struct.Struct(f"<{_PIECE_CODES}")
 
 # A passage, the unit that tantivy ranks, ends at the first paragraph break past the lower bound.
 _PASSAGE_TOKENS = (160, 400)
 _SHORTEST_TAIL = 60
 _BARE_LINK_TOKENS = 30
 _PATH_PARAMETER = re.compile(r"\{[^}]*\}")
-
-
 # Every operation has them, so their words say nothing about one.
 _UNSEARCHED_ROLES = (Role.ACCESS, Role.EXAMPLE, Role.MORE_RAISERS)
 _LANGUAGE_NUMBERS = {name: number for number, name in enumerate(CODE_LANGUAGES)}
@@ -204,7 +185,7 @@ class _BatchBuilder:
                     (
                         *(term_id(text.strip()), needs, costs[at], len(terms), tie, choice, form, role),
                         *(_LANGUAGE_NUMBERS.get(language, 0), opens_alternatives, leads_in, is_warning),
-                        bool(links) and form in (Form.ITEM, Form.LINE) and costs[at] <= _BARE_LINK_TOKENS and text[-1] not in '.:',
+                        *(bool(links) and _is_bare_link(pieces[at], costs[at]), at + 1 == len(pieces)),
                     )
                 )
             size = self._add_record(PASSAGES, [pieces[at].to_record() for at in passage])
@@ -234,6 +215,11 @@ def _searched_head(entry: Entry) -> tuple[str, str, str, str]:
     elif entry.operation:
         context += f" {entry.operation.summary}"
     return name, context, " ".join(entry.headings), " ".join(entry.keywords)
+
+
+def _is_bare_link(piece: Piece, cost: int) -> bool:
+    """Whether a piece that holds a link is only that: an item of a table of contents, and no sentence."""
+    return piece.form in (Form.ITEM, Form.LINE) and cost <= _BARE_LINK_TOKENS and piece.text[-1] not in ".:"
 
 
 def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:

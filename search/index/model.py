@@ -76,16 +76,21 @@ class Piece(NamedTuple):
         return self[:3] if self.role else self[:2]
 
     @classmethod
+    def bare(cls, record: Sequence[Any]) -> "Piece":
+        """Only its text and form, which is all that an excerpt reads."""
+        return tuple.__new__(cls, (record[0], _FORMS[record[1]], _TEXT, (), ()))
+
+    @classmethod
     def from_record(cls, record: Sequence[Any]) -> "Piece":
         if len(record) == 2:
-            return cls(record[0], _FORMS[record[1]])
+            return cls.bare(record)
         text, form, role = record[:3]
         opens, links = record[3:] or ((), ())
         groups = tuple(Group(Grouping(grouping), size, language) for grouping, size, language in opens)
         return cls(text, _FORMS[form], Role(role), groups, tuple(links))
 
 
-_FORMS = tuple(Form)
+_FORMS, _TEXT = tuple(Form), Role.TEXT
 REFERENCE = "ref:"
 
 

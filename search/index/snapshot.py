@@ -16,7 +16,6 @@ from search.errors import IndexUnavailableError
 from search.index import batch as streams
 from search.index import postings
 from search.index.analysis import term_id
-from search.index.batch import PIECE_ROW, PIECE_STRUCT, PieceRow
 from search.index.code_languages import CODE_LANGUAGES
 from search.index.layout import current_generation
 from search.index.links import INBOUND_ROW, INBOUND_TABLE, INBOUND_TERMS, LINK_ROW, LINKS
@@ -45,9 +44,7 @@ class Snapshot(Tables):
         )
         self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
-        # Python reads single numbers faster through a memoryview than through numpy.
         self._first_piece, self._first_piece_of_entry = self.first_piece.data, self.first_piece_of_entry.data
-        self._piece_table = self._files[streams.PIECE_TABLE]
         self._offsets = {
             streams.ENTRIES: starts(self.entries["bytes"]).data,
             streams.LABELS: starts(self.entries["label_bytes"]).data,
@@ -133,11 +130,8 @@ class Snapshot(Tables):
     def passage_of_piece(self, piece: int) -> int:
         return bisect_right(self._first_piece, piece) - 1
 
-    def piece_row(self, piece: int) -> PieceRow:
-        return tuple.__new__(PieceRow, _unpack_piece(self._piece_table, piece * _PIECE_BYTES))
-
     def read_pieces(self, numbers: Iterable[int]) -> dict[int, Piece]:
-        """The pieces with these ascending numbers, reading only the passages that hold them."""
+        """The text and form of the pieces with these ascending numbers, from only the passages that hold them."""
         pieces = {}
         start = stop = 0
         record: list[Any] = []
@@ -147,7 +141,7 @@ class Snapshot(Tables):
                 record = self._record(streams.PASSAGES, passage)
                 start = self._first_piece[passage]
                 stop = start + len(record)
-            pieces[number] = Piece.from_record(record[number - start])
+            pieces[number] = Piece.bare(record[number - start])
         return pieces
 
     def terms(self, passages: Integers, entries: Integers) -> Integers:
@@ -170,9 +164,6 @@ class Snapshot(Tables):
     def _record(self, stream: str, number: int) -> Any:
         offsets = self._offsets[stream]
         return orjson.loads(self._files[stream][offsets[number] : offsets[number + 1]])
-
-
-_unpack_piece, _PIECE_BYTES = PIECE_STRUCT.unpack_from, PIECE_ROW.itemsize
 
 
 def _places(values: NDArray[Any]) -> Integers:

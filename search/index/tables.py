@@ -2,7 +2,7 @@
 
 import mmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,18 @@ from numpy.typing import NDArray
 from search.index import batch as streams
 
 Integers = NDArray[np.int64]
+
+
+class PieceColumns(NamedTuple):
+    """Python reads single numbers several times faster through a memoryview than through numpy."""
+
+    digest: memoryview
+    needs: memoryview
+    cost: memoryview
+    form: memoryview
+    role: memoryview
+    leads_in: memoryview
+    is_warning: memoryview
 
 
 class Tables:
@@ -20,6 +32,7 @@ class Tables:
         self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
         self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
         self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
+        self.piece = PieceColumns(*(self.pieces[name].data for name in PieceColumns._fields))
         self.body_terms = np.frombuffer(self._files[streams.BODY_TERMS], streams.TERM)
         self.head_terms = np.frombuffer(self._files[streams.HEAD_TERMS], streams.TERM)
         self.first_passage = starts(self.entries["passages"])

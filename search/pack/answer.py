@@ -77,7 +77,7 @@ class Packer:
         values[too_long[ranking.found.piece_entry]] = 0
         self._order = [each for each in self._order if not too_long[each]]
         if not self._order:
-            return self._guarded([], [])
+            return self._guarded([], [], 0)
         has_hint = self._budget >= _BUDGET_FOR_A_HINT
         cursor_cost = self._counter.count(cursor) + _CURSOR_TOKENS if cursor else 0
         reserved = self._format.answer_cost + (
@@ -91,7 +91,7 @@ class Packer:
         elif has_hint and any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):
             content.hint = READ_ON
         spare = greedy.room + has_hint * cursor_cost - 1
-        left = [each for each in self._order if each not in self._drafts] if greedy.missed else []
+        left = [each for each in self._order if each not in self._drafts] if greedy.has_left_entries_out else []
         if left and has_hint:
             content.cursor, spare = cursor, spare - cursor_cost
         planned = [(draft, draft.header) for draft in self._drafts.values()]
@@ -107,8 +107,8 @@ class Packer:
             content.more, content.cursor = [], content.cursor * has_hint
             for draft, header in planned:
                 draft.header, draft.remarks = header, {}
-            answer = self._guarded(steps, greedy.missed)
-        missed = {step.wanted: step for step in greedy.missed}.values()
+            answer = self._guarded(steps, greedy.missed, greedy.units.best_piece(steps[0].unit) if steps else 0)
+        missed = {step.unit: step for step in greedy.missed}.values()
         answer.missed = [(ranking.found.entries.item(step.entry), step.cost) for step in missed]
         return answer
 
@@ -170,8 +170,8 @@ class Packer:
             leads.append(Lead(printable(label.short_title, ""), printable(label.url, "")))
         return leads
 
-    def _guarded(self, steps: list[Step], missed: list[Step]) -> Answer:
-        """Undo the last steps until the text fits."""
+    def _guarded(self, steps: list[Step], missed: list[Step], best_piece: int) -> Answer:
+        """Undo the last steps until the text fits. If the first is too long, it is cut around its best piece."""
         answer = self._answer()
         while answer.tokens > self._budget and len(steps) > 1:
             excess = answer.tokens - self._budget
@@ -184,16 +184,17 @@ class Packer:
                 if not pieces:
                     del self._drafts[step.entry]
             answer = self._answer()
-        if answer.tokens > self._budget and not (steps and self._fit_only_step(steps[0])):
+        if answer.tokens > self._budget and not (steps and self._fit_only_step(steps[0], best_piece)):
             self._drafts, self._content = {}, Content(caveat=LINK_TOO_LONG)
         return answer if answer.tokens <= self._budget else self._answer()
 
-    def _fit_only_step(self, step: Step) -> bool:
+    def _fit_only_step(self, step: Step, best_piece: int) -> bool:
         self._content.hint, self._content.cursor = self._content.hint.removeprefix(READ_ON), ""
         squeezer = Squeezer(
             self._drafts[step.entry], self._fits, self._counter, self._ranking.query.concepts.terms
         )
-        return squeezer.squeeze(step.wanted, keep_anchor=step.entry in self._ranking.policy.pinned)
+        wanted = best_piece if best_piece in step.pieces else step.pieces[0]
+        return squeezer.squeeze(wanted, keep_anchor=step.entry in self._ranking.policy.pinned)
 
     def _fits(self) -> bool:
         return self._answer().tokens <= self._budget

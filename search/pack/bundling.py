@@ -1,7 +1,7 @@
 """Which pieces must be taken along with the wanted ones, and which would only repeat the answer."""
 
 from collections.abc import Iterable
-from functools import cache
+from itertools import filterfalse
 
 from search.index.model import Form, Role
 from search.index.snapshot import Snapshot
@@ -11,12 +11,11 @@ from search.rank.ranking import Ranking
 _SHORTEST_REPEAT = 8
 _LEADING = 0.95
 _LONGEST_LEAD_IN = 3
-_FENCE, _CODE, _ITEM, _ACCESS = int(Form.FENCE), int(Form.CODE), int(Form.ITEM), int(Role.ACCESS)
 
 
 class Bundler:
     def __init__(self, snapshot: Snapshot, ranking: Ranking, said: Iterable[int]) -> None:
-        self.row, self._ranking = cache(snapshot.piece_row), ranking
+        self._piece, self._ranking = snapshot.piece, ranking
         self.taken: set[int] = set()
         # The digests of what this answer and those before it have said.
         self._said = set(said)
@@ -27,40 +26,19 @@ class Bundler:
 
     def take(self, pieces: list[int]) -> None:
         self.taken.update(pieces)
-        self._said.update([self.row(each).digest for each in pieces])
+        self._said.update(map(self._piece.digest.__getitem__, pieces))
 
     def bundle(self, wanted: list[int], entry: int, *, is_shown: bool) -> list[int]:
         """Those that are news, with what they announce and cannot be read without. Empty if none is."""
-        row, taken = self.row, self.taken
-        wanted = [each for each in wanted if each not in taken]
-        repeats = {
-            each
-            for each in wanted
-            if row(each).digest in self._said and not self._may_repeat(each, entry, is_shown)
-        }
-        if repeats:
-            if all(each in repeats or row(each).leads_in for each in wanted):
-                return []
-            # A sample with a part missing would mislead.
-            wanted = [
-                each
-                for each in wanted
-                if each not in repeats or row(each).form == _CODE or row(each).leads_in
-            ]
+        piece, taken, hidden = self._piece, self.taken, self._hidden
+        wanted = list(filterfalse(taken.__contains__, wanted))
+        if not self._said.isdisjoint(map(piece.digest.__getitem__, wanted)):
+            wanted = self._news(wanted, entry, is_shown)
         pieces = set(wanted)
-        for each in wanted:
-            for step in range(_LONGEST_LEAD_IN + 1):
-                if not row(each).leads_in or (step == _LONGEST_LEAD_IN and row(each).form != _FENCE):
-                    break
-                if (each := self._chosen.get(each + 1, each + 1)) in taken or each in self._hidden:
-                    break
-                pieces.add(each)
-        for each in list(pieces):
-            while (
-                (each := each - row(each).needs) not in pieces
-                and each not in taken
-                and each not in self._hidden
-            ):
+        for each in filter(piece.leads_in.__getitem__, wanted):
+            pieces.update(self._announced_by(each))
+        for each in list(filter(piece.needs.__getitem__, pieces)):
+            while (each := each - piece.needs[each]) not in pieces and each not in taken and each not in hidden:
                 pieces.add(each)
         return sorted(pieces)
 
@@ -69,20 +47,40 @@ class Bundler:
         found = []
         for at, direction in ((pieces[0] - 1, -1), (self._after.get(pieces[-1] + 1, pieces[-1] + 1), 1)):
             warning = []
-            while at in whole and at not in self.taken and self.row(at).is_warning:
+            while at in whole and self._piece.is_warning[at] and at not in self.taken:
                 warning += [] if at in self._hidden else [at]
                 at += direction
-            found += [sorted(warning)] if warning else []
+            if warning:
+                found.append(sorted(warning))
         return found
 
-    def _may_repeat(self, piece: int, entry: int, is_shown: bool) -> bool:
-        row = self.row(piece)
-        if row.role == _ACCESS:
+    def _announced_by(self, at: int) -> list[int]:
+        found: list[int] = []
+        while self._piece.leads_in[at] and (len(found) < _LONGEST_LEAD_IN or self._piece.form[at] == Form.FENCE):
+            if (at := self._chosen.get(at + 1, at + 1)) in self.taken or at in self._hidden:
+                break
+            found.append(at)
+        return found
+
+    def _news(self, wanted: list[int], entry: int, is_shown: bool) -> list[int]:
+        piece = self._piece
+        said = (each for each in wanted if piece.digest[each] in self._said)
+        repeats = {each for each in said if not self._may_repeat(each, entry, is_shown)}
+        if repeats and all(each in repeats or piece.leads_in[each] for each in wanted):
+            return []
+        # A sample with a part missing would mislead.
+        return [
+            each for each in wanted if each not in repeats or piece.form[each] == Form.CODE or piece.leads_in[each]
+        ]
+
+    def _may_repeat(self, at: int, entry: int, is_shown: bool) -> bool:
+        piece = self._piece
+        if piece.role[at] == Role.ACCESS:
             return False
-        if row.cost < _SHORTEST_REPEAT or row.role == Role.REQUIRED:
+        if piece.cost[at] < _SHORTEST_REPEAT or piece.role[at] == Role.REQUIRED:
             return True
         if not is_shown and self._ranking.found.entry_rows["is_named"][entry]:
             return True  # two operations with the same summary are still two operations
         # Without a step or a parameter that it shares with another, a leading entry would mislead.
         is_leading = self._ranking.relevance.item(entry) >= _LEADING or entry in self._ranking.policy.pinned
-        return row.form == _ITEM and is_leading
+        return piece.form[at] == Form.ITEM and is_leading

@@ -23,16 +23,17 @@ class Draft:
 
     def excerpt(self, snapshot: Snapshot) -> Excerpt:
         title, url = self.header.texts(self.label, self.costs, snapshot.counter)
-        edges = {near for each in self.pieces for near in (each - 1, each + 1)}.difference(self.pieces)
-        warnings = {
-            each: WARNING_LEFT_OUT
-            for each in edges
-            if each in self.whole and snapshot.piece_row(each).is_warning
-        }
-        text = join_pieces(self.pieces, self.whole, self.remarks | warnings)
+        text = join_pieces(self.pieces, self.whole, self.remarks | self._warnings_left_out(snapshot))
         return Excerpt(
             self.label.kind, printable(title, ""), printable(url, ""), printable(text, KEPT_IN_PROSE)
         )
+
+    def _warnings_left_out(self, snapshot: Snapshot) -> dict[int, str]:
+        is_warning, whole = snapshot.piece.is_warning, self.whole
+        if not any(is_warning[whole.start : whole.stop]):
+            return {}
+        edges = {near for each in self.pieces for near in (each - 1, each + 1)}.difference(self.pieces)
+        return {each: WARNING_LEFT_OUT for each in edges if each in whole and is_warning[each]}
 
     def required_left_out(self, snapshot: Snapshot) -> int:
         return sum(each not in self.pieces for each in required_inputs(snapshot, self.whole))

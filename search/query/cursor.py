@@ -1,7 +1,6 @@
 """A search's cursor. It lists the budgets of the answers so far, from which they can be made again."""
 
 import re
-from dataclasses import replace
 
 from search.errors import RequestError
 from search.index.analysis import term_id
@@ -51,4 +50,5 @@ def invalid_cursor() -> RequestError:
 
 
 def _subject(request: Request, format_name: str) -> str:
-    return f"{term_id(repr((replace(request, cursor=''), format_name))) % 4096:03x}"
+    arguments = [value for name, value in vars(request).items() if name != "cursor"]
+    return f"{term_id(repr((arguments, format_name))) % 4096:03x}"

@@ -3,32 +3,35 @@
 from search import weights
 from search.rank.ranking import Ranking
 
-_LEADERS = 5
+_FEWEST_FOR_A_TASK = 5
 
 
 def absent_terms(ranking: Ranking) -> list[str]:
+    """Those worth naming. Ordinary words are not, unless they make the answer doubtful."""
     query = ranking.query
-    return [] if query.mentions.pinned else query.concepts.unknown
+    if query.mentions.pinned or not query.concepts.unknown or _has_values(ranking):
+        return []
+    absent = query.concepts.unknown
+    weight = sum(weights.ABSENT_NAME if _is_a_name(each, query.text) else 1 for each in absent)
+    if weight >= weights.ABSENT_SHARE * query.concepts.typed:
+        return absent
+    return [each for each in absent if not each.isalpha() or _is_a_name(each, query.text)]
 
 
 def is_doubtful(ranking: Ranking) -> bool:
     query = ranking.query
     if query.mentions.unknown_route:
         return not query.mentions.pinned
-    if not (absent := absent_terms(ranking)):
-        return False
-    typed = query.concepts.typed
-    if typed > 2 and _has_values(ranking):
-        return False
-    return sum(_importance(each, query.text) for each in absent) >= weights.ABSENT_SHARE * typed
+    weight = sum(weights.ABSENT_NAME if _is_a_name(each, query.text) else 1 for each in absent_terms(ranking))
+    return weight > 0 and weight >= weights.ABSENT_SHARE * query.concepts.typed
 
 
 def _has_values(ranking: Ranking) -> bool:
     """A message holds the user's own names, and a task for an API holds the arguments of its calls."""
-    are_cards = ranking.found.entry_rows["is_card"][ranking.order[:_LEADERS]]
-    return ranking.query.reports_a_failure or (len(are_cards) == _LEADERS and bool(are_cards.all()))
+    is_a_task = ranking.lists_operations and len(ranking.order) >= _FEWEST_FOR_A_TASK
+    return ranking.query.concepts.typed > 2 and (is_a_task or ranking.query.reports_a_failure)
 
 
-def _importance(word: str, query: str) -> float:
+def _is_a_name(word: str, query: str) -> bool:
     is_capitalised = not word[1:].islower() or (word[0].isupper() and not query.startswith(word))
-    return weights.ABSENT_NAME if is_capitalised and word.isalnum() else 1.0
+    return is_capitalised and word.isalnum()

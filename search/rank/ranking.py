@@ -19,6 +19,7 @@ from search.rank.quotations import find_quotations
 from search.rank.scoring import Scores
 
 _LEADERS = 3
+_LEADERS_OF_A_LIST = 5
 
 
 @dataclass
@@ -39,6 +40,11 @@ class Ranking:
         """The positions of the entries that may be shown: those named outright, then the best first."""
         by_score = (-self.relevance).argsort(kind="stable")[: np.count_nonzero(self.relevance)].tolist()
         return list(dict.fromkeys([*self.policy.pinned, *by_score]))
+
+    @cached_property
+    def lists_operations(self) -> bool:
+        """Whether the answer is a list of operations to choose from, rather than text to read."""
+        return bool(self.found.entry_rows["is_card"][self.order[:_LEADERS_OF_A_LIST]].all())
 
     def leads_with_a_sample_in(self, language: str) -> bool:
         found = self.found

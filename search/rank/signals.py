@@ -80,8 +80,7 @@ def link_sentences(evidence: Evidence) -> Floats | None:
 def sentence(evidence: Evidence) -> Floats:
     """The piece's own match, or a share of a neighbour's."""
     own = evidence.sentence_match
-    # Adding the entry's position leaves a gap between one entry's last piece and the next one's first.
-    places = evidence.found.pieces + evidence.found.piece_entry
+    places = evidence.found.piece_slots
     adjoins = (places[1:] - places[:-1] == 1).astype(np.float64)
     forward, spread = adjoins * weights.FORWARD, own.copy()
     earlier, later = spread[:-1], spread[1:]
