@@ -36,19 +36,19 @@ SYNONYM = 0.7
 RELATIVE = 0.6  # a word with the same start, or a compound that ends with it
 # What a derived word counts for, as a share of a typed one.
 CORRECTION = 0.6
-PART = 0.4  # of an identifier that the index holds whole
+PART = 0.5  # of an identifier that the index holds whole
 LONE_IDENTIFIER_PARTS = 0.3  # all together, when that identifier is the whole query
 CHARACTER = 0.6  # of a run of Chinese, Japanese or Korean
 PAIR = 0.5  # two query words found side by side
-OWN_NAME = 0.4  # a name or a value that a pasted message quotes
+OWN_NAME = 0.6  # a name or a value that a pasted message quotes
 # A very common term finds no candidates if it is worth less than this share of the query's best term.
 COMMON_TERM = 0.3
 
 # BM25F over a passage and its entry's head (Robertson, Zaragoza and Taylor, 2004).
-K1 = 1.2
-B = 0.6
+K1 = 1.0
+B = 0.55
 NAME_FIELD = 3.0
-DETAIL_FIELD = 0.6  # an operation's lines after its summary
+DETAIL_FIELD = 0.4  # an operation's lines after its summary
 # The share of a sentence's match that the next piece and the one before inherit.
 FORWARD = 0.5
 BACKWARD = 0.3
@@ -70,7 +70,7 @@ ABSENT_SHARE = 0.2
 # How many ordinary words an absent proper name counts for.
 ABSENT_NAME = 1.5
 # The most that is then spent.
-DOUBTFUL_BUDGET = 400
+DOUBTFUL_BUDGET = 480
 
 # Packing. Value per token is exp(SHARPNESS × (score / best score − 1)).
 SHARPNESS = 6.5
@@ -97,8 +97,8 @@ RUN_SHARE = 0.4
 # The text that follows a shown one is worth at least this share of it.
 READING_ON = 0.3
 FEWEST_EXCERPTS = 4
-TOKENS_AN_EXCERPT = 200
-CROWDING = 0.1
+TOKENS_AN_EXCERPT = 185
+CROWDING = 0.0
 TOP = 0.5
 OBJECT_EXCERPT = 0.75
 WORDED=0.0
