@@ -20,6 +20,7 @@ SIGNALS = {
     "linking_pages": 0.01,
     "links_to_page": 0.075,
     "late_on_page": -0.03,
+    "substance": 0.06,
     "source_weight": 1.0,
     "spelled_name": 0.4,
     "query_language": 0.14,
@@ -41,6 +42,8 @@ LONE_IDENTIFIER_PARTS = 0.3  # all together, when that identifier is the whole q
 CHARACTER = 0.6  # of a run of Chinese, Japanese or Korean
 PAIR = 0.5  # two query words found side by side
 OWN_NAME = 0.6  # a name or a value that a pasted message quotes
+# The power to which a word's use in headings, against the usual, scales its importance.
+TOPICALITY = 0.15
 # A very common term finds no candidates if it is worth less than this share of the query's best term.
 COMMON_TERM = 0.3
 
@@ -99,6 +102,7 @@ READING_ON = 0.3
 FEWEST_EXCERPTS = 4
 TOKENS_AN_EXCERPT = 185
 CROWDING = 0.0
+TB=0
 TOP = 0.5
 OBJECT_EXCERPT = 0.75
 WORDED=0.0

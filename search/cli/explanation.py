@@ -2,7 +2,7 @@
 
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
-from search.query.concepts import Concept, idf
+from search.query.concepts import Concept, idf, topicality
 from search.query.interpretation import Interpretation
 
 
@@ -10,7 +10,7 @@ def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budge
     count, concepts = snapshot.counter.count, query.concepts
     spellings = snapshot.vocabulary.spellings_of(concepts.terms)
     lines = [f"Terms searched (query read as {concepts.language}):"]
-    lines += [_concept_line(each, spellings, snapshot.postings.size) for each in concepts.found] or ["  none"]
+    lines += [_concept_line(each, spellings, snapshot) for each in concepts.found] or ["  none"]
     lines += [f"Phrase: {phrase!r}" for phrase in query.phrases]
     lines += [f"Named outright: {snapshot.head(entry).title}" for entry in query.mentions.pinned]
     lines += [f"Samples in: {query.code_language}"] if query.code_language else []
@@ -29,13 +29,13 @@ def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budge
     return "\n".join(lines + (missed or ["  nothing"]))
 
 
-def _concept_line(concept: Concept, spellings: dict[int, str], passages: int) -> str:
+def _concept_line(concept: Concept, spellings: dict[int, str], snapshot: Snapshot) -> str:
     others = [
         f"{spellings[term]} ×{share:g}"
         for term, (share, _) in concept.variants.items()
         if share < 1 and term in spellings
     ]
-    importance = concept.weight * idf(concept.frequency, passages)
+    importance = concept.weight * idf(concept.frequency, snapshot.postings.size) * topicality(concept, snapshot)
     return f"  {concept.word}: weight {importance:.2f}, in {concept.frequency} passages" + (
         f"; also {', '.join(others)}" if others else ""
     )

@@ -42,6 +42,7 @@ class Snapshot(Tables):
         self.place_on_page = _places(self.entries["page"]) * (
             (self.entries["kind"] == RESOURCE) & ~self.entries["is_card"]
         )
+        self.terms_of_entry = np.diff(self.first_body_term[self.first_passage])
         self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
         self._first_piece, self._first_piece_of_entry = self.first_piece.data, self.first_piece_of_entry.data
@@ -97,6 +98,14 @@ class Snapshot(Tables):
         held = np.zeros(len(CODE_LANGUAGES), bool)
         held[self.pieces["language"]] = True
         return frozenset(CODE_LANGUAGES[each] for each in held.nonzero()[0] if each)
+
+    @cached_property
+    def headings_with(self) -> dict[int, int]:
+        """How many headings and names hold each term."""
+        lengths = self.entries["name_terms"].astype(np.int64)
+        places = np.arange(lengths.sum()) + (self.first_head_term[:-1] - starts(lengths)[:-1]).repeat(lengths)
+        terms, counts = np.unique(self.head_terms[places], return_counts=True)
+        return dict(zip(terms.tolist(), counts.tolist(), strict=True))
 
     @cached_property
     def page_urls(self) -> list[str]:

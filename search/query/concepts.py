@@ -16,6 +16,8 @@ _MOST_TOKENS = 250
 _MOST_CONCEPTS = 48
 _MOST_CORRECTIONS = 3
 _FEW_WORDS = 3
+# A word is taken to have been in this many more passages, and in the headings of this share of them.
+_PASSAGES_OF_DOUBT, _USUAL_IN_HEADINGS = 10, 0.05
 
 
 @dataclass(slots=True)
@@ -56,6 +58,14 @@ class Concepts:
 def idf(frequency: int, passages: int) -> float:
     """Lucene's, which tantivy uses too."""
     return math.log(1 + (passages - frequency + 0.5) / (frequency + 0.5))
+
+
+def topicality(concept: Concept, snapshot: Snapshot) -> float:
+    """A factor: a word that authors put in headings names a subject, and one that they never do is only talk."""
+    term = max(concept.variants, key=concept.variants.__getitem__)
+    headings = snapshot.headings_with.get(term, 0) + _USUAL_IN_HEADINGS * _PASSAGES_OF_DOUBT
+    share = headings / (concept.variants[term][1] + _PASSAGES_OF_DOUBT)
+    return math.pow(share / _USUAL_IN_HEADINGS, weights.TOPICALITY)
 
 
 class ConceptFinder:

@@ -27,7 +27,7 @@ _HOW_TO = re.compile(r"\W*(?:how|comment|come|wie)\b", re.IGNORECASE)
 
 def reports_a_failure(query: str) -> bool:
     """Whether it reads as such a message, rather than as a question about how to do something."""
-    return not _HOW_TO.match(query) and _FAILURE.search(query) is not None
+    return not _HOW_TO.match(query) and bool(_FAILURE.search(query) or own_names(query))
 
 
 def is_about_a_failure(query: str) -> bool:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from search import weights
+from search.index.snapshot import Snapshot
 from search.index.tables import Integers
-from search.query.concepts import Concepts, idf
+from search.query.concepts import Concepts, idf, topicality
 from search.rank.arrays import Floats
 
 _SIEVE_SIZE = 1 << 12
@@ -18,8 +19,8 @@ class Matcher:
     """Each concept has three columns, in three groups: for its exact terms, for its looser ones, and for
     the pair that it forms with the word typed before it."""
 
-    def __init__(self, concepts: Concepts, passages: int) -> None:
-        found = concepts.found
+    def __init__(self, concepts: Concepts, snapshot: Snapshot) -> None:
+        found, passages = concepts.found, snapshot.postings.size
         self._size = len(found)
         self._unknown_words = concepts.typed - sum(concept.position > 0 for concept in found)
         # A term, its column, how much an occurrence counts there, and its word's place in the query.
@@ -30,7 +31,7 @@ class Matcher:
         for column, concept in enumerate(found):
             commonest = concept.frequency
             rarity = idf(commonest, passages)
-            single.append(concept.weight * rarity)
+            single.append(concept.weight * rarity * (topical := topicality(concept, snapshot)))
             # In a longer query, the other words find the passages that a known word's relatives are in.
             needs_relatives = (
                 self._size <= _FEW_CONCEPTS or commonest < _RARE or max(concept.variants.values())[0] < 1
@@ -43,7 +44,7 @@ class Matcher:
                 if needs_relatives or share > weights.RELATIVE:
                     # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
                     own_rarity = rarity if frequency == commonest else idf(frequency, passages)
-                    boost = concept.weight * share * (rarity / own_rarity if frequency < commonest else 1.0)
+                    boost = topical ** weights.TB * concept.weight * share * (rarity / own_rarity if frequency < commonest else 1.0)
                     self.searched[term] = boost, boost * own_rarity, frequency
         terms, columns, counts, positions = (
             zip(*sorted(variants), strict=True) if variants else ((), (), (), ())

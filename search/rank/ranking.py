@@ -55,7 +55,7 @@ class Ranking:
 def rank(
     snapshot: Snapshot, query: Interpretation, budget: int, already_shown: Collection[int] = ()
 ) -> Ranking | None:
-    matcher = Matcher(query.concepts, snapshot.postings.size)
+    matcher = Matcher(query.concepts, snapshot)
     quotations = find_quotations(snapshot, query)
     passages = find_passages(snapshot, query, matcher, budget, list(quotations))
     if not len(passages):

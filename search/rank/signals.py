@@ -21,6 +21,7 @@ Signal = Callable[[Evidence], Floats | None]
 # How many pieces after a match still feel it.
 _REACH = 3
 _MEAN_LINK_TERMS = 60
+_SECTION_TERMS = 10, 80, 200
 _FENCE = int(Form.FENCE)
 
 
@@ -137,6 +138,14 @@ def late_on_page(evidence: Evidence) -> Floats:
     return _logarithm(evidence.snapshot.place_on_page[evidence.found.entries] + 1)
 
 
+def substance(evidence: Evidence) -> Floats:
+    """BM25 favours the shortest text, but a section of a line or two seldom holds an answer."""
+    found, (least, usual, most) = evidence.found, _SECTION_TERMS
+    terms = evidence.snapshot.terms_of_entry[found.entries]
+    logarithms: Floats = np.log(np.minimum(np.maximum(terms, least), most) / usual) * ~found.entry_rows["is_card"]
+    return logarithms
+
+
 def source_weight(evidence: Evidence) -> Floats:
     """The config's weight, which is lower for what is deprecated."""
     return _logarithm(evidence.found.entry_rows["weight"])
@@ -224,7 +233,7 @@ OF_ENTRIES: tuple[Signal, ...] = (
 OF_PASSAGES: tuple[Signal, ...] = (passage,)
 OF_PIECES: tuple[Signal, ...] = (sentence, opening, under_heading, quotation, asked_sample)
 PRIORS_OF_ENTRIES: tuple[Signal, ...] = (
-    *(linking_pages, links_to_page, late_on_page, source_weight, spelled_name, query_language, named_product),
+    *(linking_pages, links_to_page, late_on_page, substance, source_weight, spelled_name, query_language, named_product),
     *(release_notes, asked_error, unasked_error),
 )
 PRIORS_OF_PIECES: tuple[Signal, ...] = (unexplained_code, bare_link)
