@@ -5,7 +5,7 @@ SIGNALS = {
     # Evidence, in the units of BM25. A piece's is added up.
     "passage": 1.0,
     "page": 0.3,
-    "heading": 0.3,
+    "heading": 0.35,
     "parent_headings": 0.1,
     "page_title": 0.5,
     "keywords": 0.5,
@@ -20,7 +20,7 @@ SIGNALS = {
     "linking_pages": 0.01,
     "links_to_page": 0.075,
     "late_on_page": -0.03,
-    "substance": 0.06,
+    "substance": 0.07,
     "source_weight": 1.0,
     "spelled_name": 0.4,
     "query_language": 0.14,
@@ -57,6 +57,8 @@ FORWARD = 0.5
 BACKWARD = 0.3
 # What counts as the opening of a section.
 OPENING_TOKENS = 60
+# The share of `page_title` that a page's first section gets, whose `heading` is that title already.
+OWN_TITLE = 0.5
 
 # Policy. Focus is the share of the query that the best passage covers: near 1 for a look-up, low for a task.
 # An entry under this share of the best score, times focus², is noise however much room is left.
@@ -80,37 +82,32 @@ SHARPNESS = 6.5
 # It falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
 SATIETY = 0.4
+# The text that follows a shown one is worth at least this share of it.
+READING_ON = 0.5
 # As focus falls, operations' details give way to more briefs.
 BROAD_SHARPNESS = 2.0
 DETAIL_DECAY = 10.0
 # The value of what a call to the best operation needs, where its brief has 1.
 BEST_CALL = 1.5
-# A paragraph, list, sample or section is taken whole if it costs at most this share of the budget.
+# Unless it lists operations, an answer has one excerpt for this many tokens of its budget, or these few.
+TOKENS_AN_EXCERPT = 200
+FEWEST_EXCERPTS = 4
+# An API object is short and whole, and counts for this share of one.
+OBJECT_EXCERPT = 0.7
+# A paragraph, list, sample or section is taken whole up to this share of the budget, or these tokens.
 WHOLE_SHARE = 0.08
-# At any budget, so is one of this many tokens.
 SMALL_WHOLE = 40
 # How far such a whole is valued by its best piece rather than by their mean.
 BEST_PIECE = 0.85
 # What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
-GAP_SHARE = 0.02
-# The tokens of text over which the price of a header or a gap is expected to be spread.
+GAP_SHARE = 0.035
+# The price of a header or a gap is spread over this many tokens, or this share of a small budget.
 RUN_TOKENS = 90
-# In a small budget there is room for no more than this share of it.
-RUN_SHARE = 0.4
-# The text that follows a shown one is worth at least this share of it.
-READING_ON = 0.3
-FEWEST_EXCERPTS = 4
-TOKENS_AN_EXCERPT = 185
-CROWDING = 0.0
-TB=0
-TOP = 0.5
-OBJECT_EXCERPT = 0.75
-WORDED=0.0
-HITS=16
+RUN_SHARE = 0.25
 # Past this budget, wholes and gaps grow no further.
 READING_BUDGET = 1200
 # The share of the budget above which a title shrinks, and above which an anchor goes.
-TITLE_SHARE = 0.06
+TITLE_SHARE = 0.04
 ANCHOR_SHARE = 0.1
 # An entry is worth naming under "More" from this share of the best score.
 WORTH_NAMING = 0.5

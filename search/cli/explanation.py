@@ -35,7 +35,9 @@ def _concept_line(concept: Concept, spellings: dict[int, str], snapshot: Snapsho
         for term, (share, _) in concept.variants.items()
         if share < 1 and term in spellings
     ]
-    importance = concept.weight * idf(concept.frequency, snapshot.postings.size) * topicality(concept, snapshot)
+    importance = (
+        concept.weight * idf(concept.frequency, snapshot.postings.size) * topicality(concept, snapshot)
+    )
     return f"  {concept.word}: weight {importance:.2f}, in {concept.frequency} passages" + (
         f"; also {', '.join(others)}" if others else ""
     )

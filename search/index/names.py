@@ -71,7 +71,9 @@ class NameTable:
         """For a route that no operation has: those with its path, its ending or most of its words."""
         from rapidfuzz import fuzz
 
-        ends = {route[2]: len(prefix) for route, prefix, literal in self._ending(path) if literal or not prefix}
+        ends = {
+            route[2]: len(prefix) for route, prefix, literal in self._ending(path) if literal or not prefix
+        }
         segments = path_segments(path[:200])
 
         def likeness(route: Route) -> float:

@@ -91,7 +91,9 @@ class Packer:
         elif has_hint and any(len(each.pieces) < len(each.whole) for each in self._drafts.values()):
             content.hint = READ_ON
         spare = greedy.room + has_hint * cursor_cost - 1
-        left = [each for each in self._order if each not in self._drafts] if greedy.has_left_entries_out else []
+        left = (
+            [each for each in self._order if each not in self._drafts] if greedy.has_left_entries_out else []
+        )
         if left and has_hint:
             content.cursor, spare = cursor, spare - cursor_cost
         planned = [(draft, draft.header) for draft in self._drafts.values()]
@@ -107,7 +109,9 @@ class Packer:
             content.more, content.cursor = [], content.cursor * has_hint
             for draft, header in planned:
                 draft.header, draft.remarks = header, {}
-            answer = self._guarded(steps, greedy.missed, greedy.units.best_piece(steps[0].unit) if steps else 0)
+            answer = self._guarded(
+                steps, greedy.missed, greedy.units.best_piece(steps[0].unit) if steps else 0
+            )
         missed = {step.unit: step for step in greedy.missed}.values()
         answer.missed = [(ranking.found.entries.item(step.entry), step.cost) for step in missed]
         return answer

@@ -38,7 +38,9 @@ class Bundler:
         for each in filter(piece.leads_in.__getitem__, wanted):
             pieces.update(self._announced_by(each))
         for each in list(filter(piece.needs.__getitem__, pieces)):
-            while (each := each - piece.needs[each]) not in pieces and each not in taken and each not in hidden:
+            while (
+                (each := each - piece.needs[each]) not in pieces and each not in taken and each not in hidden
+            ):
                 pieces.add(each)
         return sorted(pieces)
 
@@ -56,7 +58,9 @@ class Bundler:
 
     def _announced_by(self, at: int) -> list[int]:
         found: list[int] = []
-        while self._piece.leads_in[at] and (len(found) < _LONGEST_LEAD_IN or self._piece.form[at] == Form.FENCE):
+        while self._piece.leads_in[at] and (
+            len(found) < _LONGEST_LEAD_IN or self._piece.form[at] == Form.FENCE
+        ):
             if (at := self._chosen.get(at + 1, at + 1)) in self.taken or at in self._hidden:
                 break
             found.append(at)
@@ -70,7 +74,9 @@ class Bundler:
             return []
         # A sample with a part missing would mislead.
         return [
-            each for each in wanted if each not in repeats or piece.form[each] == Form.CODE or piece.leads_in[each]
+            each
+            for each in wanted
+            if each not in repeats or piece.form[each] == Form.CODE or piece.leads_in[each]
         ]
 
     def _may_repeat(self, at: int, entry: int, is_shown: bool) -> bool:

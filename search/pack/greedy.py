@@ -157,9 +157,9 @@ class Greedy:
         is_object = self._ranking.found.entry_rows["is_object"][entry]
         self._excerpts_left -= weights.OBJECT_EXCERPT if is_object else 1
         if self._excerpts_left <= 0:
-            shares = np.full(len(self.headers), weights.CROWDING)
-            shares[[*self._shown, *self._ranking.policy.pinned]] = 1
-            self._priorities *= shares[self.units.entries]
+            is_open = np.zeros(len(self.headers), bool)
+            is_open[[*self._shown, *self._ranking.policy.pinned]] = True
+            self._priorities *= is_open[self.units.entries]
 
     def _take_warnings_beside(self, step: Step) -> None:
         for pieces in self._bundler.warnings_beside(step.pieces, self._pieces_of(step.entry)):

@@ -31,7 +31,7 @@ class Matcher:
         for column, concept in enumerate(found):
             commonest = concept.frequency
             rarity = idf(commonest, passages)
-            single.append(concept.weight * rarity * (topical := topicality(concept, snapshot)))
+            single.append(concept.weight * rarity * topicality(concept, snapshot))
             # In a longer query, the other words find the passages that a known word's relatives are in.
             needs_relatives = (
                 self._size <= _FEW_CONCEPTS or commonest < _RARE or max(concept.variants.values())[0] < 1
@@ -44,7 +44,7 @@ class Matcher:
                 if needs_relatives or share > weights.RELATIVE:
                     # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
                     own_rarity = rarity if frequency == commonest else idf(frequency, passages)
-                    boost = topical ** weights.TB * concept.weight * share * (rarity / own_rarity if frequency < commonest else 1.0)
+                    boost = concept.weight * share * (rarity / own_rarity if frequency < commonest else 1.0)
                     self.searched[term] = boost, boost * own_rarity, frequency
         terms, columns, counts, positions = (
             zip(*sorted(variants), strict=True) if variants else ((), (), (), ())

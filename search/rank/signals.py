@@ -59,9 +59,8 @@ def parent_headings(evidence: Evidence) -> Floats:
 
 def page_title(evidence: Evidence) -> Floats:
     """The page's title and description."""
-    # The page's first section has the title as its name.
     is_top = evidence.found.entry_rows["is_page_top"]
-    titles: Floats = evidence.context_match + weights.TOP * evidence.whole_name_match * is_top
+    titles: Floats = evidence.context_match + weights.OWN_TITLE * evidence.whole_name_match * is_top
     return titles
 
 
@@ -142,7 +141,9 @@ def substance(evidence: Evidence) -> Floats:
     """BM25 favours the shortest text, but a section of a line or two seldom holds an answer."""
     found, (least, usual, most) = evidence.found, _SECTION_TERMS
     terms = evidence.snapshot.terms_of_entry[found.entries]
-    logarithms: Floats = np.log(np.minimum(np.maximum(terms, least), most) / usual) * ~found.entry_rows["is_card"]
+    logarithms: Floats = (
+        np.log(np.minimum(np.maximum(terms, least), most) / usual) * ~found.entry_rows["is_card"]
+    )
     return logarithms
 
 
@@ -184,11 +185,11 @@ def release_notes(evidence: Evidence) -> Floats | None:
 
 
 def asked_error(evidence: Evidence) -> Floats | None:
-    """An error explains a failure, where a guide only shares its words."""
+    """An error explains a failure, where a guide only shares its words. A worded name needs no help."""
     if not evidence.snapshot.manifest.counts["error"] or not evidence.query.reports_a_failure:
         return None
     rows = evidence.found.entry_rows
-    are_errors: Floats = (rows["kind"] == ERROR) * (1.0 - weights.WORDED * rows["is_named_in_words"])
+    are_errors: Floats = ((rows["kind"] == ERROR) & ~rows["is_named_in_words"]) * 1.0
     return are_errors
 
 
@@ -233,7 +234,16 @@ OF_ENTRIES: tuple[Signal, ...] = (
 OF_PASSAGES: tuple[Signal, ...] = (passage,)
 OF_PIECES: tuple[Signal, ...] = (sentence, opening, under_heading, quotation, asked_sample)
 PRIORS_OF_ENTRIES: tuple[Signal, ...] = (
-    *(linking_pages, links_to_page, late_on_page, substance, source_weight, spelled_name, query_language, named_product),
+    *(
+        linking_pages,
+        links_to_page,
+        late_on_page,
+        substance,
+        source_weight,
+        spelled_name,
+        query_language,
+        named_product,
+    ),
     *(release_notes, asked_error, unasked_error),
 )
 PRIORS_OF_PIECES: tuple[Signal, ...] = (unexplained_code, bare_link)
