@@ -81,7 +81,7 @@ DOUBTFUL_BUDGET = 480
 SHARPNESS = 6.5
 # It falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
-SATIETY = 0.4
+SATIETY = 0.6
 # The text that follows a shown one is worth at least this share of it.
 READING_ON = 0.5
 # As focus falls, operations' details give way to more briefs.
@@ -106,6 +106,8 @@ RUN_TOKENS = 90
 RUN_SHARE = 0.25
 # Past this budget, wholes and gaps grow no further.
 READING_BUDGET = 1200
+# There, each further token brings this many times more candidates and excerpts on top.
+SURVEY = 1.2
 # The share of the budget above which a title shrinks, and above which an anchor goes.
 TITLE_SHARE = 0.04
 ANCHOR_SHARE = 0.1

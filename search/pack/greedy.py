@@ -16,6 +16,7 @@ from search.pack.headers import planned_headers
 from search.pack.units import Units
 from search.pack.values import PINNED
 from search.rank.arrays import Floats
+from search.rank.candidates import breadth
 from search.rank.ranking import Ranking
 
 _GAP_MARK_TOKENS = 1
@@ -59,7 +60,7 @@ class Greedy:
         self._excerpts_left = math.inf
         self._run_tokens: float = weights.RUN_TOKENS
         if not ranking.lists_operations:
-            self._excerpts_left = max(weights.FEWEST_EXCERPTS, budget / weights.TOKENS_AN_EXCERPT)
+            self._excerpts_left = max(weights.FEWEST_EXCERPTS, breadth(budget) / weights.TOKENS_AN_EXCERPT)
             self._run_tokens = min(weights.RUN_TOKENS, weights.RUN_SHARE * budget)
         # For each entry that is shown: the tokens of its text.
         self._shown: dict[int, float] = {}

@@ -71,7 +71,7 @@ def topicality(concept: Concept, snapshot: Snapshot) -> float:
 class ConceptFinder:
     def __init__(self, snapshot: Snapshot) -> None:
         self._dictionary = Dictionary(snapshot)
-        self._passages = snapshot.postings.size
+        self._passages, self._languages = snapshot.postings.size, snapshot.manifest.languages
 
     def find(self, query: str, own_names: frozenset[str], *, may_correct: bool) -> Concepts:
         in_order = tokenize(query)
@@ -165,7 +165,11 @@ class ConceptFinder:
     def _joined_words(self, tokens: list[str], language: str) -> list[Concept]:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
         joined = []
+        # The article of a foreign question is no prefix in the index's language.
+        is_foreign, is_common = language not in self._languages, analyzer(language).is_stop_word
         for pair in pairwise(tokens):
+            if is_foreign and is_common(pair[0]):
+                continue
             if (variants := self._dictionary.as_written("".join(pair))) and min(map(len, pair)) > 1:
                 concept = Concept("".join(pair), variants)
                 halves = [Concept(word, self._dictionary.variants(word, language)) for word in pair]

@@ -51,11 +51,16 @@ class Candidates:
         return found
 
 
+def breadth(budget: int) -> float:
+    """A caller who gives more than it takes to read one answer wants more matches, not longer ones."""
+    return budget + weights.SURVEY * max(0, budget - weights.READING_BUDGET)
+
+
 def find_passages(
     snapshot: Snapshot, query: Interpretation, matcher: Matcher, budget: int, quoted: list[int]
 ) -> Integers:
     # Operations are short, so more of them fit in an answer.
-    limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + budget // _TOKENS_A_HIT
+    limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + int(breadth(budget) / _TOKENS_A_HIT)
     hits = _hits(snapshot, matcher, query.scope.filters, limit) if matcher.searched else []
     chosen = {*hits, *quoted}
     for hit in hits[:_HITS_WITH_NEIGHBOURS]:

@@ -95,7 +95,7 @@ def test_a_cut_answer_says_how_to_go_on(sample):
 def test_the_best_operation_has_its_details_and_the_others_a_brief(sample):
     best, *others = sample.search("create an access token", 400, kind="operation").excerpts
     assert best.title == "POST /tokens (token.create, token_create)"
-    assert "- days (integer, default 90, max 365)" in best.text
+    assert "- days (body, integer, default 90, max 365)" in best.text
     assert any(each.text.count("\n") == 1 and each.text.endswith("…") for each in others)
 
 

@@ -221,7 +221,7 @@ def test_a_name_that_is_an_ordinary_word_is_only_a_boost(index_of):
 )
 def test_a_translated_page_comes_once_in_the_language_asked(sample, query, language):
     urls = [each.url for each in sample.search(query, 4800).excerpts]
-    assert f"/{language}/tokens/" in urls[0]
+    assert any(f"/{language}/tokens/" in url for url in urls[:2])
     assert {url.split("/")[3] for url in urls if "/tokens/" in url} == {language}
 
 

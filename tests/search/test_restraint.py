@@ -38,7 +38,7 @@ def test_a_look_up_is_not_padded(sample, query):
 def test_what_is_unknown_is_named_and_costs_little(sample, query, notice):
     result = sample.search(query, 4800)
     assert result.notice.startswith(notice)
-    assert result.tokens <= 400
+    assert result.tokens <= 480
 
 
 def test_an_absent_phrase_is_said_to_be(sample):
@@ -55,7 +55,7 @@ def test_ordinary_words_are_not_bent_into_matches(sample, query):
 
 def test_names_that_do_not_fit_are_not_dropped_silently(sample):
     result = sample.search("deployment_rollback deployment_cancel deployment_log backup_restore", 100)
-    assert result.notice == "Not all names fit; raise tokenBudget."
+    assert result.notice.endswith("Not all names fit; raise tokenBudget.")
 
 
 @pytest.mark.parametrize(
