@@ -42,6 +42,7 @@ class Snapshot(Tables):
         self.place_on_page = _places(self.entries["page"]) * (
             (self.entries["kind"] == RESOURCE) & ~self.entries["is_card"]
         )
+        self.is_reference = (self.entries["kind"] != RESOURCE) | self.entries["is_object"]
         self.terms_of_entry = np.diff(self.first_body_term[self.first_passage])
         self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()

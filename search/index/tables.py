@@ -22,6 +22,7 @@ class PieceColumns(NamedTuple):
     role: memoryview
     leads_in: memoryview
     is_warning: memoryview
+    closes_entry: memoryview
 
 
 class Tables:

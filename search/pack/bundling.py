@@ -44,17 +44,20 @@ class Bundler:
                 pieces.add(each)
         return sorted(pieces)
 
-    def warnings_beside(self, pieces: list[int], whole: range) -> list[list[int]]:
+    def warnings_beside(self, pieces: list[int]) -> list[list[int]]:
         """The pieces of the warnings that end just before these and start just after them."""
-        found = []
-        for at, direction in ((pieces[0] - 1, -1), (self._after.get(pieces[-1] + 1, pieces[-1] + 1), 1)):
-            warning = []
-            while at in whole and self._piece.is_warning[at] and at not in self.taken:
-                warning += [] if at in self._hidden else [at]
-                at += direction
-            if warning:
-                found.append(sorted(warning))
-        return found
+        piece, at = self._piece, pieces[0]
+        before: list[int] = []
+        after: list[int] = []
+        while piece.is_warning[at := at - 1] and not piece.closes_entry[at] and at not in self.taken:
+            before.insert(0, at)
+        at = self._after.get(pieces[-1] + 1, pieces[-1] + 1) - 1
+        while not piece.closes_entry[at] and piece.is_warning[at := at + 1] and at not in self.taken:
+            after.append(at)
+        if not (before or after):
+            return []
+        allowed = (list(filterfalse(self._hidden.__contains__, each)) for each in (before, after))
+        return list(filter(None, allowed))
 
     def _announced_by(self, at: int) -> list[int]:
         found: list[int] = []

@@ -58,21 +58,23 @@ class Greedy:
         self.missed: list[Step] = []
         self.room = 0
         self._excerpts_left = math.inf
-        self._run_tokens: float = weights.RUN_TOKENS
+        run_tokens: float = weights.RUN_TOKENS
         if not ranking.lists_operations:
             self._excerpts_left = max(weights.FEWEST_EXCERPTS, breadth(budget) / weights.TOKENS_AN_EXCERPT)
-            self._run_tokens = min(weights.RUN_TOKENS, weights.RUN_SHARE * budget)
+            run_tokens = min(weights.RUN_TOKENS, weights.RUN_SHARE * budget)
         # For each entry that is shown: the tokens of its text.
         self._shown: dict[int, float] = {}
         self._is_taken = [False] * (len(units.costs) + 1)
         self._costs: list[float] = units.costs.tolist()
-        self._densities: list[float] = units.densities.tolist()
         # An operation is read line by line, so what lies between its lines is not missed.
         gap_price = weights.GAP_SHARE * min(budget, weights.READING_BUDGET)
-        self._gap_prices = gap_price * ~ranking.found.entry_rows["is_card"]
-        prices = np.array(self.header_costs)[units.entries] + units.gaps * self._gap_prices[units.entries]
-        expected = np.maximum(units.costs, self._run_tokens)
-        self._priorities = units.densities * expected / (expected + prices * (units.densities < PINNED))
+        gap_prices = gap_price * ~ranking.found.entry_rows["is_card"]
+        self._gap_prices: list[float] = gap_prices.tolist()
+        per_token = (units.densities < PINNED) / np.maximum(units.costs, run_tokens)
+        gap, header = gap_prices[units.entries], np.array(self.header_costs)[units.entries]
+        self._priorities = units.densities / (1 + (header + units.gaps * gap) * per_token)
+        # What each unit's priority becomes once its entry's header is paid for.
+        self._worth = units.densities / (1 + (units.gaps == 2) * gap * per_token)
 
     @property
     def has_left_entries_out(self) -> bool:
@@ -92,21 +94,20 @@ class Greedy:
         return self.steps
 
     def _consider(self, unit: int) -> None:
-        units, entry, density = self.units, self.units.entries.item(unit), self._densities[unit]
-        self._priorities[unit] = self._densities[unit] = 0
+        units, entry, density = self.units, self.units.entries.item(unit), self._worth.item(unit)
+        self._priorities[unit] = self._worth[unit] = 0
         header = 0 if entry in self._shown else self.header_costs[entry]
         cost = round(header + self._costs[unit])
         # Most of what is tried last cannot fit, and this spares working out what it would bring along.
         is_hopeless = cost > self.room and self.steps
-        for first, last in () if is_hopeless else self._spans(unit, self._gap_prices.item(entry)):
+        for first, last in () if is_hopeless else self._spans(unit, self._gap_prices[entry]):
             if (step := self._step(entry, units.pieces(first, last), unit)) is None:
                 return
             if (cost := step.cost) <= self.room or (first == last and not self.steps):
                 self._is_taken[first : last + 1] = [True] * (last + 1 - first)
-                self._densities[first : last + 1] = [0] * (last + 1 - first)
                 self._take(step)
                 self._take_warnings_beside(step)
-                self._reprice(entry, last + 1, density)
+                self._reprice(entry, first, last, density)
                 return
         self.missed.append(Step(entry, [], cost, unit))
         if self._snapshot.piece.role[units.pieces(unit, unit)[0]] == _REQUIRED:
@@ -117,6 +118,8 @@ class Greedy:
         """The first and last units to try: with the text that would close a gap on each side, then without."""
         before = self._bridged(unit, -1, self.units.opens_entry, gap_price)
         after = self._bridged(unit, 1, self.units.closes_entry, gap_price)
+        if before == after:
+            return [(unit, unit)]
         return dict.fromkeys([(before, after), (before, unit), (unit, after), (unit, unit)])
 
     def _bridged(self, unit: int, direction: int, is_edge: list[bool], price: float) -> int:
@@ -136,10 +139,10 @@ class Greedy:
         is_shown, taken = entry in self._shown, self._bundler.taken
         if not (pieces := self._bundler.bundle(wanted, entry, is_shown=is_shown)):
             return None
-        whole, first, last = self._pieces_of(entry), pieces[0], pieces[-1]
+        first, last, closes_entry = pieces[0], pieces[-1], self._snapshot.piece.closes_entry
         # An excerpt starts as one gap. Pieces split a gap in two, shorten one, or fill one.
         gaps = (not is_shown) + (last - first >= len(pieces)) + 1
-        gaps -= (first == whole.start or first - 1 in taken) + (last + 1 == whole.stop or last + 1 in taken)
+        gaps -= (closes_entry[first - 1] or first - 1 in taken) + (closes_entry[last] or last + 1 in taken)
         text = sum(map(self._snapshot.piece.cost.__getitem__, pieces)) + gaps * _GAP_MARK_TOKENS
         header = 0 if is_shown else self.header_costs[entry]
         return Step(entry, pieces, header + round(text * self._inflation), unit)
@@ -163,32 +166,25 @@ class Greedy:
             self._priorities *= is_open[self.units.entries]
 
     def _take_warnings_beside(self, step: Step) -> None:
-        for pieces in self._bundler.warnings_beside(step.pieces, self._pieces_of(step.entry)):
+        for pieces in self._bundler.warnings_beside(step.pieces):
             warning = self._step(step.entry, pieces, step.unit)
             if warning and warning.cost <= self.room:
                 self._take(warning)
             else:
                 self.room -= WARNING_MARK_TOKENS
 
-    def _reprice(self, entry: int, following: int, density: float) -> None:
-        """Its header is paid for, and the more it has said, the less its next unit adds.
-
-        The unit `following` the text just taken, which had that `density`, goes on with its thought.
-        """
-        units, is_taken, densities = self.units, self._is_taken, self._densities
-        price, adjoins = self._gap_prices.item(entry), units.adjoins_previous
-        if price and adjoins[following] and 0 < densities[following] < weights.READING_ON * min(density, 1):
-            densities[following] = weights.READING_ON * min(density, 1)
-        start, stop = units.entry_starts[entry : entry + 2]
-        satiety = (1 + max(0, self._shown[entry]) / weights.SATIETY_TOKENS) ** -weights.SATIETY
-        priorities = densities[start:stop]
-        for unit, own in enumerate(priorities, start):
-            if 0 < own < PINNED:
-                joins = units.opens_entry[unit] or (adjoins[unit] and is_taken[unit - 1])
-                if not (joins or units.closes_entry[unit] or (adjoins[unit + 1] and is_taken[unit + 1])):
-                    own /= 1 + price / max(self._costs[unit], self._run_tokens)
-                priorities[unit - start] = own * satiety
-        self._priorities[start:stop] = priorities
-
-    def _pieces_of(self, entry: int) -> range:
-        return self._snapshot.pieces_of(self._ranking.found.entries.item(entry))
+    def _reprice(self, entry: int, first: int, last: int, density: float) -> None:
+        """After units of that `density` are taken. The more an entry has said, the less its next unit adds."""
+        units, worth = self.units, self._worth
+        worth[first : last + 1] = 0
+        # Its neighbours now open no gap, and the one after it goes on with its thought.
+        if units.adjoins_previous[first] and worth[first - 1]:
+            worth[first - 1] = units.densities[first - 1]
+        if units.adjoins_previous[last + 1] and worth[last + 1]:
+            reading_on = weights.READING_ON * min(density, 1) if self._gap_prices[entry] else 0
+            worth[last + 1] = max(units.densities.item(last + 1), reading_on)
+        said = 0 if entry in self._ranking.policy.pinned else max(0, self._shown[entry])
+        own = slice(*units.entry_starts[entry : entry + 2])
+        np.multiply(
+            worth[own], (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY, self._priorities[own]
+        )

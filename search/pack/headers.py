@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from search import weights
 from search.index.analysis import term_id
-from search.index.model import RESOURCE, TITLE_SEPARATOR, Label
+from search.index.model import TITLE_SEPARATOR, Label
 from search.index.snapshot import Snapshot
 from search.index.tokens import TokenCounter
 from search.rank.ranking import Ranking
@@ -74,7 +74,7 @@ def planned_headers(ranking: Ranking, budget: int, snapshot: Snapshot) -> list[P
         )
     stored = zip(*columns, strict=True)
     are_references, links_to_data_file = (
-        ((rows["kind"] != RESOURCE) | rows["is_object"]).tolist(),
+        snapshot.is_reference[ranking.found.entries].tolist(),
         rows["links_to_data_file"].tolist(),
     )
     for entry, costs in enumerate(stored):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from search import weights
-from search.index.model import OPERATION, RESOURCE
+from search.index.model import OPERATION
 from search.index.snapshot import Snapshot
 from search.index.tables import Integers
 from search.query.interpretation import Interpretation
@@ -13,8 +13,6 @@ from search.rank.matching import Matcher
 _TOKENS_A_BRIEF = 40
 _FEWEST_HITS = 16
 _TOKENS_A_HIT = 50
-# The best hits bring the passages around them, so that an excerpt can run on.
-_HITS_WITH_NEIGHBOURS = 3
 _PASSAGES_A_PIN = 12
 # A term in fewer passages than this is quick to search for.
 _COMMON = 1000
@@ -60,18 +58,20 @@ def find_passages(
     snapshot: Snapshot, query: Interpretation, matcher: Matcher, budget: int, quoted: list[int]
 ) -> Integers:
     # Operations are short, so more of them fit in an answer.
-    limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + int(breadth(budget) / _TOKENS_A_HIT)
+    limit = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1) + int(
+        breadth(budget) / _TOKENS_A_HIT
+    )
     hits = _hits(snapshot, matcher, query.scope.filters, limit) if matcher.searched else []
     chosen = {*hits, *quoted}
-    for hit in hits[:_HITS_WITH_NEIGHBOURS]:
+    # The best hit brings the passages around it, so that its excerpt can run on.
+    for hit in hits[:1]:
         siblings = snapshot.passages_of(snapshot.entry_of_passage.item(hit))
         chosen.update(each for each in (hit - 1, hit + 1) if each in siblings)
     for entry in (*query.mentions.pinned, *query.mentions.boosted):
         chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
     # An operation, an error or an API object is shown from its first line.
     entries = snapshot.entry_of_passage[list(chosen)]
-    is_reference = (snapshot.entries["kind"][entries] != RESOURCE) | snapshot.entries["is_object"][entries]
-    chosen.update(snapshot.first_passage[entries[is_reference]].tolist())
+    chosen.update(snapshot.first_passage[entries[snapshot.is_reference[entries]]].tolist())
     return np.array(sorted(chosen), np.int64)
 
 

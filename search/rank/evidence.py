@@ -1,11 +1,14 @@
 """Where the query's concepts occur among the candidates. Signals are worked out from this alone."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from search import weights
 from search.index.batch import HEAD_FIELDS
 from search.index.code_languages import CODE_LANGUAGES, kindred
 from search.index.snapshot import Snapshot
+from search.index.tables import Integers
 from search.query.interpretation import Interpretation
 from search.rank.arrays import Floats
 from search.rank.candidates import Candidates
@@ -62,11 +65,12 @@ class Evidence:
         )
         self.name_match = self.whole_name_match / _NAME_NORMS.take(lengths[pieces:heads:fields], mode="clip")
 
-        owners = np.concatenate((found.piece_passage, np.arange(passages, passages + len(lengths) - pieces)))
-        table = matcher.table(owners[runs], columns, counts, passages + len(lengths) - pieces)
+        # The same counts by passage, then by entry: in its name, in the rest of its head, in links to it.
+        owners = np.concatenate((found.piece_passage, passages + _owners_of_heads_and_links(entries)))
+        table = matcher.table(owners[runs], columns, counts, passages + 3 * entries)
+        in_names, in_contexts = table[:, passages : -2 * entries], table[:, -2 * entries : -entries]
         self.in_link_sentences = table[:, -entries:]
-        in_fields = table[:, passages:-entries].reshape(len(table), entries, fields)
-        in_heads = weights.NAME_FIELD * np.minimum(in_fields[:, :, 0], 1) + in_fields[:, :, 1:].sum(2)
+        in_heads = weights.NAME_FIELD * np.minimum(in_names, 1) + in_contexts
         norms = length_norm(snapshot.passages["terms"][found.passages], snapshot.mean_passage_terms)
         in_passages = table[:, :passages] / norms + in_heads.take(found.passage_entry, 1)
         saturated = matcher.saturated(in_passages)
@@ -76,6 +80,12 @@ class Evidence:
         self.nearness_to_start = _nearness_to_start(found)
         # The share of the query that the best passage covers.
         self.focus = matcher.focus(in_passages[:, self.passage_bm25.argmax()].tolist())
+
+
+@lru_cache(maxsize=256)
+def _owners_of_heads_and_links(entries: int) -> Integers:
+    numbers, is_context = np.arange(entries), np.arange(len(HEAD_FIELDS)) > 0
+    return np.concatenate(((numbers[:, None] + entries * is_context).ravel(), numbers + 2 * entries))
 
 
 def _nearness_to_start(found: Candidates) -> Floats:

@@ -12,6 +12,9 @@ from search.rank.arrays import Flags, Floats
 from search.rank.evidence import Evidence
 from search.rank.samples import Samples, choose_samples
 
+# numpy is slow to compare with an enum's member.
+_MORE_RAISERS = int(Role.MORE_RAISERS)
+
 
 @dataclass
 class Policy:
@@ -40,9 +43,7 @@ def decide(evidence: Evidence, scores: Floats, already_shown: Collection[int]) -
         allowed &= ~np.isin(found.entries, list(already_shown))
         pinned = [each for each in pinned if allowed[each]]
     samples = choose_samples(evidence)
-    pieces = (
-        allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != Role.MORE_RAISERS)
-    )
+    pieces = allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != _MORE_RAISERS)
     # An entry may hold nothing but a sample in another language.
     allowed &= np.logical_or.reduceat(pieces, found.entry_starts)
     return Policy(

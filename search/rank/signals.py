@@ -186,11 +186,11 @@ def release_notes(evidence: Evidence) -> Floats | None:
 
 def asked_error(evidence: Evidence) -> Floats | None:
     """An error explains a failure, where a guide only shares its words. A worded name needs no help."""
-    if not evidence.snapshot.manifest.counts["error"] or not evidence.query.reports_a_failure:
-        return None
     rows = evidence.found.entry_rows
-    are_errors: Floats = ((rows["kind"] == ERROR) & ~rows["is_named_in_words"]) * 1.0
-    return are_errors
+    if not np.count_nonzero(is_error := rows["kind"] == ERROR) or not evidence.query.reports_a_failure:
+        return None
+    are_coded: Floats = (is_error & ~rows["is_named_in_words"]) * 1.0
+    return are_coded
 
 
 def unasked_error(evidence: Evidence) -> Floats | None:
