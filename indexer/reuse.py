@@ -9,8 +9,6 @@ from pathlib import Path
 
 import orjson
 
-import indexer
-import search
 from indexer.outcome import Outcome
 from indexer.source_file import SourceFile, fingerprint
 from search.errors import IndexUnavailableError
@@ -94,8 +92,8 @@ def _recipe(encoding: str) -> str:
     """
     libraries = sorted(map(_name_and_version, distributions()))
     digest = hashlib.sha256(orjson.dumps([encoding, sys.version, libraries]))
-    for package in (indexer, search):
-        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
+    for package in ("indexer", "search"):
+        for path in sorted(Path(sys.modules[package].__path__[0]).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -77,7 +77,7 @@ def _take_last_anchors(nodes: list[Node]) -> list[str]:
             if isinstance(part := parts.pop(), Anchor):
                 names.append(part.name)
         if parts:
-            nodes[-1] = Paragraph(parts)
+            nodes[-1] = Paragraph([*parts])
             break
         nodes.pop()
     return names

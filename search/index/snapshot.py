@@ -141,7 +141,7 @@ class Snapshot(Tables):
         return bisect_right(self._first_piece, piece) - 1
 
     def read_pieces(self, numbers: Iterable[int]) -> dict[int, Piece]:
-        """The text and form of the pieces with these ascending numbers, from only the passages that hold them."""
+        """The bare pieces with these ascending numbers, reading only the passages that hold them."""
         pieces = {}
         start = stop = 0
         record: list[Any] = []

@@ -175,7 +175,7 @@ class Packer:
         return leads
 
     def _guarded(self, steps: list[Step], missed: list[Step], best_piece: int) -> Answer:
-        """Undo the last steps until the text fits. If the first is too long, it is cut around its best piece."""
+        """Undo the last steps until the text fits. The first is cut around its best piece if need be."""
         answer = self._answer()
         while answer.tokens > self._budget and len(steps) > 1:
             excess = answer.tokens - self._budget

@@ -115,7 +115,7 @@ class Greedy:
             self._priorities[units.entry_starts[entry] : units.entry_starts[entry + 1]] = 0
 
     def _spans(self, unit: int, gap_price: float) -> Iterable[tuple[int, int]]:
-        """The first and last units to try: with the text that would close a gap on each side, then without."""
+        """The first and last units to try: with the text that closes a gap on each side, then without."""
         before = self._bridged(unit, -1, self.units.opens_entry, gap_price)
         after = self._bridged(unit, 1, self.units.closes_entry, gap_price)
         if before == after:
@@ -141,6 +141,7 @@ class Greedy:
             return None
         first, last, closes_entry = pieces[0], pieces[-1], self._snapshot.piece.closes_entry
         # An excerpt starts as one gap. Pieces split a gap in two, shorten one, or fill one.
+        # The piece before an entry's first closes another entry.
         gaps = (not is_shown) + (last - first >= len(pieces)) + 1
         gaps -= (closes_entry[first - 1] or first - 1 in taken) + (closes_entry[last] or last + 1 in taken)
         text = sum(map(self._snapshot.piece.cost.__getitem__, pieces)) + gaps * _GAP_MARK_TOKENS
@@ -174,7 +175,7 @@ class Greedy:
                 self.room -= WARNING_MARK_TOKENS
 
     def _reprice(self, entry: int, first: int, last: int, density: float) -> None:
-        """After units of that `density` are taken. The more an entry has said, the less its next unit adds."""
+        """After units of that `density` are taken. The more an entry has said, the less the rest adds."""
         units, worth = self.units, self._worth
         worth[first : last + 1] = 0
         # Its neighbours now open no gap, and the one after it goes on with its thought.

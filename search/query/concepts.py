@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from search import weights
 from search.index.analysis import analyzer, fold, is_cjk, tokenize
+from search.index.languages import COMPOUNDING
 from search.index.literals import query_literals
 from search.index.snapshot import Snapshot
 from search.query.dictionary import Dictionary, Variants
@@ -61,7 +62,7 @@ def idf(frequency: int, passages: int) -> float:
 
 
 def topicality(concept: Concept, snapshot: Snapshot) -> float:
-    """A factor: a word that authors put in headings names a subject, and one that they never do is only talk."""
+    """A factor: a word that authors put in headings names a subject, and any other is only talk."""
     term = max(concept.variants, key=concept.variants.__getitem__)
     headings = snapshot.headings_with.get(term, 0) + _USUAL_IN_HEADINGS * _PASSAGES_OF_DOUBT
     share = headings / (concept.variants[term][1] + _PASSAGES_OF_DOUBT)
@@ -92,6 +93,8 @@ class ConceptFinder:
             is_found_whole = not parts or any(concept.variants for concept in wholes)
             weight = _part_weight(token, len(parts), len(tokens)) if parts and is_found_whole else 1.0
             derived = [Concept(word, variants(word, language), weight * share) for word in parts]
+            if token.istitle() and token != tokens[0] and language not in COMPOUNDING:
+                self._drop_mere_relatives(wholes)
             result.found += wholes + derived
             for concept in wholes if is_found_whole else derived:
                 if share == 1 or concept.variants:
@@ -127,6 +130,12 @@ class ConceptFinder:
             found.sort(key=lambda each: -each.weight * idf(each.frequency, self._passages))
         result.found = found[:_MOST_CONCEPTS]
         return result
+
+    def _drop_mere_relatives(self, names: list[Concept]) -> None:
+        """`Terraform` is no `terrain`, though `Postgres` is `PostgreSQL`."""
+        for name in names:
+            if self._is_unknown(name, is_short=True):
+                name.variants = {}
 
     def _is_unknown(self, concept: Concept, is_short: bool) -> bool:
         if not concept.variants or not is_short:

@@ -1,35 +1,41 @@
 """Whether the documentation lacks what a question is about."""
 
 from search import weights
+from search.query.interpretation import Interpretation
 from search.rank.ranking import Ranking
 
-_FEWEST_FOR_A_TASK = 5
+_FEWEST_OPERATIONS = 5
+_WORDS_OF_A_TASK = 6
 
 
 def absent_terms(ranking: Ranking) -> list[str]:
-    """Those worth naming. Ordinary words are not, unless they make the answer doubtful."""
+    """Those worth naming: all if they are much of the query, else names and identifiers."""
     query = ranking.query
-    if query.mentions.pinned or not query.concepts.unknown or _has_values(ranking):
+    absent = [] if query.mentions.pinned else query.concepts.unknown
+    if not absent or (query.concepts.typed >= _WORDS_OF_A_TASK and _offers_calls(ranking)):
         return []
-    absent = query.concepts.unknown
-    weight = sum(weights.ABSENT_NAME if _is_a_name(each, query.text) else 1 for each in absent)
-    if weight >= weights.ABSENT_SHARE * query.concepts.typed:
+    if _lacks_much(query):
         return absent
     return [each for each in absent if not each.isalpha() or _is_a_name(each, query.text)]
 
 
 def is_doubtful(ranking: Ranking) -> bool:
     query = ranking.query
-    if query.mentions.unknown_route:
+    if query.mentions.pinned or query.mentions.unknown_route:
         return not query.mentions.pinned
-    weight = sum(weights.ABSENT_NAME if _is_a_name(each, query.text) else 1 for each in absent_terms(ranking))
-    return weight > 0 and weight >= weights.ABSENT_SHARE * query.concepts.typed
+    if not query.concepts.unknown or not _lacks_much(query):
+        return False
+    # A message holds the user's own names, and a task for an API holds the arguments of its calls.
+    return query.concepts.typed <= 2 or not (query.reports_a_failure or _offers_calls(ranking))
 
 
-def _has_values(ranking: Ranking) -> bool:
-    """A message holds the user's own names, and a task for an API holds the arguments of its calls."""
-    is_a_task = ranking.lists_operations and len(ranking.order) >= _FEWEST_FOR_A_TASK
-    return ranking.query.concepts.typed > 2 and (is_a_task or ranking.query.reports_a_failure)
+def _lacks_much(query: Interpretation) -> bool:
+    words = sum(weights.ABSENT_NAME if _is_a_name(each, query.text) else 1 for each in query.concepts.unknown)
+    return words >= weights.ABSENT_SHARE * query.concepts.typed
+
+
+def _offers_calls(ranking: Ranking) -> bool:
+    return ranking.lists_operations and len(ranking.order) >= _FEWEST_OPERATIONS
 
 
 def _is_a_name(word: str, query: str) -> bool:

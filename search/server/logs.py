@@ -15,7 +15,7 @@ from search.terminal import printable
 log = logging.getLogger("docbudget")
 
 
-def event(name: str, level: int = logging.INFO, **facts: object) -> None:
+def event(name: str, level: int = logging.INFO, /, **facts: object) -> None:
     log.log(level, name, extra={"facts": facts})
 
 

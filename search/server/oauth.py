@@ -40,7 +40,7 @@ class JwtVerifier:
             raise InvalidTokenError(_REASONS.get(type(error), "The token is not a valid JWT.")) from error
 
     def missing_scopes(self, claims: dict[str, Any]) -> list[str]:
-        granted = []
+        granted: list[object] = []
         for stated in (claims.get("scope"), claims.get("scp")):
             granted += (
                 stated.split() if isinstance(stated, str) else stated if isinstance(stated, list) else []

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, HttpUrl, PositiveInt, TypeAdapter, ValidationError
 
-from search.docsearch import MAX_HEADROOM
 from search.errors import InputError, did_you_mean
 from search.files import read_toml
 from search.index.layout import DEFAULT_INDEX
+from search.query.request import MAX_HEADROOM
 from search.server.origins import normal_origin
 from search.server.redaction import redacted
 from search.tools.catalogue import Access, profile_name

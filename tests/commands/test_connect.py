@@ -115,7 +115,8 @@ def test_writing_only_adds_to_the_text(docbudget, here, theirs):
     [
         (
             "vscode",
-            '// Mine\n{\n  "servers": { /* "docbudget": 1 */\n    "other": {"url": "http://a"}, // Too\n  },\n}\n',
+            '// Mine\n{\n  "servers": { /* "docbudget": 1 */\n'
+            '    "other": {"url": "http://a"}, // Too\n  },\n}\n',
         ),
         (
             "codex",

@@ -171,7 +171,7 @@ def test_the_address_is_the_configs(read, files, path, link):
         (mintlify({"pages": ["a"]}, seo={"indexing": "all"}), {"a.mdx": "a", "c.mdx": "c"}),
         (
             {
-                "docs/conf.py": "project = 'K'\nexclude_patterns = ['**.inc.md']\nexclude_patterns += ['old']",
+                "docs/conf.py": "exclude_patterns = ['**.inc.md']\nexclude_patterns += ['old']",
                 ".readthedocs.yaml": "sphinx: {builder: dirhtml}",
             },
             {"docs/guide/a.md": "guide/a/", "docs/guide/b.inc.md": None, "docs/old/c.md": None},

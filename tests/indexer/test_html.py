@@ -65,10 +65,14 @@ def test_a_cell_stands_in_each_row_and_column_that_it_spans(html, expected):
     "html",
     [
         '<pre><code class="language-go">a\n\n  b</code></pre>',
-        '<pre data-language="go"><div><div>a</div></div><div><div>\n</div></div><div><div>  b</div></div></pre>',
-        '<pre class="lang-go"><span class="line">a</span>\n<span class="line"></span>\n<span class="line">  b</span></pre>',
-        '<div class="language-go"><pre><span class="token-line">a<br></span><span class="token-line"><br></span>  b</pre></div>',
-        '<div class="highlight-go"><div class="highlight"><pre><span class="linenos">1</span>a\n\n  b</pre></div></div>',
+        '<pre data-language="go"><div><div>a</div></div><div><div>\n</div></div><div><div>  b</div>'
+        "</div></pre>",
+        '<pre class="lang-go"><span class="line">a</span>\n<span class="line">'
+        '</span>\n<span class="line">  b</span></pre>',
+        '<div class="language-go"><pre><span class="token-line">a<br></span>'
+        '<span class="token-line"><br></span>  b</pre></div>',
+        '<div class="highlight-go"><div class="highlight"><pre>'
+        '<span class="linenos">1</span>a\n\n  b</pre></div></div>',
         '<pre class="sourceCode go"><code>a</code><code></code><code>  b</code></pre>',
     ],
 )
@@ -120,13 +124,18 @@ def test_admonitions_of_the_usual_themes(html, kind, line):
         """<ul role="tablist"><li role="tab">Sail</li><li role="tab">Row</li></ul>
         <div><div role="tabpanel">Wind.</div> <div role="tabpanel" hidden id="b">Oars.</div></div>""",
         """<div role="tablist"><button role="tab" aria-controls="a">Sail</button><button role="tab"
-        aria-controls="b">Row</button></div><div role="tabpanel" id="a">Wind.</div><div role="tabpanel" id="b">Oars.</div>""",
-        """<div class="sd-tab-set"><input id="a"><label class="sd-tab-label">Sail</label><div class="sd-tab-content">Wind.</div>
+        aria-controls="b">Row</button></div><div role="tabpanel" id="a">Wind.</div><div role="tabpanel"
+        id="b">Oars.</div>""",
+        """<div class="sd-tab-set"><input id="a"><label class="sd-tab-label">Sail</label><div
+        class="sd-tab-content">Wind.</div>
         <input id="b"><label class="sd-tab-label">Row</label><div class="sd-tab-content">Oars.</div></div>""",
-        """<div class="tabbed-set tabbed-alternate"><div class="tabbed-labels"><label>Sail</label><label>Row</label></div>
-        <div class="tabbed-content"><div class="tabbed-block">Wind.</div><div class="tabbed-block">Oars.</div></div></div>""",
+        """<div class="tabbed-set tabbed-alternate"><div
+        class="tabbed-labels"><label>Sail</label><label>Row</label></div>
+        <div class="tabbed-content"><div class="tabbed-block">Wind.</div><div
+        class="tabbed-block">Oars.</div></div></div>""",
         """<div class="vp-code-group"><div class="tabs"><label>Sail</label><label>Row</label></div>
-        <div class="blocks"><div class="language-sh">Wind.</div><div class="language-sh">Oars.</div></div></div>""",
+        <div class="blocks"><div class="language-sh">Wind.</div><div
+        class="language-sh">Oars.</div></div></div>""",
     ],
 )
 def test_tabs_of_the_usual_themes(html):
@@ -140,13 +149,16 @@ def test_tabs_of_the_usual_themes(html):
     [
         "<nav>Menu</nav><main>{}<footer>Edit</footer></main><div>Cookies</div>",
         '<form><div class="sidebar"><div role="main">{}</div></div></form>',
-        '<main><div class="toc"><a href="#a">On this page</a></div><article>{}</article><div>Next</div></main>',
-        '<header>Site</header><div class="sidebar"><a href="b.html">Other</a></div>{}<footer><p>Legal</p></footer>',
+        '<main><div class="toc"><a href="#a">On this page</a></div><article>{}</article>'
+        "<div>Next</div></main>",
+        '<header>Site</header><div class="sidebar"><a href="b.html">Other</a></div>{}<footer>'
+        "<p>Legal</p></footer>",
         '<div>Banner</div><div id="content">{}</div>',
     ],
 )
 def test_only_the_main_content_is_read(built, body):
-    content = '<h1>Boats</h1><p>They float.</p><article><p>A card.</p></article><aside class="sidebar">Aside.</aside>'
+    content = "<h1>Boats</h1><p>They float.</p><article><p>A card.</p></article>"
+    content += '<aside class="sidebar">Aside.</aside>'
     result = built({"a.html": f'<body class="sidebar">{body.format(content)}</body>'})
     assert result.lines() == ["They float.", "A card.", "Aside."]
 
@@ -154,7 +166,8 @@ def test_only_the_main_content_is_read(built, body):
 def test_a_page_gives_its_own_ids_language_and_keywords(built):
     html = """<html lang="fr"><meta name="Keywords" content="barque, canot"><main><h1>Bateaux</h1>Un.
         <section id="voiles"><span id="old"></span><h2>Les <code>voiles</code><a class="headerlink">¶</a></h2>
-        <p id="p">Voir <a href="../b.html#x">ceci</a>.</section><h2><a name="rames"></a>Rames</h2>Deux.</main>"""
+        <p id="p">Voir <a href="../b.html#x">ceci</a>.</section><h2><a
+        name="rames"></a>Rames</h2>Deux.</main>"""
     result = built({"a/index.html": html})
     assert result.links == ["a/", "a/#voiles", "a/#rames"]
     sails = result["Les voiles"]
@@ -184,10 +197,13 @@ def test_sphinx_objects_are_entries(built):
 
 def test_mkdocstrings_objects_are_entries(built):
     html = """<h1>Sea</h1><div class="doc doc-object doc-class"><h2 id="sea.Boat" class="doc doc-heading">
-        <code class="doc-symbol"></code><code>Boat(size)</code></h2><div class="doc doc-contents"><p>Floats.</p>
+        <code class="doc-symbol"></code><code>Boat(size)</code></h2><div class="doc
+        doc-contents"><p>Floats.</p>
         <details class="quote"><summary>Source code in sea.py</summary><pre>class Boat</pre></details>
-        <div class="doc doc-object doc-function"><h3 id="sea.Boat.row"><span class="doc-object-name">row</span></h3>
-        <div class="doc-signature"><pre>row(\n    n,\n)</pre></div><div class="doc doc-contents">Rows.</div></div>
+        <div class="doc doc-object doc-function"><h3 id="sea.Boat.row"><span
+        class="doc-object-name">row</span></h3>
+        <div class="doc-signature"><pre>row(\n    n,\n)</pre></div><div class="doc
+        doc-contents">Rows.</div></div>
         </div></div><p>After.</p>"""
     result = built({"a.html": html})
     assert [(each.object_kind, each.name, result.lines(each.name)) for each in result.entries] == [
@@ -242,10 +258,14 @@ def test_html_past_a_limit_is_refused(html, limit):
         html_nodes(html)
 
 
-WRAPPERS = """<p>{}</p> <div>{}</div> <ul><li>{}</li>{}</ul> <ol>{}<li>{}</ol> <h2>{}</h2> <pre>{}</pre> <code>{}</code>
-    <a+href="b">{}</a> <sup>{}</sup> <dl><dt>{}<dd>{}</dl> <dl>{}<dd>{}</dl> <details><summary>{}</summary>{}</details>
-    <table><caption>{}</caption><tr><th>{}<tr><td+rowspan=2>{}</table> <div+class="note"><p+class="title">{}</p>{}</div>
-    <div+role="tab">{}</div><div+role="tabpanel">{}</div> <dl+class="py+class"><dt+id="a">{}<dd>{}</dl> <b>{}"""
+WRAPPERS = """<p>{}</p> <div>{}</div> <ul><li>{}</li>{}</ul> <ol>{}<li>{}</ol> <h2>{}</h2> <pre>{}</pre>
+    <code>{}</code>
+    <a+href="b">{}</a> <sup>{}</sup> <dl><dt>{}<dd>{}</dl> <dl>{}<dd>{}</dl>
+    <details><summary>{}</summary>{}</details>
+    <table><caption>{}</caption><tr><th>{}<tr><td+rowspan=2>{}</table>
+    <div+class="note"><p+class="title">{}</p>{}</div>
+    <div+role="tab">{}</div><div+role="tabpanel">{}</div> <dl+class="py+class"><dt+id="a">{}<dd>{}</dl>
+    <b>{}"""
 
 
 def test_no_nesting_of_elements_loses_or_invents_a_word():

@@ -1,4 +1,4 @@
-"""Attribute lists, footnotes, abbreviations, definition lists, and the markers that stand for a table of contents."""
+"""Attribute lists, footnotes, abbreviations, definition lists, and markers for a table of contents."""
 
 import re
 

@@ -6,6 +6,7 @@ It runs no directive, so it opens no file and no address, and its global registr
 import re
 from functools import cache
 from itertools import pairwise
+from types import SimpleNamespace
 from typing import Any
 
 from docutils import frontend, nodes, statemachine, utils
@@ -135,6 +136,6 @@ class RstParser:
         document = utils.new_document("", _settings())
         self._inliner.init_customizations(document.settings)
         found: list[nodes.Node] = self._inliner.parse(
-            text, 1, states.Struct(document=document, language=None), document
+            text, 1, SimpleNamespace(document=document, language=None), document
         )[0]
         return found

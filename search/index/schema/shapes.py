@@ -128,7 +128,8 @@ class Shape:
             others = (part.fields for part in self._parts if id(part.value) not in inside)
             if any(key in each for each in others for key in _STRUCTURE - {"oneOf", "anyOf"}):
                 return ""
-        return self._shapes.names[id(named.value)]
+        name: str = self._shapes.names[id(named.value)]
+        return name
 
     @lazy
     def types(self) -> list[str]:
