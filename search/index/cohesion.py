@@ -144,7 +144,7 @@ def _prerequisites(
     open_items: list[tuple[int, int]] = []
     for position, (text, form, _, _, _) in enumerate(pieces):
         if form == Form.CONTINUATION:
-            if is_card or pieces[line_start].form == Form.ROW:
+            if is_card or pieces[line_start].form in (Form.ROW, Form.ITEM):
                 found[position] = line_start
         elif form in (Form.ROW, Form.CODE):
             found[position] = opener

@@ -126,7 +126,8 @@ class Packer:
         chosen: dict[int, list[int]] = {}
         for step in steps:
             chosen.setdefault(step.entry, []).extend(step.pieces)
-        snapshot = self._snapshot
+        snapshot, groups = self._snapshot, self._ranking.policy.samples.groups
+        marked_later = {range(each.pieces.start, each.chosen.start) for each in groups if not each.is_last}
         for at, pieces in chosen.items():
             entry, (_, title_cost, has_anchor, costs) = (
                 self._ranking.found.entries.item(at),
@@ -139,6 +140,7 @@ class Packer:
                 snapshot.pieces_of(entry),
                 Header(title_cost, has_anchor),
                 snapshot.read_pieces(sorted(pieces)),
+                marked_later,
             )
 
     def _restore_headers(self, spare: int) -> int:
@@ -155,8 +157,7 @@ class Packer:
             if draft and group.other_languages and group.chosen.start in draft.pieces:
                 remark = f"also in {', '.join(group.other_languages)}"
                 if (cost := self._counter.count(f" ({remark})")) <= spare:
-                    is_last = group.chosen.stop == group.pieces.stop
-                    draft.remarks[group.pieces.start if is_last else group.chosen.stop] = remark
+                    draft.remarks[group.pieces.start if group.is_last else group.chosen.stop] = remark
                     spare -= cost
         return spare
 

@@ -1,5 +1,6 @@
 """An excerpt in the making."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from search.index.model import Form, Label, Piece, Role
@@ -18,12 +19,16 @@ class Draft:
     whole: range
     header: Header
     pieces: dict[int, Piece]
+    # The alternatives before each sample that has others after it.
+    marked_later: Container[range]
     # What to say at a gap, by the number of a piece in it.
     remarks: dict[int, str] = field(default_factory=dict)
 
     def excerpt(self, snapshot: Snapshot) -> Excerpt:
         title, url = self.header.texts(self.label, self.costs, snapshot.counter)
-        text = join_pieces(self.pieces, self.whole, self.remarks | self._warnings_left_out(snapshot))
+        text = join_pieces(
+            self.pieces, self.whole, self.remarks | self._warnings_left_out(snapshot), self.marked_later
+        )
         return Excerpt(
             self.label.kind, printable(title, ""), printable(url, ""), printable(text, KEPT_IN_PROSE)
         )

@@ -1,6 +1,6 @@
 """An excerpt, and how pieces are joined into its text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from search.index.model import Form, Kind, Piece
@@ -32,11 +32,15 @@ class Lead:
 
 
 def join_pieces(
-    pieces: Mapping[int, Piece], whole: range | None = None, remarks: Mapping[int, str] = {}
+    pieces: Mapping[int, Piece],
+    whole: range | None = None,
+    remarks: Mapping[int, str] = {},
+    marked_later: Container[range] = (),
 ) -> str:
     """`pieces` are in reading order, each code piece after its fence. `whole` numbers all of the entry's.
 
-    A gap's mark carries the `remarks` of the pieces in it.
+    A gap's mark carries the `remarks` of the pieces in it. One mark, after the sample that is shown, stands
+    for all its alternatives, so those before it are `marked_later`.
     """
     parts: list[str] = []
     fence = ""  # the opening line of the code block in progress
@@ -46,7 +50,7 @@ def join_pieces(
         if is_open and (form != _CODE or number != expected):
             _close(parts, fence)
             is_open = False
-        if number != expected and not (parts and parts[-1].lstrip("\n") == GAP):
+        if number != expected and range(expected, number) not in marked_later and not _ends_on_a_gap(parts):
             _new_line(parts, _gap(range(expected, number), remarks))
         if form == _FENCE:
             fence = text
@@ -74,8 +78,12 @@ def joined(pieces: Iterable[Piece]) -> str:
 
 
 def _gap(left_out: range, remarks: Mapping[int, str]) -> str:
-    said = dict.fromkeys(remark for number, remark in remarks.items() if number in left_out)
+    said = remarks and dict.fromkeys(remark for number, remark in remarks.items() if number in left_out)
     return f"{GAP} ({'; '.join(said)})" if said else GAP
+
+
+def _ends_on_a_gap(parts: list[str]) -> bool:
+    return bool(parts) and parts[-1].lstrip("\n") == GAP
 
 
 def _new_line(parts: list[str], text: str) -> None:

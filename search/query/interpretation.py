@@ -15,7 +15,7 @@ from search.query.scope import Scope
 _QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
 _MOST_PHRASES = 3
 _ABOUT_RELEASE_NOTES = re.compile(
-    r"\breleas|change-?log|\bchange[sd]\b|what['’]?s new|\bnew in\b|\bversion|deprecat|breaking|upgrad|migrat"
+    r"\breleas|change-?log|\bchange[sd]\b|what['’]?s new|\bnew in\b|(?:which|what) version|deprecat|breaking"
     r"|\b(?:added|removed|introduced|fixed|since)\b|\bv\d|\b\d+\.\d|nouveaut|changements|novita|rilasci"
 )
 

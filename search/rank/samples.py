@@ -20,6 +20,10 @@ class SampleGroup(NamedTuple):
     chosen: range
     other_languages: list[str]
 
+    @property
+    def is_last(self) -> bool:
+        return self.chosen.stop == self.pieces.stop
+
 
 @dataclass
 class Samples:

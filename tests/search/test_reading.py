@@ -36,6 +36,11 @@ def test_a_sentence_comes_with_the_one_that_it_leans_on(answers, opening):
         assert "scuttle the dinghy" in text and condition in text
 
 
+def test_a_later_sentence_of_an_item_comes_with_its_first(answers):
+    item = "- `retries`: How often a failed call is made again. If negative, it never stops."
+    assert all(item in text for text in answers(item, "negative never stops"))
+
+
 @pytest.mark.parametrize("label", ["Dinghy prices:", "**Dinghy prices**"])
 def test_a_label_comes_with_what_it_labels(answers, label):
     for text in answers(f"{label}\n\nTen crowns a day, or fifty for a week.", "dinghy prices"):
@@ -98,7 +103,8 @@ class TestSamples:
         assert ("lamp()" in result.text) == (shown == "bash")
 
     def test_the_other_languages_are_named(self, docs):
-        assert "also in curl, javascript, rust" in docs.search("moor a boat in Python").text
+        text = docs.search("moor a boat in Python").excerpts[0].text
+        assert text == "Send this:\n```python\nmoor_in_python()\n```\n… (also in curl, javascript, rust)"
 
     def test_a_language_is_the_topic_where_it_picks_no_sample(self, docs):
         assert docs.search("Python version").excerpts[0].title == "The Python client"

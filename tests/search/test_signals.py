@@ -167,8 +167,8 @@ CASES = {
     ),
     "unasked_error": (
         {
-            "errors.csv": "code,message\nwinch_dry,Oil it now\n",
-            "winch.md": "# Winch care\n\nOil it now.",
+            "errors.csv": "code,message\nwinch_dry,Oil it now and then\n",
+            "winch.md": "# Winch care\n\nOil it now and then, gently.",
         },
         "oil a winch",
         "winch.md",
