@@ -82,20 +82,20 @@ class Engine:
         return int(budget / self._headroom)
 
     def answer(
-        self, request: Request, budget: int, form: Format = FORMATS["markdown"]
+        self, request: Request, budget: int, answer_format: Format = FORMATS["markdown"]
     ) -> tuple[Answer, Interpretation]:
         """With a cursor, the answers before it are made again, so that no server has to remember them."""
         snapshot = self.snapshot
-        budgets = [*earlier_budgets(request, snapshot.manifest.id, form.name), budget]
+        budgets = [*earlier_budgets(request, snapshot.manifest.id, answer_format.name), budget]
         shown: set[int] = set()
         said: set[int] = set()
         for count, each in enumerate(budgets, start=1):
             query, ranking = self.rank(request, sum(budgets[:count]), shown)
             if ranking is None:
-                return notices.no_match(request, query, snapshot, budget, form), query
+                return notices.no_match(request, query, snapshot, budget, answer_format), query
             room = min(each, weights.DOUBTFUL_BUDGET) if count == 1 and is_doubtful(ranking) else each
-            cursor = next_cursor(request, snapshot.manifest.id, form.name, budgets[:count])
-            answer = Packer(snapshot, ranking, room, form).pack(
+            cursor = next_cursor(request, snapshot.manifest.id, answer_format.name, budgets[:count])
+            answer = Packer(snapshot, ranking, room, answer_format).pack(
                 notices.caveats(ranking, snapshot, room), cursor, said
             )
             if count < len(budgets):

@@ -61,7 +61,7 @@ def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
 
 
-def is_cjk(token: str) -> bool:
+def is_unspaced(token: str) -> bool:
     """Whether it is in a script without spaces, which is searched by pairs of characters."""
     return token >= _UNSPACED[0] and _IS_UNSPACED.match(token) is not None
 
@@ -110,7 +110,7 @@ class Analyzer:
 
     def words(self, token: str) -> Token:
         """A token's words as they are written, less stop words and elided articles."""
-        if is_cjk(token):
+        if is_unspaced(token):
             pairs = tuple(token[at : at + 2] for at in range(len(token) - 1))
             # One letter of an alphabet means nothing.
             return Token(pairs, tuple(token) if token >= _CJK[0] else ())
@@ -149,7 +149,7 @@ class Analyzer:
             self._memo.clear()
         whole, parts = self.words(token)
         words = whole + parts
-        if is_cjk(token):
+        if is_unspaced(token):
             analysed = tuple(map(term_id, words)), tuple[str, ...]()
         else:
             ids = tuple(term_id(self.stem(word)) for word in words)

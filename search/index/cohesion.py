@@ -105,6 +105,11 @@ def announces(piece: Piece) -> bool:
     return form in (Form.FENCE, Form.HEADER) or text.endswith((":", "："))
 
 
+def leans(piece: Piece) -> bool:
+    """Whether it is a sentence that only makes sense after the one before it."""
+    return piece.form <= Form.CONTINUATION and _LEANS.match(piece.text) is not None
+
+
 def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iterator[list[_Span]]:
     """The choices of each group of samples. Tabs of prose, for platforms say, may each be the answer."""
     end = 0
@@ -159,7 +164,7 @@ def _prerequisites(
             open_items.clear()
         else:
             opener = position
-        leaning = leaning + 1 if position and form <= Form.CONTINUATION and _LEANS.match(text) else 0
+        leaning = leaning + 1 if position and leans(pieces[position]) else 0
         if leaning % (_LONGEST_LEANING + 1) and not is_card:
             found[position] = position - 1
         if form != Form.CONTINUATION:

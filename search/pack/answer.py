@@ -60,8 +60,8 @@ class Answer(Content):
 
 
 class Packer:
-    def __init__(self, snapshot: Snapshot, ranking: Ranking, budget: int, form: Format) -> None:
-        self._snapshot, self._ranking, self._budget, self._format = snapshot, ranking, budget, form
+    def __init__(self, snapshot: Snapshot, ranking: Ranking, budget: int, answer_format: Format) -> None:
+        self._snapshot, self._ranking, self._budget, self._format = snapshot, ranking, budget, answer_format
         self._counter = snapshot.counter
         self._order = ranking.order
         self._drafts: dict[int, Draft] = {}
@@ -117,8 +117,10 @@ class Packer:
         return answer
 
     def _has_too_long_a_link(self) -> Flags:
-        form = self._format
-        beside_the_link = form.answer_cost + form.excerpt_cost + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
+        answer_format = self._format
+        beside_the_link = (
+            answer_format.answer_cost + answer_format.excerpt_cost + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
+        )
         too_long: Flags = self._ranking.found.entry_rows["page_url_cost"] > self._budget - beside_the_link
         return too_long
 

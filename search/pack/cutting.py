@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container
 
-from search.index.analysis import analyzer, is_cjk, tokenize
+from search.index.analysis import analyzer, is_unspaced, tokenize
 from search.index.model import Form, Piece
 from search.index.tokens import GAP
 
@@ -27,7 +27,7 @@ def cut_to_fit(piece: Piece, fits: Callable[[Piece], bool], focus: int = 0) -> P
 def first_match(text: str, language: str, terms: Container[int]) -> int:
     """Where the first word with one of these terms stands."""
     for token in tokenize(text):
-        words = [token[at : at + 2] for at in range(len(token))] if is_cjk(token) else [token]
+        words = [token[at : at + 2] for at in range(len(token))] if is_unspaced(token) else [token]
         for word in words:
             if any(term in terms for term in analyzer(language).term_ids([word])):
                 return max(0, text.find(word))

@@ -45,14 +45,14 @@ class Greedy:
         ranking: Ranking,
         densities: Floats,
         budget: int,
-        form: Format,
+        answer_format: Format,
         said: Iterable[int],
     ) -> None:
-        self._snapshot, self._ranking, self._inflation = snapshot, ranking, form.inflation
+        self._snapshot, self._ranking, self._inflation = snapshot, ranking, answer_format.inflation
         self._bundler = Bundler(snapshot, ranking, said)
         self.units = units = Units(ranking, densities, budget)
         self.headers = planned_headers(ranking, budget, snapshot)
-        self.header_costs = [cost + form.excerpt_cost for cost, _, _, _ in self.headers]
+        self.header_costs = [cost + answer_format.excerpt_cost for cost, _, _, _ in self.headers]
         self.steps: list[Step] = []
         # What was wanted when there was no room for it.
         self.missed: list[Step] = []

@@ -39,7 +39,7 @@ def caveats(ranking: Ranking, snapshot: Snapshot, budget: int) -> str:
 
 
 def no_match(
-    request: Request, query: Interpretation, snapshot: Snapshot, budget: int, form: Format
+    request: Request, query: Interpretation, snapshot: Snapshot, budget: int, answer_format: Format
 ) -> Answer:
     """Says what to try, within the smallest budget."""
     advice = query.scope.obstacle
@@ -61,7 +61,7 @@ def no_match(
     counter, room = snapshot.counter, _ADVICE_TOKENS
     while True:
         notice = f"No match. {counter.clip(printable(advice, ''), room)}"
-        text = form.render(Content(caveat=notice))
+        text = answer_format.render(Content(caveat=notice))
         if (tokens := counter.count(text)) <= min(budget, MIN_BUDGET):
             return Answer(caveat=notice, text=text, tokens=tokens)
         room -= 5

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 
+from search.index.cohesion import leans
 from search.index.model import Form, Piece
 from search.index.tokens import TokenCounter
 from search.pack.cutting import cut_to_fit, first_match
@@ -42,6 +43,12 @@ class Squeezer:
             if self._cut(short, own, wanted):
                 return True
             wanted = draft.whole.start
+        while wanted - 1 in own and leans(own[wanted]):
+            # It comes with at least the gist of the sentence before it, or gives way to that one.
+            pair = {each: own[each] for each in (wanted - 1, wanted)}
+            if any(self._cut(header, pair, wanted - 1) for header in whole_headers):
+                return True
+            wanted -= 1
         is_code = own[wanted].form == Form.CODE
         alone = {
             at: each for at, each in own.items() if at == wanted or (is_code and each.form == Form.FENCE)

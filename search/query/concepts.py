@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from search import weights
-from search.index.analysis import analyzer, fold, is_cjk, tokenize
+from search.index.analysis import analyzer, fold, is_unspaced, tokenize
 from search.index.languages import COMPOUNDING
 from search.index.literals import query_literals
 from search.index.snapshot import Snapshot
-from search.query.dictionary import Dictionary, Variants
-from search.query.lexicon import LONGEST_PHRASE
+from search.query.thesaurus import LONGEST_PHRASE
+from search.query.word_lookup import Variants, WordLookup
 
 # These bound the work of a long query. Its rarest words are the ones kept.
 _MOST_TOKENS = 250
@@ -71,13 +71,13 @@ def topicality(concept: Concept, snapshot: Snapshot) -> float:
 
 class ConceptFinder:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._dictionary = Dictionary(snapshot)
+        self._lookup = WordLookup(snapshot)
         self._passages, self._languages = snapshot.postings.size, snapshot.manifest.languages
 
     def find(self, query: str, own_names: frozenset[str], *, may_correct: bool) -> Concepts:
         in_order = tokenize(query)
-        tokens, variants = list(dict.fromkeys(in_order))[:_MOST_TOKENS], self._dictionary.variants
-        language = self._dictionary.language_of(tokens)
+        tokens, variants = list(dict.fromkeys(in_order))[:_MOST_TOKENS], self._lookup.variants
+        language = self._lookup.language_of(tokens)
         result = Concepts(language=language)
         split = list(map(analyzer(language).words, tokens))
         is_short = sum(len(each.whole) for each in split) <= _FEW_WORDS
@@ -99,7 +99,7 @@ class ConceptFinder:
             for concept in wholes if is_found_whole else derived:
                 if share == 1 or concept.variants:
                     concept.position = result.typed = result.typed + 1
-            if share < 1 or is_cjk(token):
+            if share < 1 or is_unspaced(token):
                 continue
             # Hyphens also join ordinary words, which the index may well hold apart.
             if not is_found_whole and whole and "-" not in token:
@@ -121,7 +121,7 @@ class ConceptFinder:
             ):
                 result.unknown.append(concept.word)
         result.found += [
-            Concept(text, self._dictionary.exactly(term))
+            Concept(text, self._lookup.exactly(term))
             for text, term in query_literals(query, language).items()
         ]
         result.found += self._joined_words(tokens, language) + self._synonym_phrases(in_order[:_MOST_TOKENS])
@@ -142,34 +142,32 @@ class ConceptFinder:
             return not concept.variants
         # Among few words, a relative is too little to go on, unless the word is only cut short.
         has_only_relatives = max(concept.variants.values())[0] == weights.RELATIVE
-        return has_only_relatives and not self._dictionary.is_part_of_a_word(concept.word)
+        return has_only_relatives and not self._lookup.is_part_of_a_word(concept.word)
 
     def _is_rescued(self, concept: Concept, result: Concepts, shortest_typo: int, is_short: bool) -> bool:
         """Put the word that was meant in an unknown one's place, or else add the two that it is made of."""
-        word, dictionary, language = concept.word, self._dictionary, result.language
+        word, lookup, language = concept.word, self._lookup, result.language
         if not word.isalpha():
             return False
         # In capitals it is a code.
         if not word.isupper() and len(word) >= shortest_typo and len(result.corrections) < _MOST_CORRECTIONS:
-            meant = dictionary.correction(word, 2 if is_short and len(word) > 7 else 1)
+            meant = lookup.correction(word, 2 if is_short and len(word) > 7 else 1)
             # With a capital it is a name, which only another name can have been meant for.
-            if meant and (
-                word.islower() or dictionary.is_a_name(meant) or sorted(meant) == sorted(fold(word))
-            ):
+            if meant and (word.islower() or lookup.is_a_name(meant) or sorted(meant) == sorted(fold(word))):
                 concept.word = result.corrections[word] = meant
-                concept.variants, concept.weight = dictionary.variants(meant, language), weights.CORRECTION
+                concept.variants, concept.weight = lookup.variants(meant, language), weights.CORRECTION
                 return True
-        if not dictionary.is_part_of_a_word(word, but_for=3):
+        if not lookup.is_part_of_a_word(word, but_for=3):
             concept.variants = {}  # `configure` is no `confirm`
-        halves = dictionary.halves(word)
+        halves = lookup.halves(word)
         result.found += [
-            Concept(each, dictionary.variants(each, language), weights.CORRECTION) for each in halves
+            Concept(each, lookup.variants(each, language), weights.CORRECTION) for each in halves
         ]
-        return bool(halves) and dictionary.is_compound_of(halves, language)
+        return bool(halves) and lookup.is_compound_of(halves, language)
 
     def in_english(self, concepts: Concepts) -> list[list[str]]:
         typed = (concept.word for concept in concepts.found if concept.position > 0)
-        return [self._dictionary.lexicon.in_english(word, concepts.language) for word in typed]
+        return [self._lookup.thesaurus.in_english(word, concepts.language) for word in typed]
 
     def _joined_words(self, tokens: list[str], language: str) -> list[Concept]:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
@@ -179,9 +177,9 @@ class ConceptFinder:
         for pair in pairwise(tokens):
             if is_foreign and is_common(pair[0]):
                 continue
-            if (variants := self._dictionary.as_written("".join(pair))) and min(map(len, pair)) > 1:
+            if (variants := self._lookup.as_written("".join(pair))) and min(map(len, pair)) > 1:
                 concept = Concept("".join(pair), variants)
-                halves = [Concept(word, self._dictionary.variants(word, language)) for word in pair]
+                halves = [Concept(word, self._lookup.variants(word, language)) for word in pair]
                 # A rare identifier made of two common words says no more than they do.
                 rarity = idf(min(half.frequency if half.variants else 0 for half in halves), self._passages)
                 concept.weight = weights.CORRECTION * min(1, rarity / idf(concept.frequency, self._passages))
@@ -189,13 +187,13 @@ class ConceptFinder:
         return joined
 
     def _synonym_phrases(self, tokens: list[str]) -> list[Concept]:
-        lengths = range(2, LONGEST_PHRASE + 1) if self._dictionary.lexicon.has_phrases else ()
+        lengths = range(2, LONGEST_PHRASE + 1) if self._lookup.thesaurus.has_phrases else ()
         phrases = (tokens[at : at + length] for length in lengths for at in range(len(tokens) - length + 1))
-        return [Concept(" ".join(words), self._dictionary.phrase_synonyms(words)) for words in phrases]
+        return [Concept(" ".join(words), self._lookup.phrase_synonyms(words)) for words in phrases]
 
 
 def _part_weight(token: str, parts: int, tokens: int) -> float:
-    if is_cjk(token):
+    if is_unspaced(token):
         return weights.CHARACTER
     return weights.PART if tokens > 1 else weights.LONE_IDENTIFIER_PARTS / parts
 
@@ -208,7 +206,7 @@ def _without_shared_terms(concepts: list[Concept]) -> list[Concept]:
             owner = owners[term]
             wins = concept.variants[term][0] * concept.weight > owner.variants[term][0] * owner.weight
             loser = owner if wins else concept
-            # The dictionary shares its variants between queries.
+            # The look-up shares its variants between queries.
             loser.variants = loser.variants.copy()
             del loser.variants[term]
         owners |= dict.fromkeys(concept.variants, concept)

@@ -2,7 +2,7 @@
 
 import re
 
-from search.index.analysis import analyzer, fold, is_cjk, tokenize
+from search.index.analysis import analyzer, fold, is_unspaced, tokenize
 from search.index.snapshot import Snapshot
 from search.query.interpretation import Interpretation
 
@@ -38,7 +38,7 @@ def _passages_with_terms(snapshot: Snapshot, phrase: str, filters: list[list[str
     spellings = {tuple(analyzer(language).term_ids(tokens)) for language in snapshot.manifest.languages}
     passages = set()
     for terms in filter(None, spellings):
-        if any(map(is_cjk, tokens)):
+        if any(map(is_unspaced, tokens)):
             # A run's terms depend on where it starts, so they are not in the phrase's order.
             passages.update(snapshot.postings.best(dict.fromkeys(terms, 1.0), filters, _PHRASE_HITS))
         else:

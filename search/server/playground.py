@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 
-from search.index.analysis import analyzer, is_cjk, term_id, tokenize
+from search.index.analysis import analyzer, is_unspaced, term_id, tokenize
 from search.index.model import KINDS
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
@@ -126,7 +126,7 @@ def _spent(answer: Answer, snapshot: Snapshot) -> dict[str, int]:
 def _matching_words(text: str, terms: set[int], snapshot: Snapshot) -> list[str]:
     found: set[str] = set()
     for token in set(tokenize(text)):
-        if is_cjk(token):
+        if is_unspaced(token):
             found.update(pair for at in range(len(token)) if term_id(pair := token[at : at + 2]) in terms)
         elif any(
             terms.intersection(analyzer(each).term_ids([token])) for each in snapshot.manifest.languages

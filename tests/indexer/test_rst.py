@@ -22,6 +22,7 @@ def page(text, title="Boats"):
     ("text", "expected"),
     [
         ("Use ``a*b``, *c*, `d <https://x.example>`_ and from_.", ["Use `a*b`, *c*, d and from_."]),
+        (":token:`~sea-grammar:oar`, :token:`~keel`", ["`oar`, `keel`"]),
         (":func:`~sea.row`, :class:`hull <sea.Hull>`, :meth:`!Oar.dip`", ["`row()`, `hull`, `Oar.dip()`"]),
         (":pep:`8`, :menuselection:`&File --> Open`, :odd:`words <to>`", ["PEP 8, File ‣ Open, words"]),
         ("|boat| |release|\n\n.. |boat| replace:: a *skiff*", ["a *skiff* 2.1"]),

@@ -167,8 +167,8 @@ CASES = {
     ),
     "unasked_error": (
         {
-            "errors.csv": "code,message\nwinch_dry,Oil it now and then\n",
-            "winch.md": "# Winch care\n\nOil it now and then, gently.",
+            "errors.csv": "code,message\nwinch_dry,Oil it\n",
+            "winch.md": "# Winch care tips\n\nOil it now and then, gently, and wipe it clean.",
         },
         "oil a winch",
         "winch.md",

@@ -62,6 +62,8 @@ def role(name: str, written: str, scope: Scope, *, has_escapes: bool = True) -> 
         return _named(kind, title, target, scope)
     if kind == "keyword" and scope.project.label(target, scope.file.relative):
         return label_link(code_span(title or target), target, scope)
+    if kind == "token" and not title and target.startswith("~"):
+        target = target.rpartition(":")[2]  # without the name of its grammar
     if kind in _CODE or domain == "http":
         return [code_span(title or target.lstrip("!~"))]
     return [title or _caption(kind, target, scope)]

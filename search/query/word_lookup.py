@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from search import weights
-from search.index.analysis import analyzer, fold, is_cjk, term_id
+from search.index.analysis import analyzer, fold, is_unspaced, term_id
 from search.index.languages import COMPOUNDING, languages_of_script
 from search.index.snapshot import Snapshot
-from search.query.lexicon import LANGUAGES, Lexicon
+from search.query.thesaurus import LANGUAGES, Thesaurus
 
 _MOST_RELATIVES = 6
 _RELATIVES_COMPARED = 24
@@ -20,12 +20,12 @@ _REMEMBERED_WORDS = 4096
 Variants = dict[int, tuple[float, int]]
 
 
-class Dictionary:
+class WordLookup:
     def __init__(self, snapshot: Snapshot) -> None:
         self._vocabulary, self._postings = snapshot.vocabulary, snapshot.postings
         self._languages = snapshot.manifest.languages
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
-        self.lexicon = Lexicon(snapshot.manifest.profile.synonyms, self._languages)
+        self.thesaurus = Thesaurus(snapshot.manifest.profile.synonyms, self._languages)
         self._has_compounds = not COMPOUNDING.isdisjoint(self._languages)
         self._variants: dict[tuple[str, str, bool], Variants] = {}
 
@@ -36,7 +36,7 @@ class Dictionary:
             for language in languages_of_script(text):
                 if language in self._languages:
                     return language
-            words = [word for word in words if not is_cjk(word)]
+            words = [word for word in words if not is_unspaced(word)]
         chosen, fewest = self._guessable[0], len(words) + 1
         for language in self._guessable:
             unknown = 0
@@ -71,7 +71,7 @@ class Dictionary:
         return any(self._vocabulary.is_name[row] for row in self._spelled(word))
 
     def phrase_synonyms(self, words: list[str]) -> Variants:
-        return self._held(self.lexicon.phrase_synonyms(words), weights.SYNONYM)
+        return self._held(self.thesaurus.phrase_synonyms(words), weights.SYNONYM)
 
     def is_part_of_a_word(self, word: str, *, but_for: int = 0) -> bool:
         """Whether it begins one, `but_for` its last letters, or ends a compound."""
@@ -106,17 +106,17 @@ class Dictionary:
         written_in = language if language in self._languages else self._languages[0]
         if rows := self._spelled(word):
             return written_in in self._vocabulary.languages[rows.start : rows.stop]
-        return self.lexicon.knows(word, language)
+        return self.thesaurus.knows(word, language)
 
     def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
-        if is_cjk(word):
+        if is_unspaced(word):
             return self.exactly(term_id(word))
         # The stems of the accented words that fold to it, and its own in each language.
         found = self._listed(self._spelled(word), 1.0)
         for each in self._languages:
             if (stem := term_id(analyzer(each).stem(word))) not in found:
                 found |= self._held([stem], 1.0)
-        if synonyms := self.lexicon.synonyms(word, language):
+        if synonyms := self.thesaurus.synonyms(word, language):
             found = self._held(synonyms, weights.SYNONYM) | found
         if with_relatives and len(word) >= _SHORTEST_STEM and word.isalpha():
             found |= self._listed(self._relatives(fold(word), found), weights.RELATIVE)

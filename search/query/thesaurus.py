@@ -61,7 +61,7 @@ def _built_in() -> list[list[Member]]:
     ]
 
 
-class Lexicon:
+class Thesaurus:
     def __init__(self, synonyms: Mapping[str, list[str]], index_languages: Iterable[str]) -> None:
         self._index_languages = list(index_languages)
         configured = [[(each, "") for each in (word, *others)] for word, others in synonyms.items()]
