@@ -10,10 +10,17 @@ from dataclasses import fields
 import pytest
 
 from indexer.config import Config, Source
+from indexer.markup.markdown import document, parser
+from indexer.sites.generators import GENERATORS
+from search import weights
+from search.docsearch import Engine
+from search.index.snapshot import Snapshot
+from search.query.request import Request
+from search.rank import scoring
 from search.server.settings import Settings
 from search.tools.catalogue import TOOLS
 from tests.server.support import listening
-from tests.support import ROOT, environment, free_port, run
+from tests.support import BASE_URL, ROOT, environment, free_port, run
 from tests.test_public_surface import VERBS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,6 +87,23 @@ def test_the_readme_shows_the_real_answer(checkout, monkeypatch, capsys):
     monkeypatch.chdir(checkout)
     exec(blocks(readme, "python")[0], {})
     assert "https://docs.quayside.example/" in capsys.readouterr().out
+
+
+def test_the_worked_examples_work(index_of, monkeypatch):
+    made = {}
+    for example in blocks(ROOT / "docs" / "architecture.md", "python"):
+        exec(example, made)
+    monkeypatch.setattr(parser, "_DIALECTS", (*parser._DIALECTS, made["docsify_plugin"]))
+    monkeypatch.setattr(document, "parser", parser.parser.__wrapped__)
+    monkeypatch.setitem(GENERATORS, "mdbook", made["MdBook"])
+    monkeypatch.setattr(scoring, "_LEVELS", (*scoring._LEVELS[:-1], (made["list_item"],)))
+    monkeypatch.setitem(weights.SIGNALS, "list_item", 0.1)
+    page = "# Winch\n\n- Oil the winch.\n\n!> Mind your fingers.\n"
+    index = index_of({"book.toml": '[book]\nsrc = "pages"\n', "pages/deck/README.md": page})
+    answer, _ = Engine(Snapshot.open(index)).answer(Request.checked("oil"), 300)
+    assert answer.excerpts[0].url == f"{BASE_URL}deck/index.html"
+    assert answer.excerpts[0].text.endswith("Warning: Mind your fingers.")
+    assert "list_item" in answer.shares[0].priors
 
 
 def test_the_table_of_commands_has_every_verb_and_flag():

@@ -117,10 +117,8 @@ class Packer:
         return answer
 
     def _has_too_long_a_link(self) -> Flags:
-        answer_format = self._format
-        beside_the_link = (
-            answer_format.answer_cost + answer_format.excerpt_cost + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
-        )
+        frame = self._format.answer_cost + self._format.excerpt_cost
+        beside_the_link = frame + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
         too_long: Flags = self._ranking.found.entry_rows["page_url_cost"] > self._budget - beside_the_link
         return too_long
 

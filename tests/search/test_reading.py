@@ -36,6 +36,14 @@ def test_a_sentence_comes_with_the_one_that_it_leans_on(answers, opening):
         assert "scuttle the dinghy" in text and condition in text
 
 
+def test_a_sentence_that_leans_on_a_long_one_is_never_shown_alone(answers):
+    clauses = ", ".join(f"clause {n} of the contract is waived" for n in range(12))
+    for text in answers(
+        f"Some boats are hired, {clauses}. In that case scuttle the dinghy.", "scuttle dinghy"
+    ):
+        assert "Some boats are hired" in text
+
+
 def test_a_later_sentence_of_an_item_comes_with_its_first(answers):
     item = "- `retries`: How often a failed call is made again. If negative, it never stops."
     assert all(item in text for text in answers(item, "negative never stops"))
