@@ -14,7 +14,10 @@ from indexer.sites.project import Computed, Project
 from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
 from indexer.source_file import PassedOver, SourceFile
 
-_TELLING_SETTINGS = ("project", "extensions", "html_theme", "master_doc", "root_doc")
+_TELLING_SETTINGS = (
+    *("project", "extensions", "master_doc", "root_doc", "source_suffix", "exclude_patterns"),
+    *("html_theme", "html_baseurl"),
+)
 _MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
 # Read the Docs keeps its config at the repository's root.
 _HOSTING_CONFIGS = [f"{'../' * up}.readthedocs.{suffix}" for up in range(4) for suffix in ("yaml", "yml")]
