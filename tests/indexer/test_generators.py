@@ -285,6 +285,12 @@ def test_anchors_follow_the_config(read, config, text, path, heading, anchor):
     assert read({config: text, path: f"{PAGE}\n## {heading}\n\nText."}).links[-1] == f"a/#{anchor}"
 
 
+def test_vitepress_reads_an_id_between_the_configs_delimiters(read):
+    config = "export default {markdown: {attrs: {leftDelimiter: '%{', rightDelimiter: '}%'}}}"
+    files = {".vitepress/config.ts": config, "a.md": "# Kiln\n\n## Four %{#oven}%\n\nHot."}
+    assert read(files).links[-1] == "a.html#oven"
+
+
 @pytest.mark.parametrize(("astro", "anchor"), [("^5.1.0", "picture"), ("^6.0.0", "picture-")])
 def test_astro_kept_no_final_hyphen_before_version_6(read, astro, anchor):
     files = {

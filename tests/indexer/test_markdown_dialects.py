@@ -196,6 +196,11 @@ def test_mkdocstrings_blocks_are_counted_and_referred_to(built):
     assert warning.startswith("docs/a.md:3: 2 mkdocstrings blocks were passed over")
 
 
+def test_a_mkdocstrings_block_written_as_a_heading_has_the_objects_id(built):
+    result = built({**MKDOCS, "docs/a.md": "# Kiln\n\nFire it.\n\n### ::: kiln.Oven\n\nIt is hot."})
+    assert (result.links[-1], result.lines("kiln.Oven")) == ("a/#kiln.Oven", ["`kiln.Oven`", "It is hot."])
+
+
 def test_a_shortcode_named_in_prose_is_text_where_none_is_run(built):
     assert built({"a.md": "Use {{< figure >}} here."}).lines() == ["Use {{< figure >}} here."]
 

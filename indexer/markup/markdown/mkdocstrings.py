@@ -9,30 +9,31 @@ from indexer.markup.markdown.components import is_known_name
 from indexer.markup.markdown.rules import add_block_rule, context, emit, emit_inline, inline_of
 from indexer.markup.markdown.state import Context, State
 from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Link, Paragraph
+from indexer.markup.tree import Anchor, Heading, Link, Paragraph
 from search.index.model import reference_to
 
-_BLOCK = re.compile(r":::[ \t]+([^\W\d][\w.:/-]*)[ \t]*")
+_BLOCK = re.compile(r"(#{0,6}) ?:::[ \t]+([^\W\d][\w.:/-]*)[ \t]*")
 # `grid[row][column]` is no reference.
 _REFERENCE = re.compile(r"(?<![\w\]])\[((?:[^\[\]`]|`[^`]*+`){1,400}+)\]\[((?:[^\W\d][\w.:/#-]{0,400}+)?)\]")
 _LINES = "mkdocstrings"
 
 
 def mkdocstrings_plugin(md: MarkdownIt) -> None:
-    add_block_rule(md, documented_object, ":")
+    add_block_rule(md, documented_object, ":#")
     md.inline.ruler.after("link", "cross_reference", cross_reference)
 
 
 def documented_object(state: State, line: int, end: int, silent: bool) -> bool:
     """Only its name is known without the code. The indented lines below it are options."""
     match = state.match(_BLOCK, line)
-    if not match or not (
-        "." in match[1] or (state.context.has_mkdocs_syntax and not is_known_name(match[1]))
-    ):
+    hashes, name = match.groups() if match else ("", "")
+    if not ("." in name or (name and state.context.has_mkdocs_syntax and not is_known_name(name))):
         return False
     if not silent:
         state.env.setdefault(_LINES, []).append(state.context.first_line + line)
-        emit(state, Paragraph([Anchor(match[1]), f"`{match[1]}`"]))
+        if hashes:
+            emit(state, Heading(len(hashes), name, name, name, anchor=name))
+        emit(state, Paragraph([Anchor(name), f"`{name}`"]))
         last = line + 1
         while last < end and (state.isEmpty(last) or state.sCount[last] > state.sCount[line]):
             last += 1

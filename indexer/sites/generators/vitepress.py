@@ -64,7 +64,7 @@ class VitePress(Site):
             folder=project.folder,
             mounts=(Mount(pages, language=root_language), *translated),
             address=address_with_base(stated, config["base"].address()),
-            anchors=VitePressAnchors(),
+            anchors=_anchors(config["markdown"].quietly()["attrs"].quietly()),
             static_folders=(pages / "public",),
             states_languages=bool(translated),
             pages=pages,
@@ -89,6 +89,15 @@ class VitePress(Site):
         if not self.clean_urls:
             return as_folder(*path.parts[:-1]) + f"{path.stem}.html"
         return as_folder(*path.parts[:-1]) + ("" if path.stem == "index" else path.stem)
+
+
+def _anchors(attributes: Setting) -> VitePressAnchors:
+    """A site whose headings hold braces chooses other marks for an id."""
+    left, right = attributes["leftDelimiter"].text("{"), attributes["rightDelimiter"].text("}")
+    if (left, right) == ("{", "}"):
+        return VitePressAnchors()
+    left, right = re.escape(left), re.escape(right)
+    return VitePressAnchors(rf"{left}(?:[^#]* )?#(\S+?)(?: .*)?{right}$", rf"\s*{left}.*{right}$")
 
 
 def _preview_url(head: Setting) -> str:
