@@ -19,6 +19,7 @@ from search.query.interpretation import Interpretation, interpret
 from search.query.request import DEFAULT_BUDGET, MAX_HEADROOM, Request, checked_budget
 from search.rank.doubt import is_doubtful
 from search.rank.ranking import Ranking, rank
+from search.rank.standing import standing
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Engine:
     def __init__(self, snapshot: Snapshot, headroom: float = 1.0) -> None:
         self.snapshot = snapshot
         self._headroom = checked_headroom(headroom)
-        self._finder = ConceptFinder(snapshot)
+        self._finder, self._standing = ConceptFinder(snapshot), standing(snapshot)
 
     def usable(self, budget: int) -> int:
         return int(budget / self._headroom)
@@ -113,13 +114,13 @@ class Engine:
         query = interpret(request, self.snapshot, self._finder)
         if query.scope.obstacle:
             return query, None
-        ranking = rank(self.snapshot, query, budget, shown)
+        ranking = rank(self.snapshot, self._standing, query, budget, shown)
         if query.is_without_language and not (
             ranking and ranking.leads_with_a_sample_in(query.code_language)
         ):
             # With no sample for it to pick, a language's name is what the question is about.
             query = interpret(request, self.snapshot, self._finder, language_is_topic=True)
-            ranking = rank(self.snapshot, query, budget, shown)
+            ranking = rank(self.snapshot, self._standing, query, budget, shown)
         return query, ranking
 
 

@@ -1,6 +1,6 @@
 """Every number that trades one kind of evidence against another. docs/benchmarks.md says how they are set."""
 
-# Each signal of `rank/signals.py`, which says what it measures. 0 turns one off.
+# Each signal of `rank/signals.py` and `rank/standing.py`, which say what it measures. 0 turns one off.
 SIGNALS = {
     # Evidence, in the units of BM25. A piece's is added up.
     "passage": 1.0,

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from search.errors import IndexUnavailableError
 from search.index import batch as streams
@@ -39,11 +38,10 @@ class Snapshot(Tables):
         self.links = np.frombuffer(self._files[LINKS], LINK_ROW)
         self.inbound = np.frombuffer(self._files[INBOUND_TABLE], INBOUND_ROW)
         self.entry_of_passage = np.repeat(np.arange(len(self.entries)), self.entries["passages"])
-        self.place_on_page = _places(self.entries["page"]) * (
-            (self.entries["kind"] == RESOURCE) & ~self.entries["is_card"]
-        )
+        # For each entry: the terms of each of HEAD_FIELDS, then of the sentences that link to it.
+        lengths = [*(self.entries[each] for each in streams.HEAD_FIELDS), self.inbound["terms"]]
+        self.terms_about_entry = np.column_stack(lengths)
         self.is_reference = (self.entries["kind"] != RESOURCE) | self.entries["is_object"]
-        self.terms_of_entry = np.diff(self.first_body_term[self.first_passage])
         self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
         self._first_piece, self._first_piece_of_entry = self.first_piece.data, self.first_piece_of_entry.data
@@ -155,15 +153,13 @@ class Snapshot(Tables):
         return pieces
 
     def terms(self, passages: Integers, entries: Integers) -> Integers:
-        """Those of each passage, of each entry's head, then of the sentences that link to each entry."""
-        parts = []
-        for stream, numbers in (
-            (streams.BODY_TERMS, passages),
-            (streams.HEAD_TERMS, entries),
-            (INBOUND_TERMS, entries),
-        ):
-            data, offsets = self._files[stream], self._offsets[stream]
-            parts += [data[offsets[each] : offsets[each + 1]] for each in numbers.tolist()]
+        """Those of each passage, then those that `terms_about_entry` counts."""
+        names = streams.BODY_TERMS, streams.HEAD_TERMS, INBOUND_TERMS
+        body, head, inbound = map(self._files.__getitem__, names)
+        in_body, in_head, in_inbound = map(self._offsets.__getitem__, names)
+        parts = [body[in_body[each] : in_body[each + 1]] for each in passages.tolist()]
+        for each in entries.tolist():
+            parts += head[in_head[each] : in_head[each + 1]], inbound[in_inbound[each] : in_inbound[each + 1]]
         return np.frombuffer(b"".join(parts), streams.TERM).astype(np.int64)
 
     def on_page(self, page_url: str) -> dict[int, Entry]:
@@ -174,10 +170,3 @@ class Snapshot(Tables):
     def _record(self, stream: str, number: int) -> Any:
         offsets = self._offsets[stream]
         return orjson.loads(self._files[stream][offsets[number] : offsets[number + 1]])
-
-
-def _places(values: NDArray[Any]) -> Integers:
-    """How many equal values come straight before each one."""
-    numbers = np.arange(len(values))
-    is_first = np.concatenate(([True], values[1:] != values[:-1]))
-    return numbers - np.maximum.accumulate(numbers * is_first)

@@ -75,6 +75,8 @@ class Greedy:
         self._priorities = units.densities / (1 + (header + units.gaps * gap) * per_token)
         # What each unit's priority becomes once its entry's header is paid for.
         self._worth = units.densities / (1 + (units.gaps == 2) * gap * per_token)
+        # Single numbers are several times quicker through a memoryview.
+        self._worth_of, self._density_of = self._worth.data, units.densities.data
 
     @property
     def has_left_entries_out(self) -> bool:
@@ -94,8 +96,8 @@ class Greedy:
         return self.steps
 
     def _consider(self, unit: int) -> None:
-        units, entry, density = self.units, self.units.entries.item(unit), self._worth.item(unit)
-        self._priorities[unit] = self._worth[unit] = 0
+        units, entry, density = self.units, self.units.entries.item(unit), self._worth_of[unit]
+        self._priorities[unit] = self._worth_of[unit] = 0
         header = 0 if entry in self._shown else self.header_costs[entry]
         cost = round(header + self._costs[unit])
         # Most of what is tried last cannot fit, and this spares working out what it would bring along.
@@ -176,16 +178,17 @@ class Greedy:
 
     def _reprice(self, entry: int, first: int, last: int, density: float) -> None:
         """After units of that `density` are taken. The more an entry has said, the less the rest adds."""
-        units, worth = self.units, self._worth
-        worth[first : last + 1] = 0
+        units, worth = self.units, self._worth_of
+        for taken in range(first, last + 1):
+            worth[taken] = 0
         # Its neighbours now open no gap, and the one after it goes on with its thought.
         if units.adjoins_previous[first] and worth[first - 1]:
-            worth[first - 1] = units.densities[first - 1]
+            worth[first - 1] = self._density_of[first - 1]
         if units.adjoins_previous[last + 1] and worth[last + 1]:
             reading_on = weights.READING_ON * min(density, 1) if self._gap_prices[entry] else 0
-            worth[last + 1] = max(units.densities.item(last + 1), reading_on)
+            worth[last + 1] = max(self._density_of[last + 1], reading_on)
         said = 0 if entry in self._ranking.policy.pinned else max(0, self._shown[entry])
         own = slice(*units.entry_starts[entry : entry + 2])
         np.multiply(
-            worth[own], (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY, self._priorities[own]
+            self._worth[own], (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY, self._priorities[own]
         )

@@ -32,24 +32,15 @@ class Evidence:
         found: Candidates,
         quoted: list[int],
     ) -> None:
-        self.snapshot, self.query, self.matcher, self.found, self.quoted = (
-            snapshot,
-            query,
-            matcher,
-            found,
-            quoted,
-        )
-        self.inbound = snapshot.inbound.take(found.entries)
+        self.snapshot, self.query, self.matcher = snapshot, query, matcher
+        self.found, self.quoted = found, quoted
         # By number, the best first: the languages that samples are wanted in, if the index has any.
         held = (each for each in kindred(query.code_language) if each in snapshot.sample_languages)
         self.sample_languages = list(map(CODE_LANGUAGES.index, held))
         pieces, passages, entries = len(found.pieces), len(found.passages), len(found.entries)
-        fields = len(HEAD_FIELDS)
-        heads = pieces + fields * entries
-        lengths = np.empty(heads + entries, np.int64)
-        lengths[:pieces], lengths[heads:] = found.piece_rows["terms"], self.inbound["terms"]
-        for at, column in enumerate(HEAD_FIELDS):
-            lengths[pieces + at : heads : fields] = found.entry_rows[column]
+        about = snapshot.terms_about_entry.take(found.entries, 0)
+        lengths = np.concatenate((found.piece_rows["terms"], about.ravel()), dtype=np.int64)
+        self.link_terms = about[:, -1]
         # One pass over all the text: at this size numpy's time goes by calls, not by items.
         runs, columns, counts = matcher.find(snapshot.terms(found.passages, found.entries), lengths)
         if found.has_operations:
@@ -60,10 +51,10 @@ class Evidence:
         matches = matcher.coverage(matcher.table(runs, columns, counts, len(lengths)))
         self.piece_match = matches[:pieces]
         self.sentence_match = self.piece_match / _SENTENCE_NORMS.take(lengths[:pieces], mode="clip")
-        self.whole_name_match, self.context_match, self.parents_match, self.keywords_match = (
-            matches[pieces:heads].reshape(entries, fields).T
+        self.whole_name_match, self.context_match, self.parents_match, self.keywords_match, _ = (
+            matches[pieces:].reshape(about.shape).T
         )
-        self.name_match = self.whole_name_match / _NAME_NORMS.take(lengths[pieces:heads:fields], mode="clip")
+        self.name_match = self.whole_name_match / _NAME_NORMS.take(about[:, 0], mode="clip")
 
         # The same counts by passage, then by entry: in its name, in the rest of its head, in links to it.
         owners = np.concatenate((found.piece_passage, passages + _owners_of_heads_and_links(entries)))
@@ -84,8 +75,8 @@ class Evidence:
 
 @lru_cache(maxsize=256)
 def _owners_of_heads_and_links(entries: int) -> Integers:
-    numbers, is_context = np.arange(entries), np.arange(len(HEAD_FIELDS)) > 0
-    return np.concatenate(((numbers[:, None] + entries * is_context).ravel(), numbers + 2 * entries))
+    groups = np.array([0, *[1] * (len(HEAD_FIELDS) - 1), 2])
+    return (np.arange(entries)[:, None] + entries * groups).ravel()
 
 
 def _nearness_to_start(found: Candidates) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -35,16 +34,13 @@ class Ranking:
     focus: float
     has_quotation: bool
 
-    @cached_property
-    def order(self) -> list[int]:
-        """The positions of the entries that may be shown: those named outright, then the best first."""
+    def __post_init__(self) -> None:
         by_score = (-self.relevance).argsort(kind="stable")[: np.count_nonzero(self.relevance)].tolist()
-        return list(dict.fromkeys([*self.policy.pinned, *by_score]))
-
-    @cached_property
-    def lists_operations(self) -> bool:
-        """Whether the answer is a list of operations to choose from, rather than text to read."""
-        return bool(self.found.entry_rows["is_card"][self.order[:_LEADERS_OF_A_LIST]].all())
+        # The positions of the entries that may be shown: those named outright, then the best first.
+        self.order: list[int] = list(dict.fromkeys([*self.policy.pinned, *by_score]))
+        # Whether the answer is a list of operations to choose from, rather than text to read.
+        is_card = self.found.entry_rows["is_card"]
+        self.lists_operations = all(map(is_card.item, self.order[:_LEADERS_OF_A_LIST]))
 
     def leads_with_a_sample_in(self, language: str) -> bool:
         found = self.found
@@ -53,7 +49,7 @@ class Ranking:
 
 
 def rank(
-    snapshot: Snapshot, query: Interpretation, budget: int, already_shown: Collection[int] = ()
+    snapshot: Snapshot, standing: Floats, query: Interpretation, budget: int, already_shown: Collection[int]
 ) -> Ranking | None:
     matcher = Matcher(query.concepts, snapshot)
     quotations = find_quotations(snapshot, query)
@@ -62,7 +58,7 @@ def rank(
         return None
     quoted = [piece for pieces in quotations.values() for piece in pieces]
     evidence = Evidence(snapshot, query, matcher, Candidates(snapshot, passages), quoted)
-    scores = Scores(evidence)
+    scores = Scores(evidence, standing)
     if (
         evidence.focus < weights.BROAD
         and query.concepts.typed > 2
@@ -74,7 +70,7 @@ def rank(
         if neighbours := neighbouring_operations(snapshot, query, best, budget, len(entries)):
             wider = Candidates(snapshot, np.union1d(passages, neighbours))
             evidence = Evidence(snapshot, query, matcher, wider, quoted)
-            scores = Scores(evidence)
+            scores = Scores(evidence, standing)
     policy = decide(evidence, scores.of_entries, already_shown)
     if not policy.best:
         return None

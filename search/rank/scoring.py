@@ -9,11 +9,15 @@ from search import weights
 from search.rank import signals
 from search.rank.arrays import Floats
 from search.rank.evidence import Evidence
+from search.rank.signals import Values
+from search.rank.standing import STANDING
 
 _LEVELS = (
     *(signals.OF_ENTRIES, signals.OF_PASSAGES, signals.OF_PIECES),
     *(signals.PRIORS_OF_ENTRIES, signals.PRIORS_OF_PIECES),
 )
+# An entry that is named outright may share no word with the query.
+_LEAST_EVIDENCE = 1e-9
 
 
 class Shares(NamedTuple):
@@ -25,42 +29,49 @@ class Shares(NamedTuple):
 
 
 class Scores:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, standing: Floats) -> None:
         self._found = found = evidence.found
-        self._terms = of_entries, of_passages, of_pieces, entry_priors, piece_priors = [
-            _weighed(level, evidence) for level in _LEVELS
+        self._levels = of_entries, of_passages, of_pieces, entry_priors, piece_priors = [
+            {each.__name__: values for each in level if (values := each(evidence)) is not None}
+            for level in _LEVELS
         ]
-        # An entry that is named outright may share no word with the query.
-        nothing = np.full(len(found.entries), 1e-9)
-        passages = sum(of_passages.values(), sum(of_entries.values(), nothing)[found.passage_entry])
-        priors = sum(piece_priors.values(), sum(entry_priors.values(), nothing)[found.piece_entry])
-        self.of_pieces: Floats = sum(of_pieces.values(), passages[found.piece_passage]) * np.exp(priors)
+        self._standing = standing.take(found.entries, 0)
+        passages = _weighed(of_passages) + _weighed(of_entries)[found.passage_entry] + _LEAST_EVIDENCE
+        priors = self._standing.dot(list(map(weights.SIGNALS.__getitem__, STANDING)))
+        if entry_priors:
+            priors += _weighed(entry_priors)
+        factors = np.exp(priors[found.piece_entry] + _weighed(piece_priors))
+        self.of_pieces: Floats = (passages[found.piece_passage] + _weighed(of_pieces)) * factors
         self.of_entries: Floats = np.maximum.reduceat(self.of_pieces, found.entry_starts)
 
     @property
     def signals(self) -> list[str]:
         """Those that gave some candidate a number."""
-        return [name for level in self._terms for name, values in level.items() if values.any()]
+        return [name for level in self._all_levels() for name, values in level.items() if values.any()]
 
     def shares(self, entry: int) -> Shares:
         found = self._found
         piece = int((self.of_pieces * (found.piece_entry == entry)).argmax())
-        places = (entry, found.piece_passage[piece], piece, entry, piece)
-        of_entry, of_passage, of_piece, entry_priors, piece_priors = (
-            {name: values.item(at) for name, values in level.items() if values[at]}
-            for level, at in zip(self._terms, places, strict=True)
+        places = (entry, found.piece_passage[piece], piece, entry, piece, entry)
+        of_entry, of_passage, of_piece, entry_priors, piece_priors, standing = map(
+            _weighed_at, self._all_levels(), places
         )
         terms = of_entry | of_passage | of_piece
         total = sum(terms.values())
         return Shares(
             {name: terms[name] / total for name in sorted(terms, key=terms.__getitem__, reverse=True)},
-            {name: math.exp(value) for name, value in (entry_priors | piece_priors).items()},
+            {name: math.exp(value) for name, value in (standing | entry_priors | piece_priors).items()},
         )
 
+    def _all_levels(self) -> list[dict[str, Values]]:
+        return [*self._levels, dict(zip(STANDING, self._standing.T, strict=True))]
 
-def _weighed(level: tuple[signals.Signal, ...], evidence: Evidence) -> dict[str, Floats]:
-    return {
-        signal.__name__: weight * values
-        for signal in level
-        if (weight := weights.SIGNALS[signal.__name__]) and (values := signal(evidence)) is not None
-    }
+
+def _weighed_at(level: dict[str, Values], at: int) -> dict[str, float]:
+    terms = {name: weights.SIGNALS[name] * values.item(at) for name, values in level.items()}
+    return {name: each for name, each in terms.items() if each}
+
+
+def _weighed(level: dict[str, Values]) -> Floats:
+    total: Floats = np.dot(list(map(weights.SIGNALS.__getitem__, level)), np.array([*level.values()], float))
+    return total

@@ -1,27 +1,26 @@
 """The signals: each a pure function of the evidence, with its weight in `weights.SIGNALS`.
 
-One gives a number for each candidate entry, passage or piece, or None where it has nothing to say.
+One gives a number for each candidate entry, passage or piece, or None where it has nothing to say. Those
+that do not depend on the query are in `standing.py`.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from search import weights
 from search.index.analysis import term_id
 from search.index.model import ERROR, RESOURCE, Form
-from search.rank.arrays import Floats, runs
+from search.rank.arrays import Flags, Floats, runs
 from search.rank.evidence import Evidence
 from search.rank.matching import length_norm
 
-Signal = Callable[[Evidence], Floats | None]
+Values = Floats | Flags
+Level = tuple[Callable[[Evidence], Values | None], ...]
 
 # How many pieces after a match still feel it.
 _REACH = 3
 _MEAN_LINK_TERMS = 60
-_SECTION_TERMS = 10, 80, 200
 _FENCE = int(Form.FENCE)
 
 
@@ -73,7 +72,7 @@ def link_sentences(evidence: Evidence) -> Floats | None:
     """BM25 of the sentences that link to the entry: how other pages describe it."""
     if not len(evidence.snapshot.links):
         return None
-    norms = length_norm(evidence.inbound["terms"], _MEAN_LINK_TERMS)
+    norms = length_norm(evidence.link_terms, _MEAN_LINK_TERMS)
     return evidence.matcher.bm25(evidence.matcher.saturated(evidence.in_link_sentences / norms))
 
 
@@ -123,35 +122,6 @@ def asked_sample(evidence: Evidence) -> Floats | None:
     return scores
 
 
-def linking_pages(evidence: Evidence) -> Floats:
-    """How many other pages link to the entry."""
-    return _logarithm(evidence.inbound["pages"] + 1)
-
-
-def links_to_page(evidence: Evidence) -> Floats:
-    return _logarithm(evidence.inbound["pages_of_page"] + 1)
-
-
-def late_on_page(evidence: Evidence) -> Floats:
-    """A page says the main things first, and comes to special cases later."""
-    return _logarithm(evidence.snapshot.place_on_page[evidence.found.entries] + 1)
-
-
-def substance(evidence: Evidence) -> Floats:
-    """BM25 favours the shortest text, but a section of a line or two seldom holds an answer."""
-    found, (least, usual, most) = evidence.found, _SECTION_TERMS
-    terms = evidence.snapshot.terms_of_entry[found.entries]
-    logarithms: Floats = (
-        np.log(np.minimum(np.maximum(terms, least), most) / usual) * ~found.entry_rows["is_card"]
-    )
-    return logarithms
-
-
-def source_weight(evidence: Evidence) -> Floats:
-    """The config's weight, which is lower for what is deprecated."""
-    return _logarithm(evidence.found.entry_rows["weight"])
-
-
 def spelled_name(evidence: Evidence) -> Floats | None:
     """The query spells the entry's name in ordinary words."""
     found, boosted = evidence.found, evidence.query.mentions.boosted
@@ -175,46 +145,41 @@ def named_product(evidence: Evidence) -> Floats | None:
     return _is_one_of(evidence, "source", evidence.query.products) if evidence.query.products else None
 
 
-def release_notes(evidence: Evidence) -> Floats | None:
+def release_notes(evidence: Evidence) -> Flags | None:
     """They name everything once and explain little, unless the query asks what changed."""
     rows = evidence.found.entry_rows
     if not np.count_nonzero(rows["is_secondary"]) or evidence.query.is_about_release_notes:
         return None
-    are_notes: Floats = (rows["is_secondary"] & (rows["kind"] == RESOURCE) & ~rows["is_card"]) * 1.0
+    are_notes: Flags = rows["is_secondary"] & (rows["kind"] == RESOURCE) & ~rows["is_card"]
     return are_notes
 
 
-def asked_error(evidence: Evidence) -> Floats | None:
+def asked_error(evidence: Evidence) -> Flags | None:
     """An error explains a failure, where a guide only shares its words. A worded name needs no help."""
     rows = evidence.found.entry_rows
     if not np.count_nonzero(is_error := rows["kind"] == ERROR) or not evidence.query.reports_a_failure:
         return None
-    are_coded: Floats = (is_error & ~rows["is_named_in_words"]) * 1.0
+    are_coded: Flags = is_error & ~rows["is_named_in_words"]
     return are_coded
 
 
-def unasked_error(evidence: Evidence) -> Floats | None:
+def unasked_error(evidence: Evidence) -> Flags | None:
     """A name such as `domain_not_verified` is full of the words of how-to questions, and answers none."""
     is_worded = evidence.found.entry_rows["is_named_in_words"]
-    return is_worded * 1.0 if np.count_nonzero(is_worded) and not evidence.query.is_about_a_failure else None
+    return is_worded if np.count_nonzero(is_worded) and not evidence.query.is_about_a_failure else None
 
 
-def unexplained_code(evidence: Evidence) -> Floats | None:
+def unexplained_code(evidence: Evidence) -> Flags | None:
     """A sample holds many words and explains none. It still comes with the prose that introduces it."""
     if evidence.sample_languages:
         return None
-    is_code: Floats = (evidence.found.piece_rows["form"] >= _FENCE) * 1.0
+    is_code: Flags = evidence.found.piece_rows["form"] >= _FENCE
     return is_code
 
 
-def bare_link(evidence: Evidence) -> Floats:
+def bare_link(evidence: Evidence) -> Flags:
     """A list of links names subjects that other pages explain."""
-    is_bare: Floats = evidence.found.piece_rows["is_bare_link"] * 1.0
-    return is_bare
-
-
-def _logarithm(values: NDArray[Any]) -> Floats:
-    return np.log(values.astype(np.float64))
+    return evidence.found.piece_rows["is_bare_link"]
 
 
 def _best_of_each(evidence: Evidence, column: str) -> Floats:
@@ -228,22 +193,15 @@ def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Floats:
     return sum((held == term_id(each) for each in values), np.zeros(len(held)))
 
 
-OF_ENTRIES: tuple[Signal, ...] = (
-    *(page, same_api, heading, parent_headings, page_title, keywords, link_sentences),
+OF_ENTRIES: Level = (page, same_api, heading, parent_headings, page_title, keywords, link_sentences)
+OF_PASSAGES: Level = (passage,)
+OF_PIECES: Level = (sentence, opening, under_heading, quotation, asked_sample)
+PRIORS_OF_ENTRIES: Level = (
+    spelled_name,
+    query_language,
+    named_product,
+    release_notes,
+    asked_error,
+    unasked_error,
 )
-OF_PASSAGES: tuple[Signal, ...] = (passage,)
-OF_PIECES: tuple[Signal, ...] = (sentence, opening, under_heading, quotation, asked_sample)
-PRIORS_OF_ENTRIES: tuple[Signal, ...] = (
-    *(
-        linking_pages,
-        links_to_page,
-        late_on_page,
-        substance,
-        source_weight,
-        spelled_name,
-        query_language,
-        named_product,
-    ),
-    *(release_notes, asked_error, unasked_error),
-)
-PRIORS_OF_PIECES: tuple[Signal, ...] = (unexplained_code, bare_link)
+PRIORS_OF_PIECES: Level = (unexplained_code, bare_link)
