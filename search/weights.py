@@ -95,7 +95,7 @@ FEWEST_EXCERPTS = 4
 # An API object is short and whole, and counts for this share of one.
 OBJECT_EXCERPT = 0.7
 # A paragraph, list, sample or section is taken whole up to this share of the budget, or these tokens.
-WHOLE_SHARE = 0.08
+WHOLE_SHARE = 0.1
 SMALL_WHOLE = 40
 # How far such a whole is valued by its best piece rather than by their mean.
 BEST_PIECE = 0.85

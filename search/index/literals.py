@@ -51,7 +51,7 @@ def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:
 
 
 def _is_set_apart(text: str, before: str, word: str) -> bool:
-    return before in _ARTICLES or any(f"{mark}{word}{mark}" in text for mark in "`'\"")
+    return before in _ARTICLES or f"`{word}`" in text or f"'{word}'" in text or f'"{word}"' in text
 
 
 def _pair(word: str, after: str) -> str:

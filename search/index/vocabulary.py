@@ -6,8 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from search.index.analysis import fold
+
 VOCABULARY = "vocabulary.json"
 _LONGEST_WORD = 48
+_NO_ROWS = range(0)
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -42,10 +45,10 @@ class Vocabulary:
             vocabulary.is_name.append(capital > lower)
         return vocabulary
 
-    def spelled(self, spelling: str) -> range:
-        last = self._last_rows.get(spelling)
+    def spelled(self, word: str) -> range:
+        last = self._last_rows.get(spelling := fold(word))
         if last is None:
-            return range(0)
+            return _NO_ROWS
         first = last
         while first and self.spellings[first - 1] == spelling:
             first -= 1

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import islice
 
+import numpy as np
+
 from search import weights
 from search.index.model import RESOURCE
 from search.index.snapshot import Snapshot
@@ -14,7 +16,6 @@ from search.pack.greedy import Greedy, Step
 from search.pack.headers import SHORTEST_TITLE, Costs, Header, product_label
 from search.pack.squeezing import FEWEST_TEXT_TOKENS, Squeezer
 from search.pack.values import densities
-from search.rank.arrays import Flags
 from search.rank.ranking import Ranking
 from search.rank.scoring import Shares
 from search.terminal import printable
@@ -72,10 +73,11 @@ class Packer:
     ) -> Answer:
         """`cursor` is offered if entries are left. `said` are the digests of pieces not to repeat."""
         ranking, content, values = self._ranking, self._content, densities(self._ranking)
-        too_long = self._has_too_long_a_link()
-        content.caveat = f"{caveat} {LINK_TOO_LONG}".strip() if too_long[self._order[0]] else caveat
-        values[too_long[ranking.found.piece_entry]] = 0
-        self._order = [each for each in self._order if not too_long[each]]
+        too_long = self._with_too_long_a_link()
+        content.caveat = f"{caveat} {LINK_TOO_LONG}".strip() if self._order[0] in too_long else caveat
+        if too_long:
+            values[np.isin(ranking.found.piece_entry, too_long)] = 0
+            self._order = [each for each in self._order if each not in too_long]
         if not self._order:
             return self._guarded([], [], 0)
         has_hint = self._budget >= _BUDGET_FOR_A_HINT
@@ -116,11 +118,11 @@ class Packer:
         answer.missed = [(ranking.found.entries.item(step.entry), step.cost) for step in missed]
         return answer
 
-    def _has_too_long_a_link(self) -> Flags:
+    def _with_too_long_a_link(self) -> list[int]:
         frame = self._format.answer_cost + self._format.excerpt_cost
         beside_the_link = frame + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
-        too_long: Flags = self._ranking.found.entry_rows["page_url_cost"] > self._budget - beside_the_link
-        return too_long
+        costs = self._ranking.found.entry_rows["page_url_cost"].tolist()
+        return [at for at, cost in enumerate(costs) if cost > self._budget - beside_the_link]
 
     def _draft(self, steps: list[Step], greedy: Greedy) -> None:
         chosen: dict[int, list[int]] = {}

@@ -25,12 +25,15 @@ class Bundler:
         self._after = {group.chosen.stop: group.pieces.stop for group in samples.groups}
 
     def take(self, pieces: list[int]) -> None:
-        self.taken.update(pieces)
-        self._said.update(map(self._piece.digest.__getitem__, pieces))
+        for each in pieces:
+            self.taken.add(each)
+            self._said.add(self._piece.digest[each])
 
     def bundle(self, wanted: list[int], entry: int, *, is_shown: bool) -> list[int]:
         """Those that are news, with what they announce and cannot be read without. Empty if none is."""
         piece, taken, hidden = self._piece, self.taken, self._hidden
+        if self._stand_alone(wanted):
+            return wanted
         wanted = list(filterfalse(taken.__contains__, wanted))
         if not self._said.isdisjoint(map(piece.digest.__getitem__, wanted)):
             wanted = self._news(wanted, entry, is_shown)
@@ -44,18 +47,29 @@ class Bundler:
                 pieces.add(each)
         return sorted(pieces)
 
+    def _stand_alone(self, wanted: list[int]) -> bool:
+        """Most are news and need nothing else, which is quick to see."""
+        piece = self._piece
+        for each in wanted:
+            if piece.digest[each] in self._said or each - piece.needs[each] not in wanted:
+                return False
+            if piece.leads_in[each] and each + 1 not in wanted:
+                return False
+        return True
+
     def warnings_beside(self, pieces: list[int]) -> list[list[int]]:
         """The pieces of the warnings that end just before these and start just after them."""
         piece, at = self._piece, pieces[0]
+        last = self._after.get(pieces[-1] + 1, pieces[-1] + 1) - 1
+        if not piece.is_warning[at - 1] and (piece.closes_entry[last] or not piece.is_warning[last + 1]):
+            return []
         before: list[int] = []
         after: list[int] = []
         while piece.is_warning[at := at - 1] and not piece.closes_entry[at] and at not in self.taken:
             before.insert(0, at)
-        at = self._after.get(pieces[-1] + 1, pieces[-1] + 1) - 1
+        at = last
         while not piece.closes_entry[at] and piece.is_warning[at := at + 1] and at not in self.taken:
             after.append(at)
-        if not (before or after):
-            return []
         allowed = (list(filterfalse(self._hidden.__contains__, each)) for each in (before, after))
         return list(filter(None, allowed))
 

@@ -78,8 +78,8 @@ def joined(pieces: Iterable[Piece]) -> str:
 
 
 def _gap(left_out: range, remarks: Mapping[int, str]) -> str:
-    said = remarks and dict.fromkeys(remark for number, remark in remarks.items() if number in left_out)
-    return f"{GAP} ({'; '.join(said)})" if said else GAP
+    said = [remark for number, remark in remarks.items() if number in left_out]
+    return f"{GAP} ({'; '.join(dict.fromkeys(said))})" if said else GAP
 
 
 def _ends_on_a_gap(parts: list[str]) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from heapq import heappop, heapreplace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from search.rank.ranking import Ranking
 
 _GAP_MARK_TOKENS = 1
 _SMALLEST_USEFUL_ROOM = 6
-_MOST_MISSES = 8
+_MOST_MISSES = 6
 _REQUIRED = int(Role.REQUIRED)
 
 
@@ -72,11 +73,11 @@ class Greedy:
         self._gap_prices: list[float] = gap_prices.tolist()
         per_token = (units.densities < PINNED) / np.maximum(units.costs, run_tokens)
         gap, header = gap_prices[units.entries], np.array(self.header_costs)[units.entries]
-        self._priorities = units.densities / (1 + (header + units.gaps * gap) * per_token)
-        # What each unit's priority becomes once its entry's header is paid for.
-        self._worth = units.densities / (1 + (units.gaps == 2) * gap * per_token)
-        # Single numbers are several times quicker through a memoryview.
-        self._worth_of, self._density_of = self._worth.data, units.densities.data
+        # What each unit is worth as the first of its excerpt, and once its entry's header is paid for.
+        # One that has been tried is worth 0.
+        as_first = units.densities / (1 + (header + units.gaps * gap) * per_token)
+        self._worth_as_first: list[float] = as_first.tolist()
+        self._worth: list[float] = (units.densities / (1 + (units.gaps == 2) * gap * per_token)).tolist()
 
     @property
     def has_left_entries_out(self) -> bool:
@@ -84,20 +85,38 @@ class Greedy:
 
     def run(self, room: int) -> list[Step]:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
-        self.room, units, priorities = room, self.units, self._priorities
+        self.room, units, pinned = room, self.units, self._ranking.policy.pinned
         # An answer always opens with the named entries or the best match, whatever their headers cost.
-        named = [units.entry_starts[each] for each in self._ranking.policy.pinned]
-        for unit in named or [int(units.densities.argmax())]:
-            self._consider(unit)
-        while priorities.item(unit := int(priorities.argmax())):
+        for unit in [units.entry_starts[each] for each in pinned] or [int(units.densities.argmax())]:
+            self._consider(units.entries.item(unit), unit)
+        offers = sorted(map(self._offer, self._ranking.order))
+        while offers and offers[0][0]:
             if self.missed and (self.room < _SMALLEST_USEFUL_ROOM or len(self.missed) >= _MOST_MISSES):
                 break
-            self._consider(unit)
+            _, entry, unit = offers[0]
+            # Once there are enough excerpts, the room goes to making them fuller.
+            if self._excerpts_left > 0 or entry in self._shown or entry in pinned:
+                self._consider(entry, unit)
+                heapreplace(offers, self._offer(entry))
+            else:
+                heappop(offers)
         return self.steps
 
-    def _consider(self, unit: int) -> None:
-        units, entry, density = self.units, self.units.entries.item(unit), self._worth_of[unit]
-        self._priorities[unit] = self._worth_of[unit] = 0
+    def _offer(self, entry: int) -> tuple[float, int, int]:
+        """The worth of its best unit, negated for the heap; the entry; and that unit."""
+        start, stop = self.units.entry_starts[entry : entry + 2]
+        said = self._shown.get(entry)
+        worths = (self._worth_as_first if said is None else self._worth)[start:stop] or [0]
+        best = max(worths)
+        unit = start + worths.index(best)
+        if said and entry not in self._ranking.policy.pinned:
+            # The more an entry has said, the less the rest adds.
+            best *= (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY
+        return -best, entry, unit
+
+    def _consider(self, entry: int, unit: int) -> None:
+        units, density = self.units, self._worth[unit]
+        self._worth_as_first[unit] = self._worth[unit] = 0
         header = 0 if entry in self._shown else self.header_costs[entry]
         cost = round(header + self._costs[unit])
         # Most of what is tried last cannot fit, and this spares working out what it would bring along.
@@ -106,7 +125,6 @@ class Greedy:
             if (step := self._step(entry, units.pieces(first, last), unit)) is None:
                 return
             if (cost := step.cost) <= self.room or (first == last and not self.steps):
-                self._is_taken[first : last + 1] = [True] * (last + 1 - first)
                 self._take(step)
                 self._take_warnings_beside(step)
                 self._reprice(entry, first, last, density)
@@ -114,7 +132,8 @@ class Greedy:
         self.missed.append(Step(entry, [], cost, unit))
         if self._snapshot.piece.role[units.pieces(unit, unit)[0]] == _REQUIRED:
             # Whatever else fitted would pass for all that the call needs.
-            self._priorities[units.entry_starts[entry] : units.entry_starts[entry + 1]] = 0
+            for each in range(*units.entry_starts[entry : entry + 2]):
+                self._worth_as_first[each] = self._worth[each] = 0
 
     def _spans(self, unit: int, gap_price: float) -> Iterable[tuple[int, int]]:
         """The first and last units to try: with the text that closes a gap on each side, then without."""
@@ -141,12 +160,15 @@ class Greedy:
         is_shown, taken = entry in self._shown, self._bundler.taken
         if not (pieces := self._bundler.bundle(wanted, entry, is_shown=is_shown)):
             return None
-        first, last, closes_entry = pieces[0], pieces[-1], self._snapshot.piece.closes_entry
+        first, last, piece = pieces[0], pieces[-1], self._snapshot.piece
+        closes_entry = piece.closes_entry
         # An excerpt starts as one gap. Pieces split a gap in two, shorten one, or fill one.
         # The piece before an entry's first closes another entry.
         gaps = (not is_shown) + (last - first >= len(pieces)) + 1
         gaps -= (closes_entry[first - 1] or first - 1 in taken) + (closes_entry[last] or last + 1 in taken)
-        text = sum(map(self._snapshot.piece.cost.__getitem__, pieces)) + gaps * _GAP_MARK_TOKENS
+        text = gaps * _GAP_MARK_TOKENS
+        for each in pieces:
+            text += piece.cost[each]
         header = 0 if is_shown else self.header_costs[entry]
         return Step(entry, pieces, header + round(text * self._inflation), unit)
 
@@ -156,17 +178,9 @@ class Greedy:
         self._bundler.take(step.pieces)
         if step.entry not in self._shown:
             self._shown[step.entry] = -self.header_costs[step.entry]
-            self._count_excerpt(step.entry)
+            is_object = self._ranking.found.entry_rows["is_object"].item(step.entry)
+            self._excerpts_left -= weights.OBJECT_EXCERPT if is_object else 1
         self._shown[step.entry] += step.cost
-
-    def _count_excerpt(self, entry: int) -> None:
-        """Once there are enough, the room goes to making them fuller."""
-        is_object = self._ranking.found.entry_rows["is_object"][entry]
-        self._excerpts_left -= weights.OBJECT_EXCERPT if is_object else 1
-        if self._excerpts_left <= 0:
-            is_open = np.zeros(len(self.headers), bool)
-            is_open[[*self._shown, *self._ranking.policy.pinned]] = True
-            self._priorities *= is_open[self.units.entries]
 
     def _take_warnings_beside(self, step: Step) -> None:
         for pieces in self._bundler.warnings_beside(step.pieces):
@@ -177,18 +191,13 @@ class Greedy:
                 self.room -= WARNING_MARK_TOKENS
 
     def _reprice(self, entry: int, first: int, last: int, density: float) -> None:
-        """After units of that `density` are taken. The more an entry has said, the less the rest adds."""
-        units, worth = self.units, self._worth_of
-        for taken in range(first, last + 1):
-            worth[taken] = 0
-        # Its neighbours now open no gap, and the one after it goes on with its thought.
+        """After units of that `density` are taken."""
+        units, worth = self.units, self._worth
+        for unit in range(first, last + 1):
+            self._is_taken[unit], worth[unit] = True, 0
+        # Their neighbours now open no gap, and the one after them goes on with their thought.
         if units.adjoins_previous[first] and worth[first - 1]:
-            worth[first - 1] = self._density_of[first - 1]
+            worth[first - 1] = units.densities.item(first - 1)
         if units.adjoins_previous[last + 1] and worth[last + 1]:
             reading_on = weights.READING_ON * min(density, 1) if self._gap_prices[entry] else 0
-            worth[last + 1] = max(self._density_of[last + 1], reading_on)
-        said = 0 if entry in self._ranking.policy.pinned else max(0, self._shown[entry])
-        own = slice(*units.entry_starts[entry : entry + 2])
-        np.multiply(
-            self._worth[own], (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY, self._priorities[own]
-        )
+            worth[last + 1] = max(units.densities.item(last + 1), reading_on)

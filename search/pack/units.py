@@ -41,13 +41,12 @@ class Units:
         # The marks that each would have if it were shown alone.
         self.gaps = 2.0 - opens - closes
         self._bounds: list[int] = bounds.tolist()
-        self._pieces, self._values = found.pieces[kept], values
+        self._pieces: list[int] = found.pieces[kept].tolist()
+        self._values = values
 
     def pieces(self, first: int, last: int) -> list[int]:
-        numbers: list[int] = self._pieces[self._bounds[first] : self._bounds[last + 1]].tolist()
-        return numbers
+        return self._pieces[self._bounds[first] : self._bounds[last + 1]]
 
     def best_piece(self, unit: int) -> int:
         start, stop = self._bounds[unit : unit + 2]
-        number: int = self._pieces.item(start + self._values[start:stop].argmax())
-        return number
+        return self._pieces[start + int(self._values[start:stop].argmax())]

@@ -120,10 +120,9 @@ class ConceptFinder:
                 and not any(concept.word in each for each in result.unknown)
             ):
                 result.unknown.append(concept.word)
-        result.found += [
-            Concept(text, self._lookup.exactly(term))
-            for text, term in query_literals(query, language).items()
-        ]
+        for text, term in query_literals(query, language).items():
+            if held := self._lookup.in_headings(term):
+                result.found.append(Concept(text, held))
         result.found += self._joined_words(tokens, language) + self._synonym_phrases(in_order[:_MOST_TOKENS])
         found = _without_shared_terms([concept for concept in result.found if concept.variants])
         if len(found) > _MOST_CONCEPTS:

@@ -1,9 +1,11 @@
 """A search's cursor. It lists the budgets of the answers so far, from which they can be made again."""
 
 import re
+from zlib import crc32
+
+import orjson
 
 from search.errors import RequestError
-from search.index.analysis import term_id
 from search.query.request import MAX_BUDGET, MAX_HEADROOM, MIN_BUDGET, Request
 
 # Each earlier answer is made again, so this bounds the work of one call.
@@ -50,5 +52,5 @@ def invalid_cursor() -> RequestError:
 
 
 def _subject(request: Request, format_name: str) -> str:
-    arguments = [value for name, value in vars(request).items() if name != "cursor"]
-    return f"{term_id(repr((arguments, format_name))) % 4096:03x}"
+    arguments = {**vars(request), "cursor": "", "format": format_name}
+    return f"{crc32(orjson.dumps(arguments)) % 4096:03x}"

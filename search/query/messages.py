@@ -36,7 +36,7 @@ def is_about_a_failure(query: str) -> bool:
 
 def own_names(query: str) -> frozenset[str]:
     """The tokens that it only quotes, or has only in a file's path."""
-    rest, quoted = _OWN.subn(" ", query)
-    if not quoted or _QUESTION.search(query) or len(others := tokenize(rest)) < _FEWEST_OTHER_WORDS:
+    rest, quoted = (query, 0) if _QUESTION.search(query) else _OWN.subn(" ", query)
+    if not quoted or len(others := tokenize(rest)) < _FEWEST_OTHER_WORDS:
         return frozenset()
     return frozenset(tokenize(query)).difference(others)

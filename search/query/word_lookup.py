@@ -24,6 +24,7 @@ class WordLookup:
     def __init__(self, snapshot: Snapshot) -> None:
         self._vocabulary, self._postings = snapshot.vocabulary, snapshot.postings
         self._languages = snapshot.manifest.languages
+        self._headings_with = snapshot.headings_with
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
         self.thesaurus = Thesaurus(snapshot.manifest.profile.synonyms, self._languages)
         self._has_compounds = not COMPOUNDING.isdisjoint(self._languages)
@@ -61,14 +62,14 @@ class WordLookup:
 
     def as_written(self, word: str) -> Variants:
         """Only if the index has this very spelling."""
-        rows = self._spelled(word)
+        rows = self._vocabulary.spelled(word)
         return self._listed(rows, 1.0) if rows else {}
 
-    def exactly(self, term: int) -> Variants:
-        return self._held([term], 1.0)
+    def in_headings(self, term: int) -> Variants:
+        return self._held([term], 1.0) if term in self._headings_with else {}
 
     def is_a_name(self, word: str) -> bool:
-        return any(self._vocabulary.is_name[row] for row in self._spelled(word))
+        return any(self._vocabulary.is_name[row] for row in self._vocabulary.spelled(word))
 
     def phrase_synonyms(self, words: list[str]) -> Variants:
         return self._held(self.thesaurus.phrase_synonyms(words), weights.SYNONYM)
@@ -87,8 +88,8 @@ class WordLookup:
         for cut in range(min(len(compound) - _SHORTEST_STEM, _LONGEST_FIRST_HALF), _SHORTEST_STEM - 1, -1):
             start, end = compound[:cut], compound[cut:]
             # German joins its compounds with an s.
-            for first in (start, start.removesuffix("s")) if self._spelled(end) else ():
-                if self._spelled(first):
+            for first in (start, start.removesuffix("s")) if self._vocabulary.spelled(end) else ():
+                if self._vocabulary.spelled(first):
                     return [first.lower(), end.lower()]
         return []
 
@@ -104,15 +105,15 @@ class WordLookup:
             return True
         # A question in another language than the index's still uses the index's technical words.
         written_in = language if language in self._languages else self._languages[0]
-        if rows := self._spelled(word):
+        if rows := self._vocabulary.spelled(word):
             return written_in in self._vocabulary.languages[rows.start : rows.stop]
         return self.thesaurus.knows(word, language)
 
     def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
         if is_unspaced(word):
-            return self.exactly(term_id(word))
+            return self._held([term_id(word)], 1.0)
         # The stems of the accented words that fold to it, and its own in each language.
-        found = self._listed(self._spelled(word), 1.0)
+        found = self._listed(self._vocabulary.spelled(word), 1.0)
         for each in self._languages:
             if (stem := term_id(analyzer(each).stem(word))) not in found:
                 found |= self._held([stem], 1.0)
@@ -138,9 +139,6 @@ class WordLookup:
                 if len(by_term) == _MOST_RELATIVES:
                     break
         return list(by_term.values())
-
-    def _spelled(self, word: str) -> range:
-        return self._vocabulary.spelled(fold(word))
 
     def _listed(self, rows: Iterable[int], share: float) -> Variants:
         terms, passages = self._vocabulary.terms, self._vocabulary.passages

@@ -54,7 +54,7 @@ class Evidence:
         self.whole_name_match, self.context_match, self.parents_match, self.keywords_match, _ = (
             matches[pieces:].reshape(about.shape).T
         )
-        self.name_match = self.whole_name_match / _NAME_NORMS.take(about[:, 0], mode="clip")
+        self.name_match: Floats = self.whole_name_match / _NAME_NORMS.take(about[:, 0], mode="clip")
 
         # The same counts by passage, then by entry: in its name, in the rest of its head, in links to it.
         owners = np.concatenate((found.piece_passage, passages + _owners_of_heads_and_links(entries)))
@@ -76,7 +76,8 @@ class Evidence:
 @lru_cache(maxsize=256)
 def _owners_of_heads_and_links(entries: int) -> Integers:
     groups = np.array([0, *[1] * (len(HEAD_FIELDS) - 1), 2])
-    return (np.arange(entries)[:, None] + entries * groups).ravel()
+    owners: Integers = np.arange(entries)[:, None] + entries * groups
+    return owners.ravel()
 
 
 def _nearness_to_start(found: Candidates) -> Floats:

@@ -37,8 +37,9 @@ def decide(evidence: Evidence, scores: Floats, already_shown: Collection[int]) -
         pinned = [each for each in pinned if allowed[each]] or pinned[:1]
     is_look_up = mentions.is_look_up and pinned
     floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * evidence.focus**2
-    allowed &= scores >= floor * (scores * allowed).max()
-    allowed[pinned] = True
+    allowed &= scores >= floor * max(scores[allowed].tolist())
+    if pinned:
+        allowed[pinned] = True
     if already_shown:
         allowed &= ~np.isin(found.entries, list(already_shown))
         pinned = [each for each in pinned if allowed[each]]
@@ -46,9 +47,8 @@ def decide(evidence: Evidence, scores: Floats, already_shown: Collection[int]) -
     pieces = allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != _MORE_RAISERS)
     # An entry may hold nothing but a sample in another language.
     allowed &= np.logical_or.reduceat(pieces, found.entry_starts)
-    return Policy(
-        [each for each in pinned if allowed[each]], allowed, pieces, samples, (scores * allowed).max()
-    )
+    best = max(scores[allowed].tolist(), default=0)
+    return Policy([each for each in pinned if allowed[each]], allowed, pieces, samples, best)
 
 
 def _one_language_a_page(evidence: Evidence, scores: Floats) -> Flags:

@@ -65,7 +65,8 @@ def page_title(evidence: Evidence) -> Floats:
 
 def keywords(evidence: Evidence) -> Floats:
     """The keywords and tags of the front matter."""
-    return evidence.keywords_match
+    matches: Floats = evidence.keywords_match
+    return matches
 
 
 def link_sentences(evidence: Evidence) -> Floats | None:
@@ -179,7 +180,8 @@ def unexplained_code(evidence: Evidence) -> Flags | None:
 
 def bare_link(evidence: Evidence) -> Flags:
     """A list of links names subjects that other pages explain."""
-    return evidence.found.piece_rows["is_bare_link"]
+    is_bare: Flags = evidence.found.piece_rows["is_bare_link"]
+    return is_bare
 
 
 def _best_of_each(evidence: Evidence, column: str) -> Floats:

@@ -11,11 +11,11 @@ _SECTION_TERMS = 10, 80, 200
 
 def linking_pages(snapshot: Snapshot) -> Floats:
     """How many other pages link to the entry."""
-    return np.log(snapshot.inbound["pages"] + 1.0)
+    return np.log(snapshot.inbound["pages"].astype(np.float64) + 1)
 
 
 def links_to_page(snapshot: Snapshot) -> Floats:
-    return np.log(snapshot.inbound["pages_of_page"] + 1.0)
+    return np.log(snapshot.inbound["pages_of_page"].astype(np.float64) + 1)
 
 
 def late_on_page(snapshot: Snapshot) -> Floats:
