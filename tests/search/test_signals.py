@@ -224,6 +224,8 @@ def test_a_word_that_headings_use_counts_for_more(index_of):
     sections = "".join(
         f"## Winch {n}\n\nIt is {n} years old.\n\n## Part {n}\n\nHonestly {n}.\n\n" for n in range(9)
     )
+    # This makes the other word the rarer one.
+    sections += "## Crane\n\nIt has a winch."
     docs = DocSearch.open(index_of(pages("# Deck\n\nHonestly rusty.", "# Hull\n\nWinch rusty.", c=sections)))
     query = "rusty, honestly; a winch"
     assert docs.search(query).excerpts[0].title == "Hull"
