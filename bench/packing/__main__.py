@@ -1,7 +1,11 @@
 """python -m bench.packing [FOLDER...] [--chart FILE]"""
 
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import product
 from pathlib import Path
 from statistics import fmean
+from textwrap import fill
 
 from bench import chunks
 from bench.packing.knapsack import knapsack_answer
@@ -56,38 +60,38 @@ def print_table(title: str, rows: dict[str, list[str]]) -> None:
         print(f"| {name} | {' | '.join(cells)} |")
 
 
-def draw(means: Results, sets: int, path: Path) -> None:
+def draw(groups: dict[Path, dict[str, Results]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    for system, style in ((OURS, "o-"), (BASELINE, "s--"), (CHARACTERS, "^:")):
-        axes.plot(BUDGETS, [means[system, budget].recall for budget in BUDGETS], style, label=system)
-    axes.set(
-        xscale="log", xlabel="token budget", ylabel=f"evidence recall, mean of {sets} sets", ylim=(0.1, 1)
-    )
-    axes.set_xticks(BUDGETS, [f"{budget:,}" for budget in BUDGETS])
-    axes.minorticks_off()
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
+    figure = Figure(figsize=(4.5 * len(groups), 4), layout="constrained")
+    panels = figure.subplots(1, len(groups), sharey=True, squeeze=False)[0]
+    for axes, by_set in zip(panels, groups.values(), strict=True):
+        means = mean_results(by_set.values())
+        for system, style in ((OURS, "o-"), (BASELINE, "s--"), (CHARACTERS, "^:")):
+            axes.plot(BUDGETS, [means[system, budget].recall for budget in BUDGETS], style, label=system)
+        axes.set(xscale="log", xlabel="token budget", ylim=(0.1, 1))
+        axes.set_title(fill(", ".join(by_set), 50), fontsize="medium")
+        axes.set_xticks(BUDGETS, [f"{budget:,}" for budget in BUDGETS])
+        axes.minorticks_off()
+        axes.grid(alpha=0.3)
+    panels[0].set(ylabel="mean evidence recall")
+    panels[0].legend(loc="lower right")
     figure.savefig(path, dpi=110)
 
 
-def main() -> None:
-    parser = set_options("Recall against budget, beside baselines.")
-    parser.add_argument("--chart", type=Path, help="draw recall against budget into this file")
-    arguments = parser.parse_args()
-    shares: dict[int, list[float]] = {budget: [] for budget in BUDGETS}
-    by_set, usability = {}, Usability()
-    for labelled, snapshot in built_sets(arguments.folders, arguments.docs, arguments.indexes):
-        usability.add(labelled, DocSearch(Engine(snapshot)))
-        if not labelled.asks_for_samples:
-            by_set[labelled.name] = run_set(labelled, snapshot, shares)
-    means = {
-        (system, budget): mean_of([each[system, budget] for each in by_set.values()])
-        for system in SYSTEMS
-        for budget in BUDGETS
+def mean_results(sets: Collection[Results]) -> Results:
+    return {key: mean_of([each[key] for each in sets]) for key in product(SYSTEMS, BUDGETS)}
+
+
+def print_recall(by_set: dict[str, Results]) -> None:
+    rows = {
+        name: [f"{results[OURS, each].recall:.3f} ({results[BASELINE, each].recall:.3f})" for each in BUDGETS]
+        for name, results in (by_set | {"**mean**": mean_results(by_set.values())}).items()
     }
+    print_table("recall: ours (baseline)", rows)
+
+
+def print_measures(means: Results) -> None:
     for name in Measures._fields:
         style = ".3f" if name == "recall" else ".1%"
         rows = {
@@ -95,21 +99,29 @@ def main() -> None:
             for system in SYSTEMS
         }
         print_table(name.replace("_", " "), rows)
+
+
+def main() -> None:
+    parser = set_options("Recall against budget, beside baselines.")
+    parser.add_argument("--chart", type=Path, help="draw recall against budget into this file")
+    arguments = parser.parse_args()
+    shares: dict[int, list[float]] = {budget: [] for budget in BUDGETS}
+    # The sets of one folder have a mean of their own.
+    groups: dict[Path, dict[str, Results]] = defaultdict(dict)
+    usability = Usability()
+    for labelled, snapshot in built_sets(arguments.folders, arguments.docs, arguments.indexes):
+        usability.add(labelled, DocSearch(Engine(snapshot)))
+        if not labelled.asks_for_samples:
+            groups[labelled.folder.parent][labelled.name] = run_set(labelled, snapshot, shares)
+    for by_set in groups.values():
+        print_recall(by_set)
+    print_measures(mean_results([each for by_set in groups.values() for each in by_set.values()]))
     print_table(
         "value reached", {"greedy ÷ exact knapsack": [f"{fmean(each):.1%}" for each in shares.values()]}
     )
-    print_table(
-        "recall: ours (baseline)",
-        {
-            name: [
-                f"{results[OURS, each].recall:.3f} ({results[BASELINE, each].recall:.3f})" for each in BUDGETS
-            ]
-            for name, results in by_set.items()
-        },
-    )
     usability.print()
     if arguments.chart:
-        draw(means, len(by_set), arguments.chart)
+        draw(groups, arguments.chart)
 
 
 if __name__ == "__main__":
