@@ -1,12 +1,13 @@
 """Each signal has a case whose winner it alone decides. Equal scores go to the first file."""
 
 import json
+import re
 from unittest.mock import patch
 
 import pytest
 
 from search import DocSearch, weights
-from tests.support import BASE_URL, run
+from tests.support import BASE_URL, ROOT, run
 
 TEXT = "Oil the winch each spring."
 FILLER = "Sails dry slowly in a damp shed. Ropes are coiled on deck. Flags are folded away."
@@ -199,6 +200,12 @@ ALSO_DECIDE = {
 
 def test_every_signal_has_a_case():
     assert CASES.keys() == weights.SIGNALS.keys()
+
+
+def test_every_signal_has_a_label_in_the_playground():
+    script = (ROOT / "search" / "server" / "static" / "answer.js").read_text()
+    labels = script.partition("const SIGNALS = {")[2].partition("}")[0]
+    assert set(re.findall(r"(?m)^  (\w+):", labels)) == weights.SIGNALS.keys()
 
 
 @pytest.mark.parametrize("signal", CASES)

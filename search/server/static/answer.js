@@ -7,32 +7,33 @@ export const figure = (number) => number.toLocaleString("en");
 export const KINDS = { resource: "Guide", operation: "Operation", error: "Error" };
 
 const SPENDING = { text: "Text", titles: "Titles", links: "Links", notice: "Notices and hints", unused: "Unused" };
-// A signal that is not listed is shown under its own name.
 const SIGNALS = {
   passage: "Words in the passage",
-  repetition: "Words that it repeats",
-  section: "Words in the section",
   page: "Words on the page",
   same_api: "The API as a whole",
   heading: "Its heading or name",
   parent_headings: "The headings above it",
   page_title: "The page's title",
   keywords: "The page's keywords",
-  summary: "Its first sentences",
   link_sentences: "Sentences that link to it",
   sentence: "Its best sentence",
-  opening: "Follows a matching heading",
+  opening: "Opens a matching section",
+  under_heading: "Follows a matching heading",
   quotation: "The quoted phrase",
   asked_sample: "A sample in that language",
   linking_pages: "Pages link to it",
   links_to_page: "Links to its page",
-  api_object: "Defines an API object",
+  late_on_page: "Its place on the page",
+  substance: "Its length",
   source_weight: "Its source's weight",
   spelled_name: "The query spells its name",
   query_language: "In the query's language",
   named_product: "The query names its product",
   release_notes: "Release notes",
+  asked_error: "An error, and the query reports one",
   unasked_error: "An error, and none was asked for",
+  unexplained_code: "Code, where no language was asked for",
+  bare_link: "Only a link",
 };
 
 /** `read(url, source, cursor)` resolves to a part of `documentation_read`. */
