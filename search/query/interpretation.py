@@ -14,6 +14,7 @@ from search.query.scope import Scope
 
 _QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
 _MOST_PHRASES = 3
+_WORDS_OF_A_NAME = (2, 3)
 _ABOUT_RELEASE_NOTES = re.compile(
     r"\breleas|change-?log|\bchange[sd]\b|what['’]?s new|\bnew in\b|(?:which|what) version|deprecat|breaking"
     r"|\b(?:added|removed|introduced|fixed|since)\b|\bv\d|\b\d+\.\d|nouveaut|changements|novita|rilasci"
@@ -58,7 +59,7 @@ def interpret(
     text = rest if is_without_language else mentions.rest
     # Beside a quotation or an entry named outright, an unknown word is a value, not a slip.
     concepts = finder.find(text, own_names(text), may_correct=not mentions.pinned and not phrases)
-    if concepts.typed == 2 and len(choices := finder.in_english(concepts)) == 2:
+    if concepts.typed in _WORDS_OF_A_NAME and len(choices := finder.in_english(concepts)) == concepts.typed:
         mentions.boosted += named_in_other_words(choices, snapshot)
     mentions.boosted = scope.within(mentions.boosted, snapshot)
     return Interpretation(

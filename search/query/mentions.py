@@ -104,8 +104,9 @@ def _objects(query: str, snapshot: Snapshot) -> list[int]:
 
 
 def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[int]:
-    """`deleteProject` and `project.delete`, given what each word of `remove a project` stands for."""
-    names = [f"{first}{second}" for pair in product(*choices) for first, second in (pair, pair[::-1])]
+    """`deleteApiKey` and `apiKey.delete`, given what each word of `remove an API key` stands for."""
+    spellings = ((verb, "".join(noun)) for verb, *noun in product(*choices))
+    names = [name for verb, noun in spellings for name in (verb + noun, noun + verb)]
     found = (each for name in names for ending in ("", "s") for each in snapshot.names.named(name + ending))
     return [each for each in found if _kind(snapshot, each) == "operation"]
 

@@ -7,6 +7,9 @@ import sys
 import pytest
 
 from search import DocSearch
+from search.docsearch import Engine
+from search.index.snapshot import Snapshot
+from search.query.request import Request
 from tests.support import BASE_URL, environment
 
 
@@ -161,3 +164,12 @@ def test_a_sources_weight_does_not_change_what_is_secondary(index_of, weight):
     }
     urls = [each.url for each in DocSearch.open(index_of(files)).search("max_retries").excerpts]
     assert "clients" in urls[0] and "changelog" in urls[1]
+
+
+@pytest.mark.parametrize("name", ["createSigningKey", "signing_key.create"])
+def test_three_words_spell_an_operations_name(index_of, name):
+    paths = {"/keys": {"post": {"operationId": name}}}
+    spec = json.dumps({"openapi": "3.1.0", "info": {}, "paths": paths})
+    engine = Engine(Snapshot.open(index_of({"openapi.json": spec})))
+    answer, _ = engine.answer(Request.checked("add a signing key"), 300)
+    assert "spelled_name" in answer.shares[0].priors
