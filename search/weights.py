@@ -9,7 +9,7 @@ SIGNALS = {
     "parent_headings": 0.1,
     "page_title": 0.5,
     "keywords": 0.5,
-    "link_sentences": 0.15,
+    "link_sentences": 0.07,
     "same_api": 0.2,
     "sentence": 1.4,
     "opening": 0.5,
@@ -17,7 +17,6 @@ SIGNALS = {
     "quotation": 1.5,
     "asked_sample": 1.0,
     # Priors. The evidence is multiplied by exp(weight × prior).
-    "linking_pages": 0.01,
     "links_to_page": 0.075,
     "late_on_page": -0.03,
     "substance": 0.07,

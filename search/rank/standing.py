@@ -9,12 +9,8 @@ from search.rank.arrays import Floats, runs
 _SECTION_TERMS = 10, 80, 200
 
 
-def linking_pages(snapshot: Snapshot) -> Floats:
-    """How many other pages link to the entry."""
-    return np.log(snapshot.inbound["pages"].astype(np.float64) + 1)
-
-
 def links_to_page(snapshot: Snapshot) -> Floats:
+    """How many other pages link to the entry's page, or to any of its sections."""
     return np.log(snapshot.inbound["pages_of_page"].astype(np.float64) + 1)
 
 
@@ -40,7 +36,7 @@ def source_weight(snapshot: Snapshot) -> Floats:
     return np.log(snapshot.entries["weight"].astype(np.float64))
 
 
-_PRIORS = (linking_pages, links_to_page, late_on_page, substance, source_weight)
+_PRIORS = (links_to_page, late_on_page, substance, source_weight)
 STANDING = [each.__name__ for each in _PRIORS]
 
 

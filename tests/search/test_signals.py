@@ -110,11 +110,6 @@ CASES = {
         "oil a winch in Python",
         "b.md",
     ),
-    "linking_pages": (
-        {"a.md": f"## Deck\n\n{TEXT}", "b.md": f"## Hull\n\n{TEXT}\n\n", "c.md": LINKS.format("b.md#hull")},
-        "winch",
-        "b.md",
-    ),
     "links_to_page": (
         pages(f"## Deck\n\n{TEXT}", f"## Hull\n\n{TEXT}\n\n## Keel\n\nLead.", c=LINKS.format("b.md#keel")),
         "winch",
@@ -193,7 +188,6 @@ ALSO_DECIDE = {
     "keywords": ["page_title"],
     "same_api": ["page"],
     "under_heading": ["opening"],
-    "linking_pages": ["links_to_page"],
     "sentence": ["opening"],
 }
 

@@ -21,7 +21,6 @@ const SIGNALS = {
   under_heading: "Follows a matching heading",
   quotation: "The quoted phrase",
   asked_sample: "A sample in that language",
-  linking_pages: "Pages link to it",
   links_to_page: "Links to its page",
   late_on_page: "Its place on the page",
   substance: "Its length",
