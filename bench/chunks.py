@@ -10,13 +10,13 @@ from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharac
 
 from bench.sets import BASE_URL, LabelledSet
 from search.index.languages import STEMMERS
-from search.index.model import Entry, Role
+from search.index.model import Entry, Form, Role
 from search.index.snapshot import Snapshot
 from search.index.tokens import TokenCounter
 from search.pack.excerpt import joined
 
 TOP_K = 50
-_DESCRIBING = (Role.SUMMARY, Role.TEXT, Role.REQUIRED, Role.OPTIONAL)
+_INPUTS = (Role.REQUIRED, Role.OPTIONAL)
 _STOP_WORD_LANGUAGES = ("en", "fr", "it", "de", "es", "nl", "pt", "ru", "sv", "no")
 
 
@@ -48,12 +48,20 @@ def langchain_sections(labelled: LabelledSet, snapshot: Snapshot) -> list[Chunk]
     others = (each for each in snapshot.all_entries() if each.pieces and not each.file.endswith(".md"))
     # A schema would only stand in the way of the operations.
     wanted = (each for each in others if each.kind != "resource" or not each.links_to_data_file)
-    return sections + [Chunk(each.title, each.page_url, _plain_text(each)) for each in wanted]
+    return sections + [
+        Chunk(each.name if each.operation else each.title, each.page_url, _plain_text(each))
+        for each in wanted
+    ]
 
 
 def _plain_text(entry: Entry) -> str:
-    """Of an operation: its summary, description and parameters."""
-    return joined(each for each in entry.pieces if not entry.operation or each.role in _DESCRIBING)
+    """Of an operation: its summary, description and parameters. Their names alone give it most recall."""
+    if not entry.operation:
+        return joined(entry.pieces)
+    prose = joined(each for each in entry.pieces if each.role in (Role.SUMMARY, Role.TEXT))
+    inputs = (each for each in entry.pieces if each.role in _INPUTS and each.form == Form.ITEM)
+    names = ", ".join(each.text.split()[1].rstrip(":") for each in inputs)
+    return f"{prose}\nParameters: {names}" if names else prose
 
 
 def split(sections: Iterable[Chunk], characters: int) -> list[Chunk]:
