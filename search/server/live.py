@@ -41,7 +41,10 @@ class LiveIndex:
             stamp = self._location.stamp()
             if stamp == self._stamp or (stamp == self._failed and time.monotonic() < self._retry_at):
                 return
-            self.engine, self._stamp, self._failed = self._open(), stamp, None
+            engine = self._open()
+            if stamp == self._failed and self._location.stamp() != stamp:
+                return  # a later generation took the failed one's place, and the next poll opens that
+            self.engine, self._stamp, self._failed = engine, stamp, None
         except DocBudgetError as error:
             if stamp != self._failed:
                 self._failed, self._delay = stamp, _RETRY_SECONDS
