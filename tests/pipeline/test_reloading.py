@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+from search.server import live
+from search.server.metrics import Metrics
 from tests.pipeline.helpers import (
     MCP_CALL,
     call_tool,
@@ -90,3 +92,19 @@ def test_a_read_only_folder_is_served_and_not_touched(old, tmp_path):
     finally:
         for path, mode in modes.items():
             path.chmod(mode)
+
+
+def test_a_generation_that_arrives_during_a_retry_is_loaded_once(old, new, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "_POLL_SECONDS", 3600)
+    monkeypatch.setattr(live, "_RETRY_SECONDS", 0)
+    index = old.build_into(tmp_path / "index")
+    followed = live.LiveIndex(str(index), 1.0, Metrics())
+    switch_to_damaged(index, old)
+    followed.refresh()
+    with monkeypatch.context() as retry:
+        opened = followed._open
+        retry.setattr(followed, "_open", lambda: new.build_into(index) and opened())
+        followed.refresh()
+    assert followed.engine.snapshot.manifest.id == old.id
+    followed.refresh()
+    assert followed.engine.snapshot.manifest.id == new.id
