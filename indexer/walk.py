@@ -1,7 +1,9 @@
 """Lists a source's files, without those that are hidden, excluded or ignored by git."""
 
 import os
+import subprocess
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from pathspec import GitIgnoreSpec
@@ -89,7 +91,8 @@ class _Walk:
             return "its name is not printable text"
         if self._excluded and glob.globmatch(relative, self._excluded, flags=_GLOB_FLAGS):
             return "excluded by the config"
-        if ignored and _is_ignored(f"{self._tree.as_posix()}/{relative}{'/' * item.is_dir()}", ignored):
+        path = f"{self._tree.as_posix()}/{relative}{'/' * item.is_dir()}"
+        if ignored and _is_ignored(path, ignored) and relative not in self._tracked:
             return "ignored by git"
         if item.is_symlink():
             target = Path(os.path.realpath(item))
@@ -103,6 +106,18 @@ class _Walk:
         if self._source.include and not glob.globmatch(relative, self._source.include, flags=_GLOB_FLAGS):
             return "not included by the config"
         return "" if item.is_file() else "not a regular file"
+
+    @cached_property
+    def _tracked(self) -> set[str]:
+        """The committed files and their folders, which git does not ignore whatever its patterns say."""
+        # A repository's config may name a program as its file monitor.
+        command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z"]
+        try:
+            listed = subprocess.run(command, cwd=self._tree, capture_output=True, check=False).stdout
+        except OSError:
+            return set()  # git is not installed
+        files = map(PurePosixPath, os.fsdecode(listed).split("\0"))
+        return {str(each) for file in files for each in (file, *file.parents)}
 
     def _ignore_files_above(self) -> IgnoreFiles:
         """None apply to a source that is itself ignored, such as a built site: it was asked for by name."""

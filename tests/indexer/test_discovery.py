@@ -1,10 +1,13 @@
 """A repository's root as a source."""
 
 import json
+import subprocess
 
 import pytest
 
+from indexer.config import Source
 from indexer.sites.summary import summary_lines
+from indexer.walk import list_files
 from tests.support import run, write_files
 
 PAGE = "# Title\n\nSome text.\n"
@@ -118,3 +121,10 @@ def test_the_summary_says_when_there_is_no_address(built):
     assert summary_lines(report.sites, {})[0].endswith(
         ": files, no address (links are file paths; give --base-url)"
     )
+
+
+def test_a_committed_file_is_not_ignored(tmp_path):
+    write_files(tmp_path, {".gitignore": "api\n", "api/kept.md": PAGE, "api/made.md": PAGE})
+    for arguments in (["init", "--quiet"], ["add", "--force", "api/kept.md"]):
+        subprocess.run(["git", *arguments], cwd=tmp_path, check=True)
+    assert list(map(str, list_files(Source(tmp_path), tmp_path / "out").files)) == ["api/kept.md"]
