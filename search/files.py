@@ -10,8 +10,9 @@ from search.errors import InputError, did_you_mean
 MAX_FILE_BYTES = 128 * 1024 * 1024
 
 # Rarer single-byte encodings are left out: on short files they are mistaken for Windows-1252.
+# ASCII is listed because chardet then skips its statistics on most files.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "gb18030", "big5", "cp932", "euc-jp", "cp949"),
 )
 _DECLARED = re.compile(

@@ -21,7 +21,7 @@ _CJK = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\
 _UNSPACED = _RUN_ON + _CJK
 # Combining marks are part of a word in the Indic scripts, but `\w` leaves them out.
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_WORD = r"(?:(?<![\w.)\]-])(?:--|\.))?{0}++(?:[.'’-]{0}++)*+(?:\+\+|#(?!\w))?"
+_WORD = r"(?:{0}++|(?<![\w.)\]-])(?:--|\.){0}++)(?:[.'’-]{0}++)*+(?:\+\+|#(?!\w)|)"
 _ASCII_TOKEN = re.compile(_WORD.format(r"\w"), re.ASCII)
 _TOKEN = re.compile(rf"[{_CJK}]+|[{_RUN_ON}]+|" + _WORD.format(_LETTER))
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
