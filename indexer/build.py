@@ -12,7 +12,7 @@ from indexer.outcome import Outcome
 from indexer.reuse import Reuse
 from indexer.sites.summary import SiteSummary, summarise
 from indexer.source_file import SourceFile
-from indexer.workers import Workers
+from indexer.workers import Workers, rare_collections
 from search.errors import InputError
 from search.index.layout import new_generation
 from search.index.manifest import BuildOptions
@@ -38,6 +38,7 @@ class Report:
     sites: list[SiteSummary]
 
 
+@rare_collections()
 def build(
     config: Config,
     sources: list[Source],

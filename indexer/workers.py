@@ -7,7 +7,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -20,12 +20,22 @@ from search.errors import DocBudgetError
 # Below this, starting a process and loading its vocabulary costs more than it saves.
 _BYTES_A_WORKER = 1_000_000
 _MOST_WORKERS = 8
-_CHUNKS_A_WORKER = 32
+_CHUNKS_A_WORKER = 64
 # Parsing makes millions of short-lived objects, and hardly any cycles.
 _OBJECTS_A_COLLECTION = 100_000
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Workers(ExitStack):
@@ -36,12 +46,11 @@ class Workers(ExitStack):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._count = min(cores, _MOST_WORKERS, len(files), sum(map(_size, files)) // _BYTES_A_WORKER)
         self._pool = None
-        self.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(_OBJECTS_A_COLLECTION)
         if self._count > 1:
             # Spawn works on every platform, and is safe beside the progress bar's thread.
             self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
-            self.callback(self._pool.shutdown, cancel_futures=True)
+            # The index is written while they exit.
+            self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
 
     def read(self) -> Iterator[Outcome]:
         return self._map(partial(read_file, encoding=self._encoding), self._files)

@@ -25,7 +25,7 @@ _LONGEST_LABEL_WORDS = 2
 
 def section_route(heading: str, nodes: Sequence[Node], front_matter: Mapping[str, Any] | None = None) -> str:
     """`METHOD /path`, or nothing. `front_matter` is for the section that the page opens on."""
-    if stated := _in_front_matter(front_matter or {}):
+    if front_matter and (stated := _in_front_matter(front_matter)):
         return stated
     if named := {_route(match) for match in _IN_TEXT.finditer(_plain(heading))}:
         return named.pop() if len(named) == 1 else ""

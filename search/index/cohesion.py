@@ -17,6 +17,8 @@ _BOLD_LABEL = re.compile(r"\*\*[^*]*[^*.!]\*\*")
 # Past this many in a row, what the first one said is no longer what the last one leans on.
 _LONGEST_LEANING = 3
 _LABELLED = (Grouping.NOTE, Grouping.WARNING, Grouping.CHOICE)
+# An enum's members are slow to look up, and each piece is compared with several.
+_LINE, _CONTINUATION, _ITEM, _HEADER, _ROW, _FENCE, _CODE = Form
 _LEANS = re.compile(
     r"""\W*(?:
     in\ (?:that|this|such\ a|which|either|both|these|those|the\ latter)\ (?:case|situation|event)s?
@@ -101,13 +103,13 @@ def bonds(pieces: Sequence[Piece], costs: Sequence[int], *, is_reference: bool, 
 def announces(piece: Piece) -> bool:
     text, form = piece.text, piece.form
     if text.endswith("*"):
-        return form == Form.LINE and _BOLD_LABEL.fullmatch(text) is not None
-    return form in (Form.FENCE, Form.HEADER) or text.endswith((":", "："))
+        return form == _LINE and _BOLD_LABEL.fullmatch(text) is not None
+    return form in (_FENCE, _HEADER) or text.endswith((":", "："))
 
 
 def leans(piece: Piece) -> bool:
     """Whether it is a sentence that only makes sense after the one before it."""
-    return piece.form <= Form.CONTINUATION and _LEANS.match(piece.text) is not None
+    return piece.form <= _CONTINUATION and _LEANS.match(piece.text) is not None
 
 
 def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iterator[list[_Span]]:
@@ -126,7 +128,7 @@ def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iter
                 members.append(span)
         has_languages = len({each.group.language for each in members} - {""}) > 1
         is_code = all(
-            len(span) > 1 and all(pieces[each].form in (Form.FENCE, Form.CODE) for each in span[1:])
+            len(span) > 1 and all(pieces[each].form in (_FENCE, _CODE) for each in span[1:])
             for span, _ in members
         )
         if len(members) > 1 and (has_languages or is_code):
@@ -148,37 +150,35 @@ def _prerequisites(
     leaning = 0
     open_items: list[tuple[int, int]] = []
     for position, (text, form, _, _, _) in enumerate(pieces):
-        if form == Form.CONTINUATION:
-            if is_card or pieces[line_start].form in (Form.ROW, Form.ITEM):
+        if form == _CONTINUATION:
+            if is_card or pieces[line_start].form in (_ROW, _ITEM):
                 found[position] = line_start
-        elif form in (Form.ROW, Form.CODE):
+        elif form in (_ROW, _CODE):
             found[position] = opener
-        elif form == Form.ITEM:
+        elif form == _ITEM:
             indent = len(text) - len(text.lstrip())
             while open_items and open_items[-1][0] >= indent:
                 open_items.pop()
             if open_items and len(pieces[open_items[-1][1]].text) <= _LONGEST_LEAD_IN:
                 found[position] = max(found[position], open_items[-1][1])
             open_items.append((indent, position))
-        elif form == Form.LINE:
+        elif form == _LINE:
             open_items.clear()
         else:
             opener = position
         leaning = leaning + 1 if position and leans(pieces[position]) else 0
         if leaning % (_LONGEST_LEANING + 1) and not is_card:
             found[position] = position - 1
-        if form != Form.CONTINUATION:
+        if form != _CONTINUATION:
             line_start = position
-        if pieces[line_start].form == Form.LINE and text.endswith((":", "：")):
+        if pieces[line_start].form == _LINE and text.endswith((":", "：")):
             open_items = [(-1, position)]
     return found
 
 
 def _ties(pieces: Sequence[Piece], spans: list[_Span], costs: list[int], is_card: bool) -> list[int]:
     size, before = len(pieces), [0, *accumulate(costs)]
-    blocks = [
-        at for at, each in enumerate(pieces) if not at or each.form not in (Form.CONTINUATION, Form.CODE)
-    ]
+    blocks = [at for at, each in enumerate(pieces) if not at or each.form not in (_CONTINUATION, _CODE)]
     wholes = [span for span, group in spans if not is_card or group.grouping == Grouping.SAMPLE]
     if not is_card:
         wholes += [range(size), *map(range, blocks, [*blocks[1:], size])]

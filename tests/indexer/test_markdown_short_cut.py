@@ -8,13 +8,18 @@ from indexer.markup.markdown.state import Context
 PARTS = [
     *"[]()\\!*<>{}`& ",
     *("[a](b.md)", "[a\\.b](#c)", "[`a`](b)", "![i](x.png)", "[](y)", "`a[b](c)`", "word", "&amp;"),
-    *('<a name="n"></a>', "<br />", "<b>", "</b>", "{#id}"),
+    *('<a name="n"></a>', "<br />", "<b>", "</b>", "{#id}", "![\\[i\\]](x.png)", "![](x)", "\n"),
 ]
 
 
 def characters(content):
     """The two ways cut the same text at different places."""
-    return [each for part in content for each in (part if isinstance(part, str) else [part]) if each != " "]
+    return [
+        each
+        for part in content
+        for each in (part if isinstance(part, str) else [part])
+        if each not in (" ", "\n")
+    ]
 
 
 def test_the_short_cut_agrees_with_the_parser():

@@ -15,13 +15,17 @@ _LONGEST_HEADING = 2000
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~]|(?=\n))")
 _MAY_BE_MARKUP = re.compile(r"[\[<{&`\\]")
 _SIMPLE_CODE = r"`(?<![\\`]`)[^`]++`(?!`)"
+_SIMPLE_TARGET = r"[^\s()<>{\\&`]++"
+# Code, a link, an image, an anchor or a line break.
 _SIMPLE = re.compile(
     rf"({_SIMPLE_CODE})"
-    rf"|\[(?<![\\!]\[)((?:[^\[\]\\<{{&`^]|\\[^\[\]\n`\\])++|{_SIMPLE_CODE})\]\(([^\s()<>{{\\&`]++)\)"
+    rf"|\[(?<![\\!]\[)((?:[^\[\]\\<{{&`^]|\\[^\[\]\n`\\])++|{_SIMPLE_CODE})\]\(({_SIMPLE_TARGET})\)"
+    rf"|(!)(?<!\\!)\[(?:[^\[\]\\<{{`^]|\\[^\n`\\])*+\]\({_SIMPLE_TARGET}\)"
     r"""|<(?<!\\<)(?:a (?:name|id)="([^"\s&]++)"></a>|br ?/?>)"""
 )
 _NEEDS_PARSER = re.compile(r"[\[{`](?<!\\.)|<(?<!\\<)\S|<\Z|\\\\(?:[\[<{`]|\Z)|&#?\w+;")
-_HAS_EMPHASIS = re.compile(r"[*_`](?<!\\.)|\\\\")
+# An underscore inside a word opens none.
+_HAS_EMPHASIS = re.compile(r"[*_`](?<!\\.)(?!(?<=[^\W_]_)[^\W_])|\\\\")
 _HEADING_ATTRIBUTES = re.compile(r"\{(?<![\\{]\{)(?::? *(?:[#.]|[\w-]+=)[^{}]*|/\*[^{}]*\*/)\}$")
 
 
@@ -44,11 +48,11 @@ def short_cut(source: str) -> Inline | None:
         text = source[position : match.start()]
         if _NEEDS_PARSER.search(text):
             return None
-        code, label, target, anchor = match.groups()
+        code, label, target, image, anchor = match.groups()
         if target:
             part: str | Link | Anchor = Link(label if label.startswith("`") else _unescaped(label), target)
         else:
-            part = Anchor(anchor) if anchor else code or " "
+            part = Anchor(anchor) if anchor else "" if image else code or " "
         content += (_unescaped(text), part)
         position = match.end()
     text = source[position:]
