@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from search.index.model import Form, Piece
 
@@ -9,7 +10,12 @@ from search.index.model import Form, Piece
 LONGEST_PIECE = 2000
 # A shorter code block stays whole; a longer one is cut at its blank lines.
 _WHOLE_CODE = 500
-_SENTENCE_END = re.compile(r"`[^`]*`|[.!?…](?:\s?[»”\"')\]*_])*+(?= [\W_]{0,3}(\w))|[。！？][”」』）]*+(?=.)")
+# Code, or the end of a sentence. With one set of first characters, `re` skips the rest quickly.
+_SENTENCE_END = re.compile(
+    r"[`.!?…。！？](?:(?<=`)[^`]*`"
+    r"|(?<=[.!?…])(?:\s?[»”\"')\]*_])*+(?= [\W_]{0,3}(\w))"
+    r"|(?<=[。！？])[”」』）]*+(?=.))"
+)
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(.*_'’])(?:[^\W\d]|cf|vs|ex|es|art|al|no|nr|fig|mr|mrs|ms|dr|st|mme|sig|av|apr|bzw|ggf|approx)$|^\W*\d+$",
     re.IGNORECASE,
@@ -26,7 +32,8 @@ def prose(text: str, marker: str | None = None) -> list[Piece]:
     text = one_line(text)
     if not text:
         return []
-    first, *rest = (part for sentence in _sentences(text) for part in _bounded(sentence))
+    sentences = _sentences(text)
+    first, *rest = sentences if len(text) <= LONGEST_PIECE else chain.from_iterable(map(_bounded, sentences))
     opening = Piece(first) if marker is None else Piece(marker + first, Form.ITEM)
     return [opening, *(Piece(part, Form.CONTINUATION) for part in rest)]
 

@@ -87,6 +87,7 @@ class Analyzer:
     """Stop words, elision, stemming and accent folding for one language."""
 
     def __init__(self, language: str) -> None:
+        self._language = language
         self._question_words = frozenset(QUESTION_WORDS.get(language, "").split())
         stemmer, stop_filter = TextAnalyzerBuilder(Tokenizer.raw()), TextAnalyzerBuilder(Tokenizer.raw())
         if language in STEMMERS:
@@ -96,6 +97,7 @@ class Analyzer:
         self._stemmer, self._stop_filter = stemmer.build(), stop_filter.build()
         self.is_stop_word = lru_cache(_MEMO_SIZE // 10)(self._is_stop_word)
         self.stem = lru_cache(_MEMO_SIZE // 10)(self._stem)
+        self._indexed = lru_cache(_MEMO_SIZE // 10)(self._id_and_line)
         self._memo: dict[str, tuple[tuple[int, ...], tuple[str, ...]]] = {}
 
     def _is_stop_word(self, word: str) -> bool:
@@ -141,26 +143,27 @@ class Analyzer:
         return ids
 
     def vocabulary(self, tokens: Iterable[str]) -> set[str]:
-        """A line for each word in `tokens`: its folded spelling, its term's id, and its case."""
-        return {line for token in tokens for line in (self._memo.get(token) or self._analyze(token))[1]}
+        """A line for each word in `tokens`: its folded spelling, its term's id, its case and the language."""
+        lines: set[str] = set()
+        for token in tokens:
+            lines.update((self._memo.get(token) or self._analyze(token))[1])
+        return lines - {""}
 
     def _analyze(self, token: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
         if len(self._memo) > _MEMO_SIZE:
             self._memo.clear()
         whole, parts = self.words(token)
-        words = whole + parts
         if is_unspaced(token):
-            analysed = tuple(map(term_id, words)), tuple[str, ...]()
+            analysed = tuple(map(term_id, whole + parts)), tuple[str, ...]()
         else:
-            ids = tuple(term_id(self.stem(word)) for word in words)
-            lines = [
-                f"{fold(word)} {each} {word[0].isupper():d}"
-                for word, each in zip(words, ids, strict=True)
-                if word.isalpha()
-            ]
-            analysed = ids, tuple(lines)
+            ids, lines = zip(*map(self._indexed, whole + parts), strict=True) if whole or parts else ((), ())
+            analysed = ids, lines
         self._memo[token] = analysed
         return analysed
+
+    def _id_and_line(self, word: str) -> tuple[int, str]:
+        term = term_id(self._stem(word))
+        return term, f"{fold(word)} {term} {word[0].isupper():d} {self._language}\n" if word.isalpha() else ""
 
 
 def _flat(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

@@ -73,6 +73,8 @@ _BARE_LINK_TOKENS = 30
 _PATH_PARAMETER = re.compile(r"\{[^}]*\}")
 # Every operation has them, so their words say nothing about one.
 _UNSEARCHED_ROLES = (Role.ACCESS, Role.EXAMPLE, Role.MORE_RAISERS)
+# An enum's members are slow to look up, and each piece is compared with these.
+_CONTINUATION, _FENCE, _CODE = Form.CONTINUATION, Form.FENCE, Form.CODE
 _LANGUAGE_NUMBERS = {name: number for number, name in enumerate(CODE_LANGUAGES)}
 
 
@@ -151,9 +153,8 @@ class _BatchBuilder:
 
     def finish(self) -> Batch:
         words = [
-            f"{line} {language}\n"
+            "".join(sorted(analyzer(language).vocabulary(tokens)))
             for language, tokens in sorted(self._tokens.items())
-            for line in sorted(analyzer(language).vocabulary(tokens))
         ]
         return {
             **{stream: bytes(records) for stream, records in self._records.items()},
@@ -176,9 +177,7 @@ class _BatchBuilder:
             for at in passage:
                 text, form, role, _, links = pieces[at]
                 needs, tie, choice, opens_alternatives, language, leads_in, is_warning = bonded[at]
-                is_searched = form != Form.FENCE and not (
-                    entry.kind != "resource" and role in _UNSEARCHED_ROLES
-                )
+                is_searched = form != _FENCE and not (entry.kind != "resource" and role in _UNSEARCHED_ROLES)
                 terms = self._piece_terms(text, entry.language) if is_searched else []
                 self._body_terms.extend(terms)
                 self._piece_rows.append(
@@ -224,10 +223,10 @@ def _is_bare_link(piece: Piece, cost: int) -> bool:
 
 def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:
     """Each piece with the line end or closing fence that it brings into an answer."""
-    for at, (text, form, *_) in enumerate(pieces, start=1):
-        if form == Form.FENCE:
+    for at, (text, form, _, _, _) in enumerate(pieces, start=1):
+        if form == _FENCE:
             yield f"{text}\n{text[:3]}\n"
-        elif form == Form.CODE or (at < len(pieces) and pieces[at].form == Form.CONTINUATION):
+        elif form == _CODE or (at < len(pieces) and pieces[at].form == _CONTINUATION):
             yield text
         else:
             yield text + "\n"

@@ -16,14 +16,15 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~]|(?=\n))")
 _MAY_BE_MARKUP = re.compile(r"[\[<{&`\\]")
 _SIMPLE_CODE = r"`(?<![\\`]`)[^`]++`(?!`)"
 _SIMPLE_TARGET = r"[^\s()<>{\\&`]++"
-# Code, a link, an image, an anchor or a line break.
+# Code, a link, an image, an anchor or a line break. `re` skips ahead several times faster when each branch
+# opens with a plain character.
 _SIMPLE = re.compile(
-    rf"({_SIMPLE_CODE})"
+    rf"{_SIMPLE_CODE}"
     rf"|\[(?<![\\!]\[)((?:[^\[\]\\<{{&`^]|\\[^\[\]\n`\\])++|{_SIMPLE_CODE})\]\(({_SIMPLE_TARGET})\)"
-    rf"|(!)(?<!\\!)\[(?:[^\[\]\\<{{`^]|\\[^\n`\\])*+\]\({_SIMPLE_TARGET}\)"
+    rf"|!(?<!\\!)\[(?:[^\[\]\\<{{`^]|\\[^\n`\\])*+\]\({_SIMPLE_TARGET}\)"
     r"""|<(?<!\\<)(?:a (?:name|id)="([^"\s&]++)"></a>|br ?/?>)"""
 )
-_NEEDS_PARSER = re.compile(r"[\[{`](?<!\\.)|<(?<!\\<)\S|<\Z|\\\\(?:[\[<{`]|\Z)|&#?\w+;")
+_NEEDS_PARSER = re.compile(r"\[(?<!\\.)|\{(?<!\\.)|`(?<!\\.)|<(?<!\\<)\S|<\Z|\\\\(?:[\[<{`]|\Z)|&#?\w+;")
 # An underscore inside a word opens none.
 _HAS_EMPHASIS = re.compile(r"[*_`](?<!\\.)(?!(?<=[^\W_]_)[^\W_])|\\\\")
 _HEADING_ATTRIBUTES = re.compile(r"\{(?<![\\{]\{)(?::? *(?:[#.]|[\w-]+=)[^{}]*|/\*[^{}]*\*/)\}$")
@@ -48,18 +49,22 @@ def short_cut(source: str) -> Inline | None:
         text = source[position : match.start()]
         if _NEEDS_PARSER.search(text):
             return None
-        code, label, target, image, anchor = match.groups()
-        if target:
-            part: str | Link | Anchor = Link(label if label.startswith("`") else _unescaped(label), target)
-        else:
-            part = Anchor(anchor) if anchor else "" if image else code or " "
-        content += (_unescaped(text), part)
+        content += (_unescaped(text), _simple_part(match))
         position = match.end()
     text = source[position:]
     if _NEEDS_PARSER.search(text) and any(closer in text for closer in "];>}`"):
         return None
     content.append(_unescaped(text))
     return content
+
+
+def _simple_part(match: re.Match[str]) -> str | Link | Anchor:
+    label, target, anchor = match.groups()
+    if target:
+        return Link(label if label.startswith("`") else _unescaped(label), target)
+    if anchor:
+        return Anchor(anchor)
+    return match[0] if match[0].startswith("`") else " " if match[0].startswith("<") else ""
 
 
 def read_heading(level: int, source: str, context: Context) -> list[Node]:
