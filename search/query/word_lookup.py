@@ -8,8 +8,8 @@ from search.index.languages import COMPOUNDING, languages_of_script
 from search.index.snapshot import Snapshot
 from search.query.thesaurus import LANGUAGES, Thesaurus
 
-_MOST_RELATIVES = 6
-_RELATIVES_COMPARED = 24
+_MOST_RELATIVES = 4
+_RELATIVES_COMPARED = 16
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 5
 _LONGEST_FIRST_HALF = 36

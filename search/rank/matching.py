@@ -8,7 +8,7 @@ from search.index.tables import Integers
 from search.query.concepts import Concepts, idf, topicality
 from search.rank.arrays import Floats
 
-_SIEVE_SIZE = 1 << 12
+_SIEVE_SIZE = 1 << 13
 # An identifier's parts lie between it and the next word.
 _NEAR = 2
 _FEW_CONCEPTS = 3
@@ -31,11 +31,11 @@ class Matcher:
         for column, concept in enumerate(found):
             commonest = concept.frequency
             rarity = idf(commonest, passages)
-            single.append(concept.weight * rarity * topicality(concept, snapshot))
+            main_term = max(concept.variants, key=concept.variants.__getitem__)
+            closest = concept.variants[main_term]
+            single.append(concept.weight * rarity * topicality(main_term, closest[1], snapshot))
             # In a longer query, the other words find the passages that a known word's relatives are in.
-            needs_relatives = (
-                self._size <= _FEW_CONCEPTS or commonest < _RARE or max(concept.variants.values())[0] < 1
-            )
+            needs_relatives = self._size <= _FEW_CONCEPTS or commonest < _RARE or closest[0] < 1
             for term, (share, frequency) in concept.variants.items():
                 if share == 1:
                     variants.append((term, column, 1.0, concept.position))
@@ -67,7 +67,7 @@ class Matcher:
 
     def find(self, terms: Integers, lengths: Integers) -> tuple[Integers, Integers, Floats]:
         """`terms` are runs of these `lengths`. For each match: its run, its column and its count."""
-        places = self._sieve[terms & (_SIEVE_SIZE - 1)].nonzero()[0]
+        places = self._sieve.take(terms & (_SIEVE_SIZE - 1)).nonzero()[0]
         sieved = terms[places]
         variants = self._terms[:-1].searchsorted(sieved)
         is_match = self._terms[variants] == sieved
