@@ -10,7 +10,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 import numpy as np
 import orjson
@@ -54,10 +54,10 @@ ENTRY_ROW = np.dtype(
     align=True,
 )
 PASSAGE_ROW = np.dtype([(name, "<u4") for name in ("bytes", "pieces", "terms")])
-# `cohesion.Bond` explains most of these.
+# `cohesion.Bond` explains most of these. What comes before a piece is counted within its entry.
 PIECE_ROW = np.dtype(
     [
-        *((name, "<u4") for name in ("digest", "needs")),
+        *((name, "<u4") for name in ("digest", "needs", "pieces_before", "tokens_before")),
         *((name, "<u2") for name in ("cost", "terms", "tie", "choice")),
         *((name, "u1") for name in ("form", "role", "language")),
         *((name, "?") for name in ("opens_alternatives", "leads_in", "is_warning")),
@@ -171,7 +171,7 @@ class _BatchBuilder:
         costs = [self._count(text) for text in _as_rendered(pieces)]
         is_reference = entry.kind != "resource" or bool(entry.object_kind)
         bonded = bonds(pieces, costs, is_reference=is_reference, is_card=is_card)
-        passages = list(_passages(pieces, costs, bonded))
+        passages, before = list(_passages(pieces, costs, bonded)), [0, *accumulate(costs)]
         for passage in passages:
             terms_before = len(self._body_terms)
             for at in passage:
@@ -182,7 +182,8 @@ class _BatchBuilder:
                 self._body_terms.extend(terms)
                 self._piece_rows.append(
                     (
-                        *(term_id(text.strip()), needs, costs[at], len(terms), tie, choice, form, role),
+                        *(term_id(text.strip()), needs, at, before[at]),
+                        *(costs[at], len(terms), tie, choice, form, role),
                         *(_LANGUAGE_NUMBERS.get(language, 0), opens_alternatives, leads_in, is_warning),
                         *(bool(links) and _is_bare_link(pieces[at], costs[at]), at + 1 == len(pieces)),
                     )

@@ -104,9 +104,9 @@ class Greedy:
 
     def _offer(self, entry: int) -> tuple[float, int, int]:
         """The worth of its best unit, negated for the heap; the entry; and that unit."""
-        start, stop = self.units.entry_starts[entry : entry + 2]
-        said = self._shown.get(entry)
-        worths = (self._worth_as_first if said is None else self._worth)[start:stop] or [0]
+        start, said = self.units.entry_starts[entry], self._shown.get(entry)
+        all_worths = self._worth_as_first if said is None else self._worth
+        worths = all_worths[start : self.units.entry_starts[entry + 1]] or [0]
         best = max(worths)
         unit = start + worths.index(best)
         if said and entry not in self._ranking.policy.pinned:

@@ -42,7 +42,7 @@ class Candidates:
         self.piece_rows = snapshot.pieces.take(self.pieces)
         self.piece_costs = self.piece_rows["cost"].astype(np.float64)
         # How many pieces of its entry come before each piece.
-        self.piece_places = self.pieces - snapshot.first_piece_of_entry[self.entries][self.piece_entry]
+        self.piece_places = self.piece_rows["pieces_before"]
 
     def positions(self, entries: list[int]) -> list[int]:
         found: list[int] = self.entries.searchsorted(entries).tolist() if entries else []

@@ -19,6 +19,7 @@ _MEAN_SENTENCE_TERMS = 12
 # What a match is divided by, for each length in terms. A longer text counts as the last.
 _NAME_NORMS = length_norm(np.arange(1024), _MEAN_NAME_TERMS) ** 0.75
 _SENTENCE_NORMS = length_norm(np.arange(1024), _MEAN_SENTENCE_TERMS) ** 0.25
+_NEARNESS_TO_START = 1 / (1 + np.arange(4096) / weights.OPENING_TOKENS)
 
 
 class Evidence:
@@ -68,7 +69,8 @@ class Evidence:
         # Each concept where the entry holds it best.
         self.in_entries = np.maximum.reduceat(saturated, found.first_passage, 1)
         self.passage_bm25 = matcher.bm25(saturated)
-        self.nearness_to_start = _nearness_to_start(found)
+        # 1 for an entry's first piece, fading with the tokens before each later one.
+        self.nearness_to_start = _NEARNESS_TO_START.take(found.piece_rows["tokens_before"], mode="clip")
         # The share of the query that the best passage covers.
         self.focus = matcher.focus(in_passages[:, self.passage_bm25.argmax()].tolist())
 
@@ -78,12 +80,3 @@ def _owners_of_heads_and_links(entries: int) -> Integers:
     groups = np.array([0, *[1] * (len(HEAD_FIELDS) - 1), 2])
     owners: Integers = np.arange(entries)[:, None] + entries * groups
     return owners.ravel()
-
-
-def _nearness_to_start(found: Candidates) -> Floats:
-    """1 for an entry's first piece, fading with the tokens before each later one."""
-    starts = found.entry_starts[found.piece_entry]
-    before = np.add.accumulate(found.piece_costs) - found.piece_costs
-    is_from_start = found.piece_places == np.arange(len(starts)) - starts
-    fading: Floats = is_from_start / (1 + (before - before[starts]) / weights.OPENING_TOKENS)
-    return fading

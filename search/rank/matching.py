@@ -63,6 +63,7 @@ class Matcher:
             for concept, each in zip(found, single, strict=True)
         ]
         self._importance = np.array(single + pairs)
+        self._bm25_importance = self._importance * (weights.K1 + 1)
         self.importance = sum(single)
 
     def find(self, terms: Integers, lengths: Integers) -> tuple[Integers, Integers, Floats]:
@@ -97,7 +98,7 @@ class Matcher:
         return self._merged(counts / (counts + weights.K1))
 
     def bm25(self, saturated: Floats) -> Floats:
-        total: Floats = self._importance.dot(saturated) * (weights.K1 + 1)
+        total: Floats = self._bm25_importance.dot(saturated)
         return total
 
     def coverage(self, counts: Floats) -> Floats:
