@@ -100,6 +100,8 @@ SMALL_WHOLE = 40
 BEST_PIECE = 0.85
 # What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
 GAP_SHARE = 0.035
+# Once something has not fitted, room under this share of the budget goes to "More" rather than to scraps.
+SCRAP_SHARE = 0.05
 # The price of a header or a gap is spread over this many tokens, or this share of a small budget.
 RUN_TOKENS = 90
 RUN_SHARE = 0.25

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
@@ -103,8 +104,7 @@ class Postings:
             allowed = Query.term_set_query(_SCHEMA, "facets", any_of)
             query = query.and_must_match(Query.const_score_query(allowed, 0.0))
         hits = self._searcher.search(query, limit, count=False).hits
-        passages = self._searcher.fast_field_values("passage", [address for _, address in hits])
-        return [int(passage or 0) for passage in passages]
+        return cast("list[int]", self._searcher.fast_field_values("passage", [each for _, each in hits]))
 
 
 def is_readable(folder: Path) -> bool:

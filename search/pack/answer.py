@@ -44,11 +44,8 @@ class Answer(Content):
 
     @property
     def best_first(self) -> list[Excerpt]:
-        return (
-            [self.excerpts[self.shown.index(each)] for each in self.ranking.order if each in self.shown]
-            if self.ranking
-            else []
-        )
+        excerpts = dict(zip(self.shown, self.excerpts, strict=True))
+        return list(filter(None, map(excerpts.get, self.ranking.order))) if self.ranking else []
 
     @property
     def relevance(self) -> list[float]:
@@ -217,7 +214,8 @@ class Packer:
         answer = Answer(
             excerpts, content.caveat, hint, content.more, content.cursor, ranking=self._ranking, shown=shown
         )
-        answer.pieces = [piece for draft in drafts for piece in draft.pieces]
+        for draft in drafts:
+            answer.pieces += draft.pieces
         answer.text = self._format.render(answer)
         answer.tokens = self._counter.count_long(answer.text)
         return answer

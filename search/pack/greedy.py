@@ -58,6 +58,7 @@ class Greedy:
         # What was wanted when there was no room for it.
         self.missed: list[Step] = []
         self.room = 0
+        self._scrap = max(_SMALLEST_USEFUL_ROOM, weights.SCRAP_SHARE * min(budget, weights.READING_BUDGET))
         self._excerpts_left = math.inf
         run_tokens: float = weights.RUN_TOKENS
         if not ranking.lists_operations:
@@ -91,7 +92,7 @@ class Greedy:
             self._consider(units.entries.item(unit), unit)
         offers = sorted(map(self._offer, self._ranking.order))
         while offers and offers[0][0]:
-            if self.missed and (self.room < _SMALLEST_USEFUL_ROOM or len(self.missed) >= _MOST_MISSES):
+            if self.missed and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES):
                 break
             _, entry, unit = offers[0]
             # Once there are enough excerpts, the room goes to making them fuller.

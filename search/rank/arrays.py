@@ -16,5 +16,4 @@ def runs(values: NDArray[Any]) -> tuple[Integers, Integers]:
     changes = np.empty(len(values), bool)
     changes[0], changes[1:] = True, values[1:] != values[:-1]
     starts = changes.nonzero()[0]
-    changes[0] = False
-    return starts, np.add.accumulate(changes, dtype=np.int64)
+    return starts, starts[1:].searchsorted(np.arange(len(values)), "right")

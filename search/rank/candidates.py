@@ -12,10 +12,10 @@ from search.rank.matching import Matcher
 
 _TOKENS_A_BRIEF = 40
 _FEWEST_HITS = 16
-_TOKENS_A_HIT = 50
+_TOKENS_A_HIT = 60
 _PASSAGES_A_PIN = 12
 # A term in fewer passages than this is quick to search for.
-_COMMON = 1000
+_COMMON = 400
 
 
 class Candidates:
