@@ -23,6 +23,7 @@ from search.rank.ranking import Ranking
 _GAP_MARK_TOKENS = 1
 _SMALLEST_USEFUL_ROOM = 6
 _MOST_MISSES = 6
+_LEADERS_AN_EXCERPT = 2.5
 _REQUIRED = int(Role.REQUIRED)
 
 
@@ -90,7 +91,16 @@ class Greedy:
         # An answer always opens with the named entries or the best match, whatever their headers cost.
         for unit in [units.entry_starts[each] for each in pinned] or [int(units.densities.argmax())]:
             self._consider(units.entries.item(unit), unit)
-        offers = sorted(map(self._offer, self._ranking.order))
+        # The later entries take time to value, and are only needed if the leaders give too few excerpts.
+        order = self._ranking.order
+        leaders = len(pinned) + int(min(len(order), _LEADERS_AN_EXCERPT * max(0, self._excerpts_left)))
+        self._fill(order[:leaders])
+        if self._excerpts_left > 0:
+            self._fill(order[leaders:])
+        return self.steps
+
+    def _fill(self, entries: list[int]) -> None:
+        offers, pinned = sorted(map(self._offer, entries)), self._ranking.policy.pinned
         while offers and offers[0][0]:
             if self.missed and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES):
                 break
@@ -101,7 +111,6 @@ class Greedy:
                 heapreplace(offers, self._offer(entry))
             else:
                 heappop(offers)
-        return self.steps
 
     def _offer(self, entry: int) -> tuple[float, int, int]:
         """The worth of its best unit, negated for the heap; the entry; and that unit."""
