@@ -91,7 +91,7 @@ class _Walk:
             return "its name is not printable text"
         if self._excluded and glob.globmatch(relative, self._excluded, flags=_GLOB_FLAGS):
             return "excluded by the config"
-        path = f"{self._tree.as_posix()}/{relative}{'/' * item.is_dir()}"
+        path = f"{self._tree.as_posix()}/{relative}{'/' * item.is_dir(follow_symlinks=False)}"
         if ignored and _is_ignored(path, ignored) and relative not in self._tracked:
             return "ignored by git"
         if item.is_symlink():
