@@ -60,10 +60,11 @@ def idf(frequency: int, passages: int) -> float:
     return math.log(1 + (passages - frequency + 0.5) / (frequency + 0.5))
 
 
-def topicality(term: int, frequency: int, snapshot: Snapshot) -> float:
+def topicality(concept: Concept, snapshot: Snapshot) -> float:
     """A factor: a word that authors put in headings names a subject, and any other is only talk."""
+    term = max(concept.variants, key=concept.variants.__getitem__)
     headings = snapshot.headings_with.get(term, 0) + _USUAL_IN_HEADINGS * _PASSAGES_OF_DOUBT
-    share = headings / (frequency + _PASSAGES_OF_DOUBT)
+    share = headings / (concept.variants[term][1] + _PASSAGES_OF_DOUBT)
     return math.pow(share / _USUAL_IN_HEADINGS, weights.TOPICALITY)
 
 

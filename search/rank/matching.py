@@ -31,11 +31,11 @@ class Matcher:
         for column, concept in enumerate(found):
             commonest = concept.frequency
             rarity = idf(commonest, passages)
-            main_term = max(concept.variants, key=concept.variants.__getitem__)
-            closest = concept.variants[main_term]
-            single.append(concept.weight * rarity * topicality(main_term, closest[1], snapshot))
+            single.append(concept.weight * rarity * topicality(concept, snapshot))
             # In a longer query, the other words find the passages that a known word's relatives are in.
-            needs_relatives = self._size <= _FEW_CONCEPTS or commonest < _RARE or closest[0] < 1
+            needs_relatives = (
+                self._size <= _FEW_CONCEPTS or commonest < _RARE or max(concept.variants.values())[0] < 1
+            )
             for term, (share, frequency) in concept.variants.items():
                 if share == 1:
                     variants.append((term, column, 1.0, concept.position))
