@@ -73,12 +73,14 @@ def test_one_huge_line_loses_nothing(built, unit):
     assert built({"a.md": f"# Title\n\n{line}"}).lines() == [line]
 
 
-def test_links_neither_loop_nor_leave_the_source(tmp_path):
-    write_files(tmp_path, {"docs/a.md": PAGE, "outside.md": "# Outside\n\nText."})
+@pytest.mark.parametrize("ignore_file", [".gitignore", ".other"])
+def test_links_neither_loop_nor_leave_the_source(tmp_path, ignore_file):
+    files = {"docs/a.md": PAGE, f"docs/{ignore_file}": "build/", "outside.md": "# Outside\n\nText."}
+    write_files(tmp_path, files)
     for name, target in {"loop": ".", "self.md": "self.md", "out.md": "../outside.md"}.items():
         (tmp_path / "docs" / name).symlink_to(target)
     report = build_index(tmp_path / "index", tmp_path / "docs")
-    assert (report.counts["resource"], len(report.passed_over)) == (1, 3)
+    assert (report.counts["resource"], len(report.passed_over)) == (1, 4)
     assert report.warnings == [f"{tmp_path}/docs/out.md:1: links to outside the source; not read."]
 
 

@@ -1,6 +1,6 @@
 import random
 
-from indexer.markup.markdown.inline import parsed_parts, short_cut
+from indexer.markup.markdown.inline import parsed_parts, read_heading, short_cut
 from indexer.markup.markdown.parser import parser
 from indexer.markup.markdown.phrases import without_tags
 from indexer.markup.markdown.state import Context
@@ -31,3 +31,10 @@ def test_the_short_cut_agrees_with_the_parser():
             assert characters(quick) == characters(without_tags(parsed_parts(source, context))), source
             compared += 1
     assert compared > 2500
+
+
+def test_a_heading_keeps_an_underscore_inside_a_word_and_loses_those_of_emphasis():
+    context = Context(parser(is_myst=False), parser(is_myst=False, reads_emphasis=True))
+    sources = ("max_hits and a_b_c", "_max_hits_", "a __b__ c_d")
+    titles = [read_heading(2, each, context)[-1].title for each in sources]
+    assert titles == ["max_hits and a_b_c", "max_hits", "a b c_d"]

@@ -112,3 +112,13 @@ def test_the_same_sources_give_the_same_bytes_from_any_thread(sample, tmp_path, 
 def test_one_gap_has_one_mark():
     pieces = {2: Piece("```", Form.FENCE), 5: Piece("c()\n", Form.CODE)}
     assert join_pieces(pieces, range(6)) == "…\n```\nc()\n```"
+
+
+def test_many_copies_of_the_best_text_do_not_hide_the_next_match(index_of):
+    copied = "Zebras graze on the northern plain from dawn until the heat of noon."
+    pages = {f"copy{n}.md": f"# Plain {n}\n\n{copied}" for n in range(14)}
+    other = "Stripes let zebras tell one another apart, even in a herd of many hundreds that is on the move."
+    docs = DocSearch.open(index_of({**pages, "stripes.md": f"# Stripes\n\n{other} {filler('herd', 1)}"}))
+    text = docs.search("zebras", 600).text
+    assert text.count(copied) == 1
+    assert text.index(other) > text.index(copied)
