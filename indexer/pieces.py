@@ -32,8 +32,7 @@ def prose(text: str, marker: str | None = None) -> list[Piece]:
     text = one_line(text)
     if not text:
         return []
-    sentences = _sentences(text)
-    first, *rest = sentences if len(text) <= LONGEST_PIECE else chain.from_iterable(map(_bounded, sentences))
+    first, *rest = chain.from_iterable(map(_bounded, _sentences(text)))
     opening = Piece(first) if marker is None else Piece(marker + first, Form.ITEM)
     return [opening, *(Piece(part, Form.CONTINUATION) for part in rest)]
 

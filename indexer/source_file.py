@@ -104,10 +104,7 @@ class SourceFile:
         return self._read(path)
 
     def _name(self, path: Path) -> str:
-        name = str(path).removeprefix(f"{self.root}{os.sep}")
-        # Most lie plainly under the root, and `relpath` is slow.
-        is_plain = len(name) < len(str(path)) and ".." not in name
-        return name if is_plain else os.path.relpath(path, self.root)
+        return os.path.relpath(path, self.root)
 
     def _read(self, path: Path) -> str:
         data = read_bytes(path)

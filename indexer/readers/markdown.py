@@ -25,7 +25,7 @@ def read_markdown(file: SourceFile) -> list[Entry]:
     front, body, first_line = split_front_matter(file.text, file, file.path)
     url = page_url(file, front)
     stated = web_address(_setting(front, *_CANONICAL_KEYS))
-    end_of_opening = body.find("\n", _CANONICAL_LINE_WITHIN)
+    end_of_opening = body.find("\n", _CANONICAL_LINE_WITHIN - 1)
     if line := _CANONICAL_LINE.search(body, 0, end_of_opening if end_of_opening > 0 else len(body)):
         body = body[: line.start()] + body[line.end() :]
         stated = stated or web_address(line[1])

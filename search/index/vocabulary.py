@@ -46,7 +46,7 @@ class Vocabulary:
         return vocabulary
 
     def spelled(self, word: str) -> range:
-        last = self.last_rows.get(spelling := fold(word))
+        last = self._last_rows.get(spelling := fold(word))
         if last is None:
             return _NO_ROWS
         first = last
@@ -85,9 +85,9 @@ class Vocabulary:
         return {self.terms[row]: self.spellings[row] for row in sorted(rows, key=self.files.__getitem__)}
 
     @cached_property
-    def last_rows(self) -> dict[str, int]:
+    def _last_rows(self) -> dict[str, int]:
         return dict(zip(self.spellings, range(len(self.spellings)), strict=True))
 
     @cached_property
     def _text(self) -> str:
-        return "\n".join(self.last_rows) + "\n"
+        return "\n".join(self._last_rows) + "\n"

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from search import weights
 from search.index.analysis import analyzer, fold, is_unspaced, tokenize
@@ -172,7 +173,7 @@ class ConceptFinder:
         joined = []
         # The article of a foreign question is no prefix in the index's language.
         is_foreign, is_common = language not in self._languages, analyzer(language).is_stop_word
-        for pair in self._lookup.also_written_as_one(tokens):
+        for pair in pairwise(tokens):
             if is_foreign and is_common(pair[0]):
                 continue
             if (variants := self._lookup.as_written("".join(pair))) and min(map(len, pair)) > 1:

@@ -1,7 +1,6 @@
 """What an index knows about one word: its terms, its language, and what an unknown one may have meant."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from search import weights
 from search.index.analysis import analyzer, fold, is_unspaced, term_id
@@ -60,10 +59,6 @@ class WordLookup:
                 self._variants.clear()
             found = self._variants[key] = self._look_up(*key)
         return found
-
-    def also_written_as_one(self, tokens: list[str]) -> list[tuple[str, str]]:
-        spellings = self._vocabulary.last_rows
-        return [pair for pair in pairwise(tokens) if fold(pair[0] + pair[1]) in spellings]
 
     def as_written(self, word: str) -> Variants:
         """Only if the index has this very spelling."""

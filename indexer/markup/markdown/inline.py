@@ -64,7 +64,9 @@ def _simple_part(match: re.Match[str]) -> str | Link | Anchor:
         return Link(label if label.startswith("`") else _unescaped(label), target)
     if anchor:
         return Anchor(anchor)
-    return match[0] if match[0].startswith("`") else " " if match[0].startswith("<") else ""
+    if match[0].startswith("!"):
+        return ""
+    return match[0] if match[0].startswith("`") else " "
 
 
 def read_heading(level: int, source: str, context: Context) -> list[Node]:
