@@ -46,7 +46,7 @@ def query_literals(query: str, language: str) -> dict[str, int]:
 
 
 def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:
-    lower = [each.lower() for each in words]
+    lower = list(map(str.lower, words))
     return zip(["", *lower], words, [*lower[1:], ""], strict=False)
 
 

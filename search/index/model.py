@@ -59,6 +59,10 @@ class Group(NamedTuple):
     language: str = ""
 
 
+# A `Piece`, or its first fields as they are stored: at least the text and the form.
+PieceRecord = Sequence[Any]
+
+
 class Piece(NamedTuple):
     """The smallest text that an answer takes or leaves."""
 
@@ -70,27 +74,22 @@ class Piece(NamedTuple):
     # The targets of the internal links in it: as written, or made by `reference_to`.
     links: tuple[str, ...] = ()
 
-    def to_record(self) -> tuple[Any, ...]:
+    def to_record(self) -> PieceRecord:
         if self.opens or self.links:
             return self.text, self.form, self.role, [tuple(each) for each in self.opens], self.links
         return self[:3] if self.role else self[:2]
 
     @classmethod
-    def bare(cls, record: Sequence[Any]) -> "Piece":
-        """Only its text and form, which is all that an excerpt reads."""
-        return tuple.__new__(cls, (record[0], _FORMS[record[1]], _TEXT, (), ()))
-
-    @classmethod
-    def from_record(cls, record: Sequence[Any]) -> "Piece":
+    def from_record(cls, record: PieceRecord) -> "Piece":
         if len(record) == 2:
-            return cls.bare(record)
+            return cls(record[0], _FORMS[record[1]])
         text, form, role = record[:3]
         opens, links = record[3:] or ((), ())
         groups = tuple(Group(Grouping(grouping), size, language) for grouping, size, language in opens)
         return cls(text, _FORMS[form], Role(role), groups, tuple(links))
 
 
-_FORMS, _TEXT = tuple(Form), Role.TEXT
+_FORMS = tuple(Form)
 REFERENCE = "ref:"
 
 

@@ -17,9 +17,9 @@ from search.index import postings
 from search.index.analysis import term_id
 from search.index.code_languages import CODE_LANGUAGES
 from search.index.layout import current_generation
-from search.index.links import INBOUND_ROW, INBOUND_TABLE, INBOUND_TERMS, LINK_ROW, LINKS
+from search.index.links import ABOUT_TERMS, INBOUND_ROW, INBOUND_TABLE, LINK_ROW, LINKS
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
-from search.index.model import RESOURCE, Entry, Label, Piece
+from search.index.model import RESOURCE, Entry, Label, Piece, PieceRecord
 from search.index.names import NAMES, NameTable
 from search.index.tables import Integers, Tables, mapped, starts
 from search.index.tokens import token_counter
@@ -33,7 +33,7 @@ class Snapshot(Tables):
         self.counter = token_counter(manifest.profile.encoding)
         self.postings = postings.Postings(folder / postings.FOLDER)
         self._files |= {
-            name: mapped(folder / name) for name in (VOCABULARY, NAMES, LINKS, INBOUND_TABLE, INBOUND_TERMS)
+            name: mapped(folder / name) for name in (VOCABULARY, NAMES, LINKS, INBOUND_TABLE, ABOUT_TERMS)
         }
         self.links = np.frombuffer(self._files[LINKS], LINK_ROW)
         self.inbound = np.frombuffer(self._files[INBOUND_TABLE], INBOUND_ROW)
@@ -49,9 +49,8 @@ class Snapshot(Tables):
             streams.ENTRIES: starts(self.entries["bytes"]).data,
             streams.LABELS: starts(self.entries["label_bytes"]).data,
             streams.PASSAGES: starts(self.passages["bytes"]).data,
-            streams.HEAD_TERMS: (self.first_head_term * streams.TERM.itemsize).data,
             streams.BODY_TERMS: (self.first_body_term * streams.TERM.itemsize).data,
-            INBOUND_TERMS: starts(self.inbound["terms"] * streams.TERM.itemsize).data,
+            ABOUT_TERMS: starts(self.terms_about_entry.sum(1) * streams.TERM.itemsize).data,
         }
 
     @classmethod
@@ -138,8 +137,8 @@ class Snapshot(Tables):
     def passage_of_piece(self, piece: int) -> int:
         return bisect_right(self._first_piece, piece) - 1
 
-    def read_pieces(self, numbers: Iterable[int]) -> dict[int, Piece]:
-        """The bare pieces with these ascending numbers, reading only the passages that hold them."""
+    def read_pieces(self, numbers: Iterable[int]) -> dict[int, PieceRecord]:
+        """The pieces with these ascending numbers, reading only the passages that hold them."""
         pieces = {}
         start = stop = 0
         record: list[Any] = []
@@ -149,17 +148,15 @@ class Snapshot(Tables):
                 record = self._record(streams.PASSAGES, passage)
                 start = self._first_piece[passage]
                 stop = start + len(record)
-            pieces[number] = Piece.bare(record[number - start])
+            pieces[number] = record[number - start]
         return pieces
 
     def terms(self, passages: Integers, entries: Integers) -> Integers:
         """Those of each passage, then those that `terms_about_entry` counts."""
-        names = streams.BODY_TERMS, streams.HEAD_TERMS, INBOUND_TERMS
-        body, head, inbound = map(self._files.__getitem__, names)
-        in_body, in_head, in_inbound = map(self._offsets.__getitem__, names)
-        parts = [body[in_body[each] : in_body[each + 1]] for each in passages.tolist()]
-        for each in entries.tolist():
-            parts += head[in_head[each] : in_head[each + 1]], inbound[in_inbound[each] : in_inbound[each + 1]]
+        parts = []
+        for stream, numbers in ((streams.BODY_TERMS, passages), (ABOUT_TERMS, entries)):
+            file, offsets = self._files[stream], self._offsets[stream]
+            parts += [file[offsets[each] : offsets[each + 1]] for each in numbers.tolist()]
         return np.frombuffer(b"".join(parts), streams.TERM).astype(np.int64)
 
     def on_page(self, page_url: str) -> dict[int, Entry]:

@@ -1,8 +1,9 @@
 """The streams of an index folder, mapped into memory."""
 
 import mmap
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,8 @@ from search.index import batch as streams
 Integers = NDArray[np.int64]
 
 
-class PieceColumns(NamedTuple):
+@dataclass(slots=True)
+class PieceColumns:
     """Python reads single numbers several times faster through a memoryview than through numpy."""
 
     digest: memoryview
@@ -33,7 +35,7 @@ class Tables:
         self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
         self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
         self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
-        self.piece = PieceColumns(*(self.pieces[name].data for name in PieceColumns._fields))
+        self.piece = PieceColumns(*(self.pieces[each.name].data for each in fields(PieceColumns)))
         self.body_terms = np.frombuffer(self._files[streams.BODY_TERMS], streams.TERM)
         self.head_terms = np.frombuffer(self._files[streams.HEAD_TERMS], streams.TERM)
         self.first_passage = starts(self.entries["passages"])

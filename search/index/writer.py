@@ -11,7 +11,7 @@ from search.index import batch as streams
 from search.index import postings
 from search.index.batch import Batch
 from search.index.inbound import inbound
-from search.index.links import INBOUND_TABLE, INBOUND_TERMS, LINKS, LinkResolver
+from search.index.links import ABOUT_TERMS, INBOUND_TABLE, LINKS, LinkResolver
 from search.index.manifest import BuildOptions, Manifest, checksum, content_id
 from search.index.model import KINDS, Entry
 from search.index.names import NAMES, NameTable
@@ -99,7 +99,10 @@ class IndexWriter(ExitStack):
         rows, inbound_terms = inbound(tables, links)
         (self._folder / LINKS).write_bytes(links.tobytes())
         (self._folder / INBOUND_TABLE).write_bytes(rows.tobytes())
-        (self._folder / INBOUND_TERMS).write_bytes(inbound_terms)
+        ends_of_heads = tables.first_head_term[1:].repeat(rows["terms"])
+        np.insert(tables.head_terms, ends_of_heads, np.frombuffer(inbound_terms, streams.TERM)).tofile(
+            self._folder / ABOUT_TERMS
+        )
         first_inbound = starts(rows["terms"] * streams.TERM.itemsize).tolist()
         first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
         first_passage = tables.first_passage.tolist()

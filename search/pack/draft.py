@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from search.index.model import Form, Label, Piece, Role
+from search.index.model import Form, Label, PieceRecord, Role
 from search.index.snapshot import Snapshot
 from search.pack.excerpt import KEPT_IN_PROSE, WARNING_LEFT_OUT, Excerpt, join_pieces
 from search.pack.headers import Costs, Header
@@ -18,7 +18,7 @@ class Draft:
     # The numbers of all its pieces.
     whole: range
     header: Header
-    pieces: dict[int, Piece]
+    pieces: dict[int, PieceRecord]
     # The alternatives before each sample that has others after it.
     marked_later: Container[range]
     # What to say at a gap, by the number of a piece in it.

@@ -3,14 +3,14 @@
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
-from search.index.model import Form, Kind, Piece
+from search.index.model import Form, Kind, Piece, PieceRecord
 from search.index.tokens import GAP
 
 WARNING_LEFT_OUT, WARNING_MARK_TOKENS = "warning left out", 5
 # Prose in Arabic or Hebrew needs its marks of direction, which reorder nothing but their neighbours.
 KEPT_IN_PROSE = "\n\t\u061c\u200e\u200f"
-# An enum's members are slow to look up, and `join_pieces` compares every piece with them.
-_CONTINUATION, _FENCE, _CODE = Form.CONTINUATION, Form.FENCE, Form.CODE
+# An enum's members are slow to look up and to compare, which `join_pieces` does for every piece.
+_CONTINUATION, _FENCE, _CODE = map(int, (Form.CONTINUATION, Form.FENCE, Form.CODE))
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Lead:
 
 
 def join_pieces(
-    pieces: Mapping[int, Piece],
+    pieces: Mapping[int, PieceRecord],
     whole: range | None = None,
     remarks: Mapping[int, str] = {},
     marked_later: Container[range] = (),
@@ -46,7 +46,8 @@ def join_pieces(
     fence = ""  # the opening line of the code block in progress
     is_open = False
     expected = whole.start if whole else next(iter(pieces), 0)
-    for number, (text, form, _, _, _) in pieces.items():
+    for number, piece in pieces.items():
+        text, form = piece[0], piece[1]
         if is_open and (form != _CODE or number != expected):
             _close(parts, fence)
             is_open = False
@@ -78,7 +79,7 @@ def joined(pieces: Iterable[Piece]) -> str:
 
 
 def _gap(left_out: range, remarks: Mapping[int, str]) -> str:
-    said = [remark for number, remark in remarks.items() if number in left_out]
+    said = remarks and [remark for number, remark in remarks.items() if number in left_out]
     return f"{GAP} ({'; '.join(dict.fromkeys(said))})" if said else GAP
 
 

@@ -25,7 +25,8 @@ class Squeezer:
 
     def squeeze(self, wanted: int, *, keep_anchor: bool) -> bool:
         """Give up the least useful thing, again and again: title, anchor, context, then part of the text."""
-        draft, pieces = self._draft, self._draft.pieces
+        draft = self._draft
+        pieces = {number: Piece.from_record(each) for number, each in draft.pieces.items()}
         is_section, name_cost = draft.label.kind == "resource", draft.costs.short_title_cost
         short = Header(min(name_cost, SHORTEST_TITLE) if is_section else name_cost, draft.header.has_anchor)
         unanchored = Header(short.title_cost, False)
@@ -58,7 +59,7 @@ class Squeezer:
         return any(self._cut(header, context, wanted) for header in headers for context in contexts)
 
     def _try(self, header: Header, pieces: Pieces) -> bool:
-        self._draft.header, self._draft.pieces = header, pieces
+        self._draft.header, self._draft.pieces = header, dict(pieces)
         return self._fits()
 
     def _cut(self, header: Header, pieces: Pieces, number: int) -> bool:
