@@ -51,9 +51,6 @@ K1 = 1.0
 B = 0.55
 NAME_FIELD = 3.0
 DETAIL_FIELD = 0.4  # an operation's lines after its summary
-# The share of a sentence's match that the next piece and the one before inherit.
-FORWARD = 0.5
-BACKWARD = 0.3
 # What counts as the opening of a section.
 OPENING_TOKENS = 60
 # The share of `page_title` that a page's first section gets, whose `heading` is that title already.
@@ -81,8 +78,9 @@ SHARPNESS = 6.5
 # It falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
 SATIETY = 0.6
-# The text that follows a shown one is worth at least this share of it.
+# The text that follows a shown one, and the text before it, is worth at least this share of it.
 READING_ON = 0.5
+READING_BACK = 0.3
 # As focus falls, operations' details give way to more briefs.
 BROAD_SHARPNESS = 2.0
 DETAIL_DECAY = 10.0
@@ -96,8 +94,6 @@ OBJECT_EXCERPT = 0.7
 # A paragraph, list, sample or section is taken whole up to this share of the budget, or these tokens.
 WHOLE_SHARE = 0.1
 SMALL_WHOLE = 40
-# How far such a whole is valued by its best piece rather than by their mean.
-BEST_PIECE = 0.85
 # What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
 GAP_SHARE = 0.035
 # Once something has not fitted, room under this share of the budget goes to "More" rather than to scraps.

@@ -2,17 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import islice
-
-import numpy as np
+from itertools import filterfalse, islice
 
 from search import weights
-from search.index.model import RESOURCE
 from search.index.snapshot import Snapshot
 from search.pack.draft import Draft, inputs_left_out
 from search.pack.excerpt import Excerpt, Lead
 from search.pack.formats import Content, Format
-from search.pack.greedy import Greedy, Step
+from search.pack.greedy import Greedy, Step, most_excerpts
 from search.pack.headers import SHORTEST_TITLE, Costs, Header, product_label
 from search.pack.squeezing import FEWEST_TEXT_TOKENS, Squeezer
 from search.pack.values import densities
@@ -29,6 +26,7 @@ _HINT_TOKENS = 13
 # Around a cursor, and around a lead's title and link.
 _CURSOR_TOKENS, _LEAD_TOKENS = 6, 2
 _MOST_LEADS = 5
+_LEADERS_AN_EXCERPT = 2.2
 
 
 @dataclass
@@ -73,7 +71,6 @@ class Packer:
         too_long = self._with_too_long_a_link()
         content.caveat = f"{caveat} {LINK_TOO_LONG}".strip() if self._order[0] in too_long else caveat
         if too_long:
-            values[np.isin(ranking.found.piece_entry, too_long)] = 0
             self._order = [each for each in self._order if each not in too_long]
         if not self._order:
             return self._guarded([], [], 0)
@@ -82,8 +79,13 @@ class Packer:
         reserved = self._format.answer_cost + (
             self._counter.count(content.caveat) + 1 if content.caveat else 0
         )
-        greedy = chooser(self._snapshot, ranking, values, self._budget, self._format, said)
-        steps = greedy.run(self._budget - reserved - has_hint * (_HINT_TOKENS + cursor_cost))
+        # The later entries take time to value, and are only needed if the leaders give too few excerpts.
+        leaders = len(ranking.policy.pinned) + _LEADERS_AN_EXCERPT * most_excerpts(ranking, self._budget)
+        for entries in (self._order[: int(min(leaders, len(self._order)))], self._order):
+            greedy = chooser(self._snapshot, ranking, entries, values, self._budget, self._format, said)
+            steps = greedy.run(self._budget - reserved - has_hint * (_HINT_TOKENS + cursor_cost))
+            if len(entries) == len(self._order) or not greedy.wants_more_entries:
+                break
         self._draft(steps, greedy)
         if not self._drafts.keys() >= set(ranking.policy.pinned).intersection(self._order):
             content.hint = NAME_LEFT_OUT
@@ -91,7 +93,7 @@ class Packer:
             content.hint = READ_ON
         spare = greedy.room + has_hint * cursor_cost - 1
         left = (
-            [each for each in self._order if each not in self._drafts] if greedy.has_left_entries_out else []
+            list(filterfalse(self._drafts.__contains__, self._order)) if greedy.has_left_entries_out else []
         )
         if left and has_hint:
             content.cursor, spare = cursor, spare - cursor_cost
@@ -117,9 +119,9 @@ class Packer:
 
     def _with_too_long_a_link(self) -> list[int]:
         frame = self._format.answer_cost + self._format.excerpt_cost
-        beside_the_link = frame + SHORTEST_TITLE + FEWEST_TEXT_TOKENS
+        longest = self._budget - frame - SHORTEST_TITLE - FEWEST_TEXT_TOKENS
         costs = self._ranking.found.entry_rows["page_url_cost"].tolist()
-        return [at for at, cost in enumerate(costs) if cost > self._budget - beside_the_link]
+        return [at for at, cost in enumerate(costs) if cost > longest] if max(costs) > longest else []
 
     def _draft(self, steps: list[Step], greedy: Greedy) -> None:
         chosen: dict[int, list[int]] = {}
@@ -144,9 +146,10 @@ class Packer:
 
     def _restore_headers(self, spare: int) -> int:
         """Spend what is left on anchors, then on titles."""
-        for draft in self._drafts.values():
+        cut = [each for each in self._drafts.values() if each.header != (each.costs.title_cost, True)]
+        for draft in cut:
             spare = _widen(draft, 0, spare)
-        for draft in self._drafts.values():
+        for draft in cut:
             spare = _widen(draft, draft.costs.title_cost, _widen(draft, draft.costs.short_title_cost, spare))
         return spare
 
@@ -161,13 +164,11 @@ class Packer:
         return spare
 
     def _leads(self, left: list[int], spare: int) -> list[Lead]:
-        ranking, leads = self._ranking, []
+        ranking, rows, leads = self._ranking, self._ranking.found.entry_rows, []
         good = (each for each in left if ranking.relevance.item(each) >= weights.WORTH_NAMING)
         for at in islice(good, _MOST_LEADS):
-            row = ranking.found.entry_rows[at]
-            spare -= (
-                int(row["short_title_cost"]) + int(row["url_cost"]) + _LEAD_TOKENS + self._format.excerpt_cost
-            )
+            spare -= rows["short_title_cost"].item(at) + rows["url_cost"].item(at)
+            spare -= _LEAD_TOKENS + self._format.excerpt_cost
             if spare < 0:
                 break
             label = product_label(self._snapshot, ranking.found.entries.item(at))
@@ -223,12 +224,11 @@ class Packer:
     def _reading_order(self) -> list[int]:
         """The best first, but a page's sections together and as the page has them."""
         rows = self._ranking.found.entry_rows
+        is_named, page = rows["is_named"].item, rows["page"].item
         pages: dict[int, list[int]] = {}
         for at in filter(self._drafts.__contains__, self._order):
-            is_section = (
-                self._format.keeps_page_order and rows["kind"][at] == RESOURCE and not rows["is_named"][at]
-            )
-            pages.setdefault(rows["page"].item(at) if is_section else -1 - at, []).append(at)
+            is_section = self._format.keeps_page_order and not is_named(at)
+            pages.setdefault(page(at) if is_section else -1 - at, []).append(at)
         return [at for sections in pages.values() for at in sorted(sections)]
 
 

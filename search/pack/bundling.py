@@ -25,8 +25,8 @@ class Bundler:
         self._after = {group.chosen.stop: group.pieces.stop for group in samples.groups}
 
     def take(self, pieces: list[int]) -> None:
+        self.taken.update(pieces)
         for each in pieces:
-            self.taken.add(each)
             self._said.add(self._piece.digest[each])
 
     def bundle(self, wanted: list[int], entry: int, *, is_shown: bool) -> list[int]:
@@ -51,9 +51,9 @@ class Bundler:
         """Most are news and need nothing else, which is quick to see."""
         piece = self._piece
         for each in wanted:
-            if piece.digest[each] in self._said or each - piece.needs[each] not in wanted:
+            if piece.digest[each] in self._said or (piece.leads_in[each] and each + 1 not in wanted):
                 return False
-            if piece.leads_in[each] and each + 1 not in wanted:
+            if (back := piece.needs[each]) and each - back not in wanted and each - back not in self.taken:
                 return False
         return True
 

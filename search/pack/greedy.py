@@ -23,7 +23,6 @@ from search.rank.ranking import Ranking
 _GAP_MARK_TOKENS = 1
 _SMALLEST_USEFUL_ROOM = 6
 _MOST_MISSES = 6
-_LEADERS_AN_EXCERPT = 2.5
 _REQUIRED = int(Role.REQUIRED)
 
 
@@ -38,6 +37,12 @@ class Step:
     unit: int
 
 
+def most_excerpts(ranking: Ranking, budget: int) -> float:
+    if ranking.lists_operations:
+        return math.inf
+    return max(weights.FEWEST_EXCERPTS, breadth(budget) / weights.TOKENS_AN_EXCERPT)
+
+
 class Greedy:
     """A unit pays for its tokens, for its entry's header until that is shown, and for its gaps."""
 
@@ -45,36 +50,39 @@ class Greedy:
         self,
         snapshot: Snapshot,
         ranking: Ranking,
+        entries: list[int],
         densities: Floats,
         budget: int,
         answer_format: Format,
         said: Iterable[int],
     ) -> None:
         self._snapshot, self._ranking, self._inflation = snapshot, ranking, answer_format.inflation
+        self._entries, self._pinned = entries, [each for each in ranking.policy.pinned if each in entries]
         self._bundler = Bundler(snapshot, ranking, said)
-        self.units = units = Units(ranking, densities, budget)
-        self.headers = planned_headers(ranking, budget, snapshot)
-        self.header_costs = [cost + answer_format.excerpt_cost for cost, _, _, _ in self.headers]
+        self.units = units = Units(ranking, entries, densities, budget)
+        self.headers = planned_headers(ranking, entries, budget, snapshot)
+        self.header_costs = [0] * len(ranking.found.entries)
+        for entry, plan in self.headers.items():
+            self.header_costs[entry] = plan[0] + answer_format.excerpt_cost
         self.steps: list[Step] = []
         # What was wanted when there was no room for it.
         self.missed: list[Step] = []
         self.room = 0
         self._scrap = max(_SMALLEST_USEFUL_ROOM, weights.SCRAP_SHARE * min(budget, weights.READING_BUDGET))
-        self._excerpts_left = math.inf
+        self._excerpts_left = most_excerpts(ranking, budget)
         run_tokens: float = weights.RUN_TOKENS
         if not ranking.lists_operations:
-            self._excerpts_left = max(weights.FEWEST_EXCERPTS, breadth(budget) / weights.TOKENS_AN_EXCERPT)
             run_tokens = min(weights.RUN_TOKENS, weights.RUN_SHARE * budget)
         # For each entry that is shown: the tokens of its text.
         self._shown: dict[int, float] = {}
         self._is_taken = [False] * (len(units.costs) + 1)
-        self._costs: list[float] = units.costs.tolist()
+        self._costs: list[int] = units.costs.tolist()
         # An operation is read line by line, so what lies between its lines is not missed.
         gap_price = weights.GAP_SHARE * min(budget, weights.READING_BUDGET)
         gap_prices = gap_price * ~ranking.found.entry_rows["is_card"]
         self._gap_prices: list[float] = gap_prices.tolist()
         per_token = (units.densities < PINNED) / np.maximum(units.costs, run_tokens)
-        gap, header = gap_prices[units.entries], np.array(self.header_costs)[units.entries]
+        gap, header = gap_prices[units.entries], np.fromiter(self.header_costs, float)[units.entries]
         # What each unit is worth as the first of its excerpt, and once its entry's header is paid for.
         # One that has been tried is worth 0.
         as_first = units.densities / (1 + (header + units.gaps * gap) * per_token)
@@ -85,25 +93,22 @@ class Greedy:
     def has_left_entries_out(self) -> bool:
         return bool(self.missed) or self._excerpts_left <= 0
 
+    @property
+    def is_full(self) -> bool:
+        return bool(self.missed) and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES)
+
+    @property
+    def wants_more_entries(self) -> bool:
+        return self._excerpts_left > 0 and not self.is_full
+
     def run(self, room: int) -> list[Step]:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
-        self.room, units, pinned = room, self.units, self._ranking.policy.pinned
+        self.room, units, pinned = room, self.units, self._pinned
         # An answer always opens with the named entries or the best match, whatever their headers cost.
         for unit in [units.entry_starts[each] for each in pinned] or [int(units.densities.argmax())]:
             self._consider(units.entries.item(unit), unit)
-        # The later entries take time to value, and are only needed if the leaders give too few excerpts.
-        order = self._ranking.order
-        leaders = len(pinned) + int(min(len(order), _LEADERS_AN_EXCERPT * max(0, self._excerpts_left)))
-        self._fill(order[:leaders])
-        if self._excerpts_left > 0:
-            self._fill(order[leaders:])
-        return self.steps
-
-    def _fill(self, entries: list[int]) -> None:
-        offers, pinned = sorted(map(self._offer, entries)), self._ranking.policy.pinned
-        while offers and offers[0][0]:
-            if self.missed and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES):
-                break
+        offers = sorted(map(self._offer, self._entries))
+        while offers and offers[0][0] and not (self.missed and self.is_full):
             _, entry, unit = offers[0]
             # Once there are enough excerpts, the room goes to making them fuller.
             if self._excerpts_left > 0 or entry in self._shown or entry in pinned:
@@ -111,6 +116,7 @@ class Greedy:
                 heapreplace(offers, self._offer(entry))
             else:
                 heappop(offers)
+        return self.steps
 
     def _offer(self, entry: int) -> tuple[float, int, int]:
         """The worth of its best unit, negated for the heap; the entry; and that unit."""
@@ -119,7 +125,7 @@ class Greedy:
         worths = all_worths[start : self.units.entry_starts[entry + 1]] or [0]
         best = max(worths)
         unit = start + worths.index(best)
-        if said and entry not in self._ranking.policy.pinned:
+        if said and entry not in self._pinned:
             # The more an entry has said, the less the rest adds.
             best *= (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY
         return -best, entry, unit
@@ -128,7 +134,7 @@ class Greedy:
         units, density = self.units, self._worth[unit]
         self._worth_as_first[unit] = self._worth[unit] = 0
         header = 0 if entry in self._shown else self.header_costs[entry]
-        cost = round(header + self._costs[unit])
+        cost = header + self._costs[unit]
         # Most of what is tried last cannot fit, and this spares working out what it would bring along.
         is_hopeless = cost > self.room and self.steps
         for first, last in () if is_hopeless else self._spans(unit, self._gap_prices[entry]):
@@ -205,9 +211,9 @@ class Greedy:
         units, worth = self.units, self._worth
         for unit in range(first, last + 1):
             self._is_taken[unit], worth[unit] = True, 0
-        # Their neighbours now open no gap, and the one after them goes on with their thought.
+        # Their neighbours now open no gap, and in prose they belong to the same thought.
+        share = min(density, 1) if self._gap_prices[entry] else 0
         if units.adjoins_previous[first] and worth[first - 1]:
-            worth[first - 1] = units.densities.item(first - 1)
+            worth[first - 1] = max(units.densities.item(first - 1), weights.READING_BACK * share)
         if units.adjoins_previous[last + 1] and worth[last + 1]:
-            reading_on = weights.READING_ON * min(density, 1) if self._gap_prices[entry] else 0
-            worth[last + 1] = max(units.densities.item(last + 1), reading_on)
+            worth[last + 1] = max(units.densities.item(last + 1), weights.READING_ON * share)

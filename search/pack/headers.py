@@ -54,16 +54,16 @@ def product_label(snapshot: Snapshot, entry: int) -> Label:
     return label._replace(title=prefix + label.title, short_title=prefix + label.short_title)
 
 
-def planned_headers(ranking: Ranking, budget: int, snapshot: Snapshot) -> list[Plan]:
+def planned_headers(ranking: Ranking, entries: list[int], budget: int, snapshot: Snapshot) -> dict[int, Plan]:
     pinned = ranking.policy.pinned
-    leaders = pinned or [int(ranking.relevance.argmax())]
+    leaders = pinned or ranking.order[:1]
     if budget < len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if pinned else _ROOM_FOR_THE_BEST):
         leaders = []
     for_a_title, for_an_anchor = (
         max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE)),
         budget * weights.ANCHOR_SHARE,
     )
-    rows, plans = ranking.found.entry_rows, []
+    rows, plans = ranking.found.entry_rows, {}
     columns = [rows[name].tolist() for name in Costs._fields]
     if len(products := snapshot.manifest.sources) > 1:
         extra = {term_id(each): snapshot.counter.count(f" {each} ›") for each in products}
@@ -72,25 +72,22 @@ def planned_headers(ranking: Ranking, budget: int, snapshot: Snapshot) -> list[P
             [cost + extra.get(each, 0) for cost, each in zip(own, sources, strict=True)]
             for own in columns[:2]
         )
-    stored = zip(*columns, strict=True)
-    are_references, links_to_data_file = (
-        snapshot.is_reference[ranking.found.entries].tolist(),
-        rows["links_to_data_file"].tolist(),
-    )
-    for entry, costs in enumerate(stored):
-        full, name, page_url, url = costs
+    stored = list(zip(*columns, strict=True))
+    are_references = snapshot.is_reference[ranking.found.entries].tolist()
+    for entry in entries:
+        full, name, page_url, url = costs = stored[entry]
         is_reference = are_references[entry]
         if entry in leaders:
             has_anchor, allowance = True, max(for_a_title, budget // (4 * len(leaders)) * is_reference)
         else:
             # In a data file the fragment opens nothing, and only repeats the name.
-            has_anchor = url - page_url <= for_an_anchor and not (is_reference and links_to_data_file[entry])
-            allowance = for_a_title
+            is_idle = is_reference and rows["links_to_data_file"][entry]
+            has_anchor, allowance = url - page_url <= for_an_anchor and not is_idle, for_a_title
         longest = allowance if has_anchor else SHORTEST_TITLE
         if full <= allowance and (has_anchor or url == page_url):
             title = full
         else:
             # An operation's or an error's name is the answer itself.
             title = name if is_reference or name < longest else longest
-        plans.append((title + (url if has_anchor else page_url), title, has_anchor, costs))
+        plans[entry] = title + (url if has_anchor else page_url), title, has_anchor, costs
     return plans

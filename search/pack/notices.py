@@ -35,7 +35,8 @@ def caveats(ranking: Ranking, snapshot: Snapshot, budget: int) -> str:
         )
     elif query.phrases and not ranking.has_quotation and not query.mentions.pinned:
         said.append("Nothing holds that exact phrase.")
-    return clip(printable(" ".join(filter(None, said)), ""), int(budget * _CAVEATS_SHARE))
+    text = " ".join(filter(None, said))
+    return text and clip(printable(text, ""), int(budget * _CAVEATS_SHARE))
 
 
 def no_match(

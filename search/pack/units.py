@@ -3,6 +3,7 @@
 import numpy as np
 
 from search import weights
+from search.index.tables import Integers
 from search.rank.arrays import Floats
 from search.rank.ranking import Ranking
 
@@ -10,10 +11,12 @@ from search.rank.ranking import Ranking
 class Units:
     """Arrays and lists run over the units, in reading order."""
 
-    def __init__(self, ranking: Ranking, densities: Floats, budget: int) -> None:
+    def __init__(self, ranking: Ranking, entries: list[int], densities: Floats, budget: int) -> None:
         found, samples = ranking.found, ranking.policy.samples
-        kept = densities.nonzero()[0]
-        costs, values = found.piece_costs[kept], densities[kept]
+        is_wanted = np.zeros(len(found.entries))
+        is_wanted[np.fromiter(entries, np.int64)] = 1
+        kept = (densities * is_wanted[found.piece_entry]).nonzero()[0]
+        costs, values = found.piece_costs[kept].astype(np.int64), densities[kept]
         places = found.piece_slots
         if samples.groups:
             # Alternatives that are passed over do not part the text around them.
@@ -29,9 +32,9 @@ class Units:
         starts = bounds[:-1]
         firsts, lasts = kept[starts], kept[bounds[1:] - 1]
 
-        self.costs: Floats = np.add.reduceat(costs, starts)
-        best, mean = np.maximum.reduceat(values, starts), np.add.reduceat(values * costs, starts) / self.costs
-        self.densities: Floats = mean + weights.BEST_PIECE * (best - mean)
+        self.costs: Integers = np.add.reduceat(costs, starts)
+        # A whole is worth as much as its best piece.
+        self.densities: Floats = np.maximum.reduceat(values, starts)
         self.entries = found.piece_entry[firsts]
         self.entry_starts: list[int] = self.entries.searchsorted(np.arange(len(found.entries) + 1)).tolist()
         self.adjoins_previous: list[bool] = adjoins[bounds].tolist()

@@ -40,7 +40,7 @@ class Candidates:
         # Two pieces adjoin if these differ by 1: an entry's position parts it from the entry before.
         self.piece_slots = self.pieces + self.piece_entry
         self.piece_rows = snapshot.pieces.take(self.pieces)
-        self.piece_costs = self.piece_rows["cost"].astype(np.float64)
+        self.piece_costs = self.piece_rows["cost"]
         # How many pieces of its entry come before each piece.
         self.piece_places = self.piece_rows["pieces_before"]
 
@@ -70,9 +70,9 @@ def find_passages(
     for entry in (*query.mentions.pinned, *query.mentions.boosted):
         chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
     # An operation, an error or an API object is shown from its first line.
-    entries = snapshot.entry_of_passage[list(chosen)]
+    entries = snapshot.entry_of_passage[np.fromiter(chosen, np.int64)]
     chosen.update(snapshot.first_passage[entries[snapshot.is_reference[entries]]].tolist())
-    return np.array(sorted(chosen), np.int64)
+    return np.fromiter(sorted(chosen), np.int64)
 
 
 def _hits(snapshot: Snapshot, matcher: Matcher, filters: list[list[str]], limit: int) -> list[int]:

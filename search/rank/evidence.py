@@ -41,7 +41,6 @@ class Evidence:
         pieces, passages, entries = len(found.pieces), len(found.passages), len(found.entries)
         about = snapshot.terms_about_entry.take(found.entries, 0)
         lengths = np.concatenate((found.piece_rows["terms"], about.ravel()), dtype=np.int64)
-        self.link_terms = about[:, -1]
         # One pass over all the text: at this size numpy's time goes by calls, not by items.
         runs, columns, counts = matcher.find(snapshot.terms(found.passages, found.entries), lengths)
         if found.has_operations:
@@ -52,23 +51,24 @@ class Evidence:
         matches = matcher.coverage(matcher.table(runs, columns, counts, len(lengths)))
         self.piece_match = matches[:pieces]
         self.sentence_match = self.piece_match / _SENTENCE_NORMS.take(lengths[:pieces], mode="clip")
-        self.whole_name_match, self.context_match, self.parents_match, self.keywords_match, _ = (
-            matches[pieces:].reshape(about.shape).T
-        )
+        (
+            self.whole_name_match,
+            self.context_match,
+            self.parents_match,
+            self.keywords_match,
+            self.links_match,
+        ) = matches[pieces:].reshape(about.shape).T
         self.name_match: Floats = self.whole_name_match / _NAME_NORMS.take(about[:, 0], mode="clip")
 
-        # The same counts by passage, then by entry: in its name, in the rest of its head, in links to it.
-        owners = np.concatenate((found.piece_passage, passages + _owners_of_heads_and_links(entries)))
-        table = matcher.table(owners[runs], columns, counts, passages + 3 * entries)
-        in_names, in_contexts = table[:, passages : -2 * entries], table[:, -2 * entries : -entries]
-        self.in_link_sentences = table[:, -entries:]
-        in_heads = weights.NAME_FIELD * np.minimum(in_names, 1) + in_contexts
+        # The same counts, weighed by field (BM25F): in each passage, then in each entry's head.
+        head_owners, head_weights = _head_fields(entries)
+        owners = np.concatenate((found.piece_passage, passages + head_owners))
         norms = length_norm(snapshot.passages["terms"][found.passages], snapshot.mean_passage_terms)
-        in_passages = table[:, :passages] / norms + in_heads.take(found.passage_entry, 1)
-        saturated = matcher.saturated(in_passages)
-        # Each concept where the entry holds it best.
-        self.in_entries = np.maximum.reduceat(saturated, found.first_passage, 1)
-        self.passage_bm25 = matcher.bm25(saturated)
+        counts *= np.concatenate(((1 / norms)[found.piece_passage], head_weights))[runs]
+        table = matcher.table(owners[runs], columns, counts, passages + entries)
+        in_passages = table[:, :passages] + table.take(passages + found.passage_entry, 1)
+        self.in_passages = matcher.saturated(in_passages)
+        self.passage_bm25 = matcher.bm25(self.in_passages)
         # 1 for an entry's first piece, fading with the tokens before each later one.
         self.nearness_to_start = _NEARNESS_TO_START.take(found.piece_rows["tokens_before"], mode="clip")
         # The share of the query that the best passage covers.
@@ -76,7 +76,7 @@ class Evidence:
 
 
 @lru_cache(maxsize=256)
-def _owners_of_heads_and_links(entries: int) -> Integers:
-    groups = np.array([0, *[1] * (len(HEAD_FIELDS) - 1), 2])
-    owners: Integers = np.arange(entries)[:, None] + entries * groups
-    return owners.ravel()
+def _head_fields(entries: int) -> tuple[Integers, Floats]:
+    """The entry and the weight of each run of terms about these entries. Links have a signal of their own."""
+    fields = [weights.NAME_FIELD, *[1] * (len(HEAD_FIELDS) - 1), 0]
+    return np.arange(entries).repeat(len(fields)), np.tile(fields, entries)

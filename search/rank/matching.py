@@ -22,16 +22,19 @@ class Matcher:
     def __init__(self, concepts: Concepts, snapshot: Snapshot) -> None:
         found, passages = concepts.found, snapshot.postings.size
         self._size = len(found)
-        self._unknown_words = concepts.typed - sum(concept.position > 0 for concept in found)
-        # A term, its column, how much an occurrence counts there, and its word's place in the query.
+        # A term, its column, how much an occurrence counts there, and if exact its word's place in the query.
         variants: list[tuple[int, int, float, int]] = []
         # For each term that finds candidates: tantivy's boost, that times its rarity, and its frequency.
         self.searched: dict[int, tuple[float, float, int]] = {}
         single = []
+        # By its place in the query: each typed word's column and importance.
+        self._typed: dict[int, tuple[int, float]] = {}
         for column, concept in enumerate(found):
             commonest = concept.frequency
             rarity = idf(commonest, passages)
             single.append(concept.weight * rarity * topicality(concept, snapshot))
+            if concept.position > 0:
+                self._typed[concept.position] = column, single[column]
             # In a longer query, the other words find the passages that a known word's relatives are in.
             needs_relatives = (
                 self._size <= _FEW_CONCEPTS or commonest < _RARE or max(concept.variants.values())[0] < 1
@@ -40,7 +43,7 @@ class Matcher:
                 if share == 1:
                     variants.append((term, column, 1.0, concept.position))
                 else:
-                    variants.append((term, column + self._size, share / weights.SYNONYM, concept.position))
+                    variants.append((term, column + self._size, share / weights.SYNONYM, -1))
                 if needs_relatives or share > weights.RELATIVE:
                     # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
                     own_rarity = rarity if frequency == commonest else idf(frequency, passages)
@@ -49,20 +52,16 @@ class Matcher:
         terms, columns, counts, positions = (
             zip(*sorted(variants), strict=True) if variants else ((), (), (), ())
         )
-        self._terms, self._columns, self._positions = np.array((terms, columns, positions), np.int64)
-        self._counts = np.array(counts)
+        self._terms, self._columns = np.fromiter(terms, np.int64), np.fromiter(columns, np.int64)
+        self._counts, self._positions = np.fromiter(counts, float), np.fromiter(positions, np.int64)
         self._sieve = np.zeros(_SIEVE_SIZE, bool)
         self._sieve[self._terms & (_SIEVE_SIZE - 1)] = True
-        self._typed = {
-            concept.position: (column, single[column])
-            for column, concept in enumerate(found)
-            if concept.position > 0
-        }
-        pairs = [
-            weights.PAIR * min(each, self._typed.get(concept.position - 1, (0, 0))[1])
-            for concept, each in zip(found, single, strict=True)
-        ]
-        self._importance = np.array(single + pairs)
+        self._unknown_words = concepts.typed - len(self._typed)
+        pairs = [0.0] * self._size
+        for position, (column, own) in self._typed.items():
+            if before := self._typed.get(position - 1):
+                pairs[column] = weights.PAIR * min(own, before[1])
+        self._importance = np.fromiter(single + pairs, float)
         self._bm25_importance = self._importance * (weights.K1 + 1)
         self.importance = sum(single)
 
@@ -75,17 +74,15 @@ class Matcher:
         places, variants = places[is_match], variants[is_match]
         columns, positions = self._columns[variants], self._positions[variants]
         rows = np.add.accumulate(lengths).searchsorted(places, "right")
-        # Only typed words form pairs, and a derived word between two of them does not part them.
+        # Only words as typed form pairs, and a derived word between two of them does not part them.
         typed = (positions > 0).nonzero()[0]
         # Spacing the runs out keeps one's last word from pairing with the next one's first.
         positions, places = positions[typed], (places + _NEAR * rows)[typed]
         seconds = typed[1:][(positions[1:] - positions[:-1] == 1) & (places[1:] - places[:-1] <= _NEAR)]
-        pair_columns = columns[seconds]
-        are_loose = np.maximum(pair_columns, columns[seconds - 1]) >= self._size
         return (
             np.concatenate((rows, rows[seconds])),
-            np.concatenate((columns, pair_columns % self._size + 2 * self._size)),
-            np.concatenate((self._counts[variants], np.where(are_loose, weights.SYNONYM / 2, 1.0))),
+            np.concatenate((columns, columns[seconds] + 2 * self._size)),
+            self._counts[np.concatenate((variants, variants[seconds]))],
         )
 
     def table(self, rows: Integers, columns: Integers, counts: Floats, size: int) -> Floats:
@@ -108,11 +105,10 @@ class Matcher:
 
     def focus(self, counts: list[float]) -> float:
         """The share of the typed words, by importance, that one passage's counts hold."""
-        typed = self._typed.values()
-        held = sum(
-            min(1, 2 * (counts[column] + counts[column + self._size])) * each for column, each in typed
-        )
-        asked = [each for _, each in typed]
+        held, asked = 0.0, []
+        for column, importance in self._typed.values():
+            held += min(1.0, 2 * (counts[column] + counts[column + self._size])) * importance
+            asked.append(importance)
         return held / (sum(asked) + self._unknown_words * max(asked)) if asked else 1.0
 
     def _merged(self, values: Floats) -> Floats:

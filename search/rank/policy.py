@@ -31,13 +31,13 @@ def decide(evidence: Evidence, scores: Floats, already_shown: Collection[int]) -
     """`scores` are the entries'. Versions and filters need no rule here: their entries are no candidates."""
     found, mentions = evidence.found, evidence.query.mentions
     pinned = found.positions(mentions.pinned)
-    allowed = np.ones(len(scores), bool)
+    eligible = scores
     if len(evidence.snapshot.manifest.languages) > 1:
-        allowed = _one_language_a_page(evidence, scores)
-        pinned = [each for each in pinned if allowed[each]] or pinned[:1]
+        eligible = scores * _one_language_a_page(evidence, scores)
+        pinned = [each for each in pinned if eligible[each]] or pinned[:1]
     is_look_up = mentions.is_look_up and pinned
     floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * evidence.focus**2
-    allowed &= scores >= floor * max(scores[allowed].tolist())
+    allowed = eligible > floor * max(eligible.tolist())
     if pinned:
         allowed[pinned] = True
     if already_shown:

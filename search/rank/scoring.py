@@ -36,12 +36,11 @@ class Scores:
             for level in _LEVELS
         ]
         self._standing = standing.take(found.entries, 0)
-        passages = _weighed(of_passages) + _weighed(of_entries)[found.passage_entry] + _LEAST_EVIDENCE
-        priors = self._standing.dot(list(map(weights.SIGNALS.__getitem__, STANDING)))
-        if entry_priors:
-            priors += _weighed(entry_priors)
-        factors = np.exp(priors[found.piece_entry] + _weighed(piece_priors))
-        self.of_pieces: Floats = (passages[found.piece_passage] + _weighed(of_pieces)) * factors
+        entries = _added(np.full(len(found.entries), _LEAST_EVIDENCE), of_entries)
+        passages = _added(entries[found.passage_entry], of_passages)
+        pieces = _added(passages[found.piece_passage], of_pieces)
+        priors = _added(self._standing.dot(list(map(weights.SIGNALS.__getitem__, STANDING))), entry_priors)
+        self.of_pieces: Floats = pieces * np.exp(_added(priors[found.piece_entry], piece_priors))
         self.of_entries: Floats = np.maximum.reduceat(self.of_pieces, found.entry_starts)
 
     @property
@@ -72,6 +71,7 @@ def _weighed_at(level: dict[str, Values], at: int) -> dict[str, float]:
     return {name: each for name, each in terms.items() if each}
 
 
-def _weighed(level: dict[str, Values]) -> Floats:
-    total: Floats = np.dot(list(map(weights.SIGNALS.__getitem__, level)), np.array([*level.values()], float))
+def _added(total: Floats, level: dict[str, Values]) -> Floats:
+    for name, values in level.items():
+        total += weights.SIGNALS[name] * values
     return total

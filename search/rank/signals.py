@@ -13,14 +13,10 @@ from search.index.analysis import term_id
 from search.index.model import ERROR, RESOURCE, Form
 from search.rank.arrays import Flags, Floats, runs
 from search.rank.evidence import Evidence
-from search.rank.matching import length_norm
 
 Values = Floats | Flags
 Level = tuple[Callable[[Evidence], Values | None], ...]
 
-# How many pieces after a match still feel it.
-_REACH = 3
-_MEAN_LINK_TERMS = 60
 _FENCE = int(Form.FENCE)
 
 
@@ -69,25 +65,15 @@ def keywords(evidence: Evidence) -> Floats:
     return matches
 
 
-def link_sentences(evidence: Evidence) -> Floats | None:
-    """BM25 of the sentences that link to the entry: how other pages describe it."""
-    if not len(evidence.snapshot.links):
-        return None
-    norms = length_norm(evidence.link_terms, _MEAN_LINK_TERMS)
-    return evidence.matcher.bm25(evidence.matcher.saturated(evidence.in_link_sentences / norms))
+def link_sentences(evidence: Evidence) -> Floats:
+    """The sentences that link to the entry: how other pages describe it."""
+    matches: Floats = evidence.links_match
+    return matches
 
 
 def sentence(evidence: Evidence) -> Floats:
-    """The piece's own match, or a share of a neighbour's."""
-    own = evidence.sentence_match
-    places = evidence.found.piece_slots
-    adjoins = (places[1:] - places[:-1] == 1).astype(np.float64)
-    forward, spread = adjoins * weights.FORWARD, own.copy()
-    earlier, later = spread[:-1], spread[1:]
-    for _ in range(_REACH):
-        np.maximum(later, earlier * forward, out=later)
-    np.maximum(earlier, own[1:] * adjoins * weights.BACKWARD, out=earlier)
-    return spread
+    """The piece's own words."""
+    return evidence.sentence_match
 
 
 def opening(evidence: Evidence) -> Floats:
@@ -187,7 +173,8 @@ def bare_link(evidence: Evidence) -> Flags:
 def _best_of_each(evidence: Evidence, column: str) -> Floats:
     """BM25 of each run of entries that share this column, for each of them."""
     starts, run_of = runs(evidence.found.entry_rows[column])
-    return evidence.matcher.bm25(np.maximum.reduceat(evidence.in_entries, starts, 1))[run_of]
+    best = np.maximum.reduceat(evidence.in_passages, evidence.found.first_passage[starts], 1)
+    return evidence.matcher.bm25(best)[run_of]
 
 
 def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Floats:

@@ -173,3 +173,22 @@ def test_three_words_spell_an_operations_name(index_of, name):
     engine = Engine(Snapshot.open(index_of({"openapi.json": spec})))
     answer, _ = engine.answer(Request.checked("add a signing key"), 300)
     assert "spelled_name" in answer.shares[0].priors
+
+
+@pytest.mark.parametrize("spec_name", ["a", "z"])
+def test_a_named_operation_whose_link_cannot_fit_gives_way(index_of, spec_name):
+    name = f"{spec_name}/{'q7x-' * 50}/{'z9k_' * 50}.openapi.json"
+    operation = {"get": {"operationId": "listBerths", "summary": "List berths"}}
+    files = {name: spec({"/berths": operation}), "m.md": "# Berths\n\nCall listBerths to list berths."}
+    result = DocSearch.open(index_of(files)).search("how to use listBerths here", 100)
+    assert result.text.startswith("A match was left out: its link alone is over the budget.")
+    assert [each.title for each in result.excerpts] == ["Berths"]
+
+
+def test_many_copies_of_a_text_leave_room_for_a_weaker_match(index_of):
+    copies = {
+        f"{n}.md": f"# Boat {n}\n\nOil the winch each spring, well before the first trip." for n in range(25)
+    }
+    other = "# Stores\n\nThe oil for the winch and the pump is kept in the shed behind the harbour office."
+    result = DocSearch.open(index_of({**copies, "stores.md": other})).search("oil winch")
+    assert [each.title for each in result.excerpts] == ["Boat 0", "Stores"]
