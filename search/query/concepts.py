@@ -80,36 +80,33 @@ class ConceptFinder:
         language = self._lookup.language_of(tokens)
         result = Concepts(language=language)
         split = list(map(analyzer(language).words, tokens))
-        is_short = sum(len(each.whole) for each in split) <= _FEW_WORDS
+        is_short = sum([len(whole) for whole, _ in split]) <= _FEW_WORDS
         unknown: list[Concept] = []
         for token, (whole, parts) in zip(tokens, split, strict=True):
             if not whole and not parts:
                 continue
             share = weights.OWN_NAME if token in own_names else 1.0
-            wholes = [
-                Concept(word, variants(word, language, with_relatives=not parts), share) for word in whole
-            ]
-            # When the index lacks an identifier, its parts stand for it.
-            is_found_whole = not parts or any(concept.variants for concept in wholes)
-            weight = _part_weight(token, len(parts), len(tokens)) if parts and is_found_whole else 1.0
-            derived = [Concept(word, variants(word, language), weight * share) for word in parts]
+            typed = [Concept(word, variants(word, language, not parts), share) for word in whole]
+            is_found_whole = not parts or any(concept.variants for concept in typed)
             if token.istitle() and token != tokens[0] and language not in COMPOUNDING:
-                self._drop_mere_relatives(wholes)
-            result.found += wholes + derived
-            for concept in wholes if is_found_whole else derived:
+                self._drop_mere_relatives(typed)
+            result.found += typed
+            may_be_unknown = share == 1 and not is_unspaced(token)
+            if parts:
+                weight = _part_weight(token, len(parts), len(tokens)) if is_found_whole else 1.0
+                derived = [Concept(word, variants(word, language), weight * share) for word in parts]
+                result.found += derived
+                # When the index lacks an identifier, its parts stand for it.
+                typed = typed if is_found_whole else derived
+            # Hyphens also join ordinary words, which the index may well hold apart.
+            if not is_found_whole and may_be_unknown and "-" not in token:
+                result.unknown += [token] if whole else []
+                may_be_unknown = token.islower()
+            for concept in typed:
                 if share == 1 or concept.variants:
                     concept.position = result.typed = result.typed + 1
-            if share < 1 or is_unspaced(token):
-                continue
-            # Hyphens also join ordinary words, which the index may well hold apart.
-            if not is_found_whole and whole and "-" not in token:
-                result.unknown.append(token)
-            if is_found_whole or "-" in token or token.islower():
-                unknown += [
-                    each
-                    for each in wholes + derived
-                    if each.position > 0 and self._is_unknown(each, is_short)
-                ]
+                if may_be_unknown and self._is_unknown(concept, is_short):
+                    unknown.append(concept)
         for concept in unknown:
             # A short word is one letter away from many others, so it needs known words around it.
             shortest_typo = 4 if is_short and len(unknown) < max(2, result.typed) else 6
@@ -201,12 +198,11 @@ def _without_shared_terms(concepts: list[Concept]) -> list[Concept]:
     """Each term goes to the one concept that it counts most for."""
     owners: dict[int, Concept] = {}
     for concept in concepts:
-        for term in concept.variants.keys() & owners.keys():
-            owner = owners[term]
-            wins = concept.variants[term][0] * concept.weight > owner.variants[term][0] * owner.weight
-            loser = owner if wins else concept
-            # The look-up shares its variants between queries.
-            loser.variants = loser.variants.copy()
-            del loser.variants[term]
-        owners |= dict.fromkeys(concept.variants, concept)
+        for term, (share, _) in concept.variants.items():
+            if (owner := owners.setdefault(term, concept)) is not concept:
+                wins = share * concept.weight > owner.variants[term][0] * owner.weight
+                owners[term], loser = (concept, owner) if wins else (owner, concept)
+                # The look-up shares its variants between queries.
+                loser.variants = loser.variants.copy()
+                del loser.variants[term]
     return [concept for concept in concepts if concept.variants]

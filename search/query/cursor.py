@@ -3,8 +3,6 @@
 import re
 from zlib import crc32
 
-import orjson
-
 from search.errors import RequestError
 from search.query.request import MAX_BUDGET, MAX_HEADROOM, MIN_BUDGET, Request
 
@@ -52,5 +50,6 @@ def invalid_cursor() -> RequestError:
 
 
 def _subject(request: Request, format_name: str) -> str:
-    arguments = {**vars(request), "cursor": "", "format": format_name}
-    return f"{crc32(orjson.dumps(arguments)) % 4096:03x}"
+    arguments = vars(request) | {"cursor": "", "kind": request.kind or ""}
+    text = "\0".join([format_name, *arguments.values()])
+    return f"{crc32(text.encode()) % 4096:03x}"

@@ -58,7 +58,7 @@ class Request:
                 code="invalid_kind",
             )
         language_of_code = checked_text("codeLanguage", code_language)
-        if language_of_code and not language_of_label(language_of_code):
+        if language_of_code and not (language_of_code := language_of_label(language_of_code)):
             raise RequestError(
                 f"Unknown codeLanguage {echo(code_language)}.",
                 "Use a name such as python, javascript or curl, or leave it out.",
@@ -66,11 +66,11 @@ class Request:
             )
         return cls(
             text,
-            next((each for each in KINDS if each == wanted), None),
+            KINDS[KINDS.index(wanted)] if wanted else None,
             checked_text("language", language),
             checked_text("version", str(version) if type(version) in (int, float) else version),
             checked_text("source", source),
-            language_of_label(language_of_code),
+            language_of_code,
             checked_text("cursor", cursor),
         )
 
