@@ -100,9 +100,8 @@ class IndexWriter(ExitStack):
         (self._folder / LINKS).write_bytes(links.tobytes())
         (self._folder / INBOUND_TABLE).write_bytes(rows.tobytes())
         ends_of_heads = tables.first_head_term[1:].repeat(rows["terms"])
-        np.insert(tables.head_terms, ends_of_heads, np.frombuffer(inbound_terms, streams.TERM)).tofile(
-            self._folder / ABOUT_TERMS
-        )
+        about = np.insert(tables.head_terms, ends_of_heads, np.frombuffer(inbound_terms, streams.TERM))
+        (self._folder / ABOUT_TERMS).write_bytes(about.tobytes())
         first_inbound = starts(rows["terms"] * streams.TERM.itemsize).tolist()
         first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
         first_passage = tables.first_passage.tolist()

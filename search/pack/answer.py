@@ -67,7 +67,7 @@ class Packer:
         self, caveat: str, cursor: str = "", said: Collection[int] = (), chooser: type[Greedy] = Greedy
     ) -> Answer:
         """`cursor` is offered if entries are left. `said` are the digests of pieces not to repeat."""
-        ranking, content, values = self._ranking, self._content, densities(self._ranking)
+        ranking, content = self._ranking, self._content
         too_long = self._with_too_long_a_link()
         content.caveat = f"{caveat} {LINK_TOO_LONG}".strip() if self._order[0] in too_long else caveat
         if too_long:
@@ -79,13 +79,8 @@ class Packer:
         reserved = self._format.answer_cost + (
             self._counter.count(content.caveat) + 1 if content.caveat else 0
         )
-        # The later entries take time to value, and are only needed if the leaders give too few excerpts.
-        leaders = len(ranking.policy.pinned) + _LEADERS_AN_EXCERPT * most_excerpts(ranking, self._budget)
-        for entries in (self._order[: int(min(leaders, len(self._order)))], self._order):
-            greedy = chooser(self._snapshot, ranking, entries, values, self._budget, self._format, said)
-            steps = greedy.run(self._budget - reserved - has_hint * (_HINT_TOKENS + cursor_cost))
-            if len(entries) == len(self._order) or not greedy.wants_more_entries:
-                break
+        room = self._budget - reserved - has_hint * (_HINT_TOKENS + cursor_cost)
+        steps, greedy = self._choose(chooser, room, said)
         self._draft(steps, greedy)
         if not self._drafts.keys() >= set(ranking.policy.pinned).intersection(self._order):
             content.hint = NAME_LEFT_OUT
@@ -122,6 +117,17 @@ class Packer:
         longest = self._budget - frame - SHORTEST_TITLE - FEWEST_TEXT_TOKENS
         costs = self._ranking.found.entry_rows["page_url_cost"].tolist()
         return [at for at, cost in enumerate(costs) if cost > longest] if max(costs) > longest else []
+
+    def _choose(self, chooser: type[Greedy], room: int, said: Collection[int]) -> tuple[list[Step], Greedy]:
+        """Later entries take time to value, so they only compete if the leaders give too few excerpts."""
+        ranking, order, values = self._ranking, self._order, densities(self._ranking)
+        leaders = len(ranking.policy.pinned) + _LEADERS_AN_EXCERPT * most_excerpts(ranking, self._budget)
+        for entries in [order[: int(leaders)], order] if leaders < len(order) else [order]:
+            greedy = chooser(self._snapshot, ranking, entries, values, self._budget, self._format, said)
+            steps = greedy.run(room)
+            if not greedy.wants_more_entries:
+                break
+        return steps, greedy
 
     def _draft(self, steps: list[Step], greedy: Greedy) -> None:
         chosen: dict[int, list[int]] = {}

@@ -72,7 +72,7 @@ class Greedy:
         self._excerpts_left = most_excerpts(ranking, budget)
         run_tokens: float = weights.RUN_TOKENS
         if not ranking.lists_operations:
-            run_tokens = min(weights.RUN_TOKENS, weights.RUN_SHARE * budget)
+            run_tokens = min(run_tokens, weights.RUN_SHARE * budget)
         # For each entry that is shown: the tokens of its text.
         self._shown: dict[int, float] = {}
         self._is_taken = [False] * (len(units.costs) + 1)
@@ -94,12 +94,8 @@ class Greedy:
         return bool(self.missed) or self._excerpts_left <= 0
 
     @property
-    def is_full(self) -> bool:
-        return bool(self.missed) and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES)
-
-    @property
     def wants_more_entries(self) -> bool:
-        return self._excerpts_left > 0 and not self.is_full
+        return self._excerpts_left > 0 and not self._is_full()
 
     def run(self, room: int) -> list[Step]:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
@@ -108,7 +104,7 @@ class Greedy:
         for unit in [units.entry_starts[each] for each in pinned] or [int(units.densities.argmax())]:
             self._consider(units.entries.item(unit), unit)
         offers = sorted(map(self._offer, self._entries))
-        while offers and offers[0][0] and not (self.missed and self.is_full):
+        while offers and offers[0][0] and not self._is_full():
             _, entry, unit = offers[0]
             # Once there are enough excerpts, the room goes to making them fuller.
             if self._excerpts_left > 0 or entry in self._shown or entry in pinned:
@@ -117,6 +113,9 @@ class Greedy:
             else:
                 heappop(offers)
         return self.steps
+
+    def _is_full(self) -> bool:
+        return bool(self.missed) and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES)
 
     def _offer(self, entry: int) -> tuple[float, int, int]:
         """The worth of its best unit, negated for the heap; the entry; and that unit."""

@@ -81,8 +81,8 @@ def planned_headers(ranking: Ranking, entries: list[int], budget: int, snapshot:
             has_anchor, allowance = True, max(for_a_title, budget // (4 * len(leaders)) * is_reference)
         else:
             # In a data file the fragment opens nothing, and only repeats the name.
-            is_idle = is_reference and rows["links_to_data_file"][entry]
-            has_anchor, allowance = url - page_url <= for_an_anchor and not is_idle, for_a_title
+            opens_nothing = is_reference and rows["links_to_data_file"][entry]
+            has_anchor, allowance = url - page_url <= for_an_anchor and not opens_nothing, for_a_title
         longest = allowance if has_anchor else SHORTEST_TITLE
         if full <= allowance and (has_anchor or url == page_url):
             title = full

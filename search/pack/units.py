@@ -9,7 +9,7 @@ from search.rank.ranking import Ranking
 
 
 class Units:
-    """Arrays and lists run over the units, in reading order."""
+    """Arrays and lists run over the units of `entries`, in reading order."""
 
     def __init__(self, ranking: Ranking, entries: list[int], densities: Floats, budget: int) -> None:
         found, samples = ranking.found, ranking.policy.samples
@@ -17,10 +17,11 @@ class Units:
         is_wanted[np.fromiter(entries, np.int64)] = 1
         kept = (densities * is_wanted[found.piece_entry]).nonzero()[0]
         costs, values = found.piece_costs[kept].astype(np.int64), densities[kept]
-        places = found.piece_slots
+        # Two pieces adjoin if these differ by 1: an entry's position parts it from the entry before.
+        places = found.pieces + found.piece_entry
         if samples.groups:
             # Alternatives that are passed over do not part the text around them.
-            places = places - np.add.accumulate(samples.is_passed_over, dtype=np.int64)
+            places -= np.add.accumulate(samples.is_passed_over, dtype=np.int64)
         places = places[kept]
         adjoins = np.zeros(len(kept) + 1, bool)
         adjoins[1:-1] = places[1:] - places[:-1] == 1

@@ -80,13 +80,15 @@ class ConceptFinder:
         language = self._lookup.language_of(tokens)
         result = Concepts(language=language)
         split = list(map(analyzer(language).words, tokens))
-        is_short = sum([len(whole) for whole, _ in split]) <= _FEW_WORDS
+        is_short = sum(len(whole) for whole, _ in split) <= _FEW_WORDS
         unknown: list[Concept] = []
         for token, (whole, parts) in zip(tokens, split, strict=True):
             if not whole and not parts:
                 continue
             share = weights.OWN_NAME if token in own_names else 1.0
-            typed = [Concept(word, variants(word, language, not parts), share) for word in whole]
+            typed = [
+                Concept(word, variants(word, language, with_relatives=not parts), share) for word in whole
+            ]
             is_found_whole = not parts or any(concept.variants for concept in typed)
             if token.istitle() and token != tokens[0] and language not in COMPOUNDING:
                 self._drop_mere_relatives(typed)
@@ -100,7 +102,8 @@ class ConceptFinder:
                 typed = typed if is_found_whole else derived
             # Hyphens also join ordinary words, which the index may well hold apart.
             if not is_found_whole and may_be_unknown and "-" not in token:
-                result.unknown += [token] if whole else []
+                if whole:
+                    result.unknown.append(token)
                 may_be_unknown = token.islower()
             for concept in typed:
                 if share == 1 or concept.variants:

@@ -51,7 +51,7 @@ class WordLookup:
                 chosen, fewest = language, unknown
         return chosen
 
-    def variants(self, word: str, language: str, with_relatives: bool = True) -> Variants:
+    def variants(self, word: str, language: str, *, with_relatives: bool = True) -> Variants:
         """The result is shared between queries, and must not be changed."""
         key = word, language, with_relatives
         if (found := self._variants.get(key)) is None:

@@ -37,8 +37,6 @@ class Candidates:
         passage_starts = np.add.accumulate(counts) - counts
         self.entry_starts = passage_starts[self.first_passage]
         self.pieces = (first_pieces - passage_starts)[self.piece_passage] + np.arange(len(self.piece_passage))
-        # Two pieces adjoin if these differ by 1: an entry's position parts it from the entry before.
-        self.piece_slots = self.pieces + self.piece_entry
         self.piece_rows = snapshot.pieces.take(self.pieces)
         self.piece_costs = self.piece_rows["cost"]
         # How many pieces of its entry come before each piece.
