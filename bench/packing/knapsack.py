@@ -1,4 +1,4 @@
-"""The most valuable choice among our own candidates, to show what greedy packing loses."""
+"""The most valuable choice among the entries that greedy packing weighed, to show what it loses."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -66,12 +66,12 @@ def knapsack_answer(engine: Engine, query: str, budget: int) -> tuple[str, float
                     add(entry, dependent)
                 ends[at] = len(items)
 
-            for entry in dependents:
+            for entry in filter(self.headers.__contains__, dependents):
                 add(entry, _HEADER)
             return items, ends
 
     packer = Packer(snapshot, ranking, budget, FORMATS["markdown"])
-    return packer.pack(caveats(ranking, snapshot, budget), chooser=Exact).text, shares[0] if shares else None
+    return packer.pack(caveats(ranking, snapshot, budget), chooser=Exact).text, shares[-1] if shares else None
 
 
 def best_choice(items: list[Item], ends: list[int], room: int) -> list[Item]:
