@@ -20,11 +20,11 @@ from jsonschema import Draft202012Validator, SchemaError
 
 from bench.calls_spec import Expected, expectations
 from indexer.api.inputs import WHOLE_BODY
-from indexer.build import build
-from indexer.config import load_config
+from indexer.building.build import build
+from indexer.discovery.config import load_config
 from search.docsearch import Engine
-from search.index.location import Location
 from search.query.request import MAX_BUDGET
+from search.releases.location import Location
 from search.tools.catalogue import TOOLS
 
 CHECKS = ("required", "server", "auth", "schema", "example")

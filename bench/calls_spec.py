@@ -11,7 +11,8 @@ from urllib.request import url2pathname
 from jsonschema import Draft202012Validator
 from referencing import Anchor, Registry, Resource, Specification
 
-from indexer.api.data import as_list, as_map, load_data
+from indexer.data.loading import load_data
+from indexer.data.values import as_list, as_map
 from indexer.readers.mcp_catalogue import find_catalogue
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")

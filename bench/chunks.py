@@ -9,11 +9,11 @@ import Stemmer
 from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter
 
 from bench.sets import BASE_URL, LabelledSet
-from search.index.languages import STEMMERS
 from search.index.model import Entry, Form, Role
 from search.index.snapshot import Snapshot
-from search.index.tokens import TokenCounter
 from search.pack.excerpt import joined
+from search.text.languages import STEMMERS
+from search.text.tokens import TokenCounter
 
 TOP_K = 50
 _INPUTS = (Role.REQUIRED, Role.OPTIONAL)

@@ -17,8 +17,8 @@ import typer
 from selectolax.lexbor import LexborHTMLParser
 
 from bench.sets import BASE_URL
-from indexer.build import build
-from indexer.config import load_config
+from indexer.building.build import build
+from indexer.discovery.config import load_config
 from search.index.model import Entry
 from search.index.snapshot import Snapshot
 

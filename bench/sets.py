@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from indexer.build import build
-from indexer.config import load_config
+from indexer.building.build import build
+from indexer.discovery.config import load_config
 from search.evaluation.questions import read_questions
 from search.evaluation.recall import Question
-from search.index.languages import language_code
 from search.index.snapshot import Snapshot
+from search.text.languages import language_code
 
 BASE_URL = "https://docs.example.com/"
 BUDGETS = (100, 300, 1200, 4800)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from indexer.building.progress import shown_progress
 from indexer.fetch.limits import Limits
 from indexer.fetch.order import Order, Via
-from indexer.progress import shown_progress
 from search.console import Json
 from search.terminal import note, print_json, show
 

@@ -27,7 +27,7 @@ def read(arguments: list[str]) -> None:
     options = _parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from search.docsearch import Engine
-    from search.index.location import Location
+    from search.releases.location import Location
     from search.tools.catalogue import TOOLS
 
     tool = TOOLS["documentation_read"]

@@ -11,8 +11,8 @@ from pathlib import Path
 import orjson
 import watchfiles
 
-from indexer.config import DEFAULT_CONFIGS
-from indexer.recipe import Recipe
+from indexer.building.recipe import Recipe
+from indexer.discovery.config import DEFAULT_CONFIGS
 from search.cli.clients import python_command
 from search.errors import DocBudgetError, InputError
 from search.files import read_toml

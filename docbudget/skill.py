@@ -59,7 +59,7 @@ def skill(
 
     Example: docbudget skill --out .agents/skills/docbudget
     """
-    from search.index.location import Location
+    from search.releases.location import Location
 
     if len(name) > 64 or not re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)*", name):
         raise InputError(f"'{name}' is not a skill's name.", "Use lower-case letters, digits and hyphens.")

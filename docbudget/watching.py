@@ -24,7 +24,7 @@ def serve(*, watch: bool, **flags: Any) -> None:
         return
     exit_when_told()
     from docbudget.rebuilding import rebuilding
-    from search.index.location import is_published
+    from search.releases.location import is_published
 
     index = settings(flags["config"], index=flags["index"]).index
     if is_published(index):

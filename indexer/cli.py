@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from indexer.progress import shown_progress
+from indexer.building.progress import shown_progress
 from search.console import Json, new_app
 from search.errors import IndexUnavailableError, InputError
 from search.index.layout import DEFAULT_INDEX, current_generation
@@ -45,10 +45,10 @@ def build(
 
     Example: python -m indexer build docs/ openapi.yaml --base-url https://docs.example.com/
     """
-    from indexer.build import build
-    from indexer.config import load_config
-    from indexer.recipe import Recipe
-    from indexer.sites.summary import summary_lines
+    from indexer.building.build import build
+    from indexer.building.recipe import Recipe
+    from indexer.building.summary import summary_lines
+    from indexer.discovery.config import load_config
 
     flags = {"base_url": base_url, "site": site, "language": language, "encoding": encoding}
     settings, listed = load_config(config, sources or [], **flags)
@@ -89,8 +89,8 @@ def check(
 
     Example: python -m indexer check --site-root site/ --ignore broken_link
     """
-    from indexer.check import findings
-    from search.index.location import Location
+    from indexer.review.check import findings
+    from search.releases.location import Location
 
     try:
         snapshot = Location(folder or index).open()
@@ -119,8 +119,8 @@ def diff(
 
     Example: python -m indexer diff s3://docs/index .docbudget --fail-on-removed
     """
-    from indexer.diff import differences
-    from search.index.location import Location
+    from indexer.review.diff import differences
+    from search.releases.location import Location
 
     groups = differences(Location(old).open(), Location(new).open())
     if as_json:
@@ -150,7 +150,7 @@ def publish(
 
     Example: python -m indexer publish s3://docs/index --keep 10
     """
-    from search.index.store import Store
+    from search.releases.store import Store
 
     if list_only and (release is not None or keep):
         raise typer.BadParameter("--list changes nothing, so it takes neither --release nor --keep.")

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from search import weights
 from search.errors import RequestError
 from search.index.layout import DEFAULT_INDEX
-from search.index.location import Location
 from search.index.snapshot import Snapshot
 from search.pack import notices
 from search.pack.answer import Answer, Packer
@@ -20,6 +19,7 @@ from search.query.request import DEFAULT_BUDGET, MAX_HEADROOM, Request, checked_
 from search.rank.doubt import is_doubtful
 from search.rank.ranking import Ranking, rank
 from search.rank.standing import standing
+from search.releases.location import Location
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from indexer.build import build
-from indexer.config import load_config
-from search.index.tokens import token_counter
+from indexer.building.build import build
+from indexer.discovery.config import load_config
+from search.text.tokens import token_counter
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_CONFIG = ROOT / "corpus" / "docbudget.toml"

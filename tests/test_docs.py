@@ -9,9 +9,10 @@ from dataclasses import fields
 
 import pytest
 
-from indexer.config import Config, Source
+from indexer.discovery.config import Config
 from indexer.markup.markdown import document, parser
 from indexer.sites.generators import GENERATORS
+from indexer.sources.source import Source
 from search import weights
 from search.docsearch import Engine
 from search.index.snapshot import Snapshot

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from search.evaluation.recall import Question, words
-from search.index.tokens import TokenCounter
+from search.text.tokens import TokenCounter
 
 _HEADER = re.compile(r"^## .*\n(https?://\S+)\n", re.MULTILINE)
 _SHORTEST_DUPLICATE_WORDS = 8

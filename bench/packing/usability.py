@@ -5,7 +5,7 @@ from statistics import fmean
 
 from bench.sets import LabelledSet
 from search import DocSearch, SearchResult
-from search.index.code_languages import PROGRAMMING_LANGUAGES, code_language, kindred
+from search.text.code_languages import PROGRAMMING_LANGUAGES, code_language, kindred
 
 _USUAL_BUDGET, _SAMPLE_BUDGET, _BRIEF_TOKENS = 1200, 300, 500
 _GAP = re.compile(r"^…( \(.*\))?$", re.MULTILINE)

@@ -2,9 +2,9 @@
 
 import re
 
-from indexer.api.data import as_list, as_map, as_text
 from indexer.api.facts import Field, Flow, Requirement, Scheme, Server
-from search.index.schema.pointers import Node, Resolver
+from indexer.api.schema.pointers import Node, Resolver
+from indexer.data.values import as_list, as_map, as_text
 
 _URLS = ("authorizationUrl", "deviceAuthorizationUrl", "tokenUrl", "refreshUrl", "openIdConnectUrl")
 _LONGEST = 300

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from indexer.api.schema.conditions import Condition
+from indexer.api.schema.shapes import Tag
 from search.index.model import Entry, Piece
-from search.index.schema.conditions import Condition
-from search.index.schema.shapes import Tag
 
 
 class Type(NamedTuple):
@@ -186,14 +186,14 @@ class Raisers(NamedTuple):
 
 
 @dataclass
-class Draft(Entry):
+class ApiEntry(Entry):
     """An entry on its way to joining. Its pieces are only a sample of its words, to tell their language."""
 
     card: Card = field(default_factory=Card)
     failure: Failure = field(default_factory=Failure)
 
     @classmethod
-    def of(cls, entry: Entry) -> "Draft":
+    def of(cls, entry: Entry) -> "ApiEntry":
         """An error that a page describes under a heading has no facts but its words."""
         return entry if isinstance(entry, cls) else cls(**_stored(entry), failure=Failure(prose=entry.pieces))
 

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any, Literal
 
 from indexer.api.facts import Case, Field, Type
-from search.index.schema.shapes import Shape, Tag, Variant
-from search.index.schema.values import as_map, as_text
+from indexer.api.schema.shapes import Shape, Tag, Variant
+from indexer.data.values import as_map, as_text
 
 LEVELS = 3
 REQUIRED_LEVELS = 5

@@ -6,8 +6,8 @@ from typing import Any
 
 from indexer.api.facts import Card, Field
 from indexer.api.fields import FIELDS, MOST_CHOICES, REQUIRED_LEVELS
-from search.index.schema.shapes import Shape
-from search.index.schema.values import as_json
+from indexer.api.schema.shapes import Shape
+from indexer.data.values import as_json
 
 WHOLE_BODY = "The whole request body."
 _MOST_SCHEMAS = 400

@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from indexer.api.data import as_list, as_map, as_text, is_true
 from indexer.api.facts import Body, Callback, Card, Field, Response
 from indexer.api.fields import FIELDS, LEVELS, Fields, holder, is_named
 from indexer.api.inputs import arguments
+from indexer.api.schema.examples import example_of
+from indexer.api.schema.pointers import Node
+from indexer.api.schema.shapes import Shape, Shapes
+from indexer.data.values import as_list, as_map, as_text, is_true
 from search.index.operation import Operation
-from search.index.schema.examples import example_of
-from search.index.schema.pointers import Node
-from search.index.schema.shapes import Shape, Shapes
 
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 # A longer enum is the platform's whole list of codes, not this response's.

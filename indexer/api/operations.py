@@ -2,8 +2,8 @@
 
 import re
 
-from search.index.analysis import split_identifier
 from search.index.model import Form, Piece
+from search.text.analysis import split_identifier
 
 DEPRECATED_WEIGHT = 0.55
 _RISKS = {"GET": "read", "HEAD": "read", "OPTIONS": "read", "QUERY": "read", "DELETE": "destructive"}

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from indexer.api.data import load_data
-from indexer.source_file import SourceFile
-from search.index.schema.pointers import DataFile, Node, Resolver
+from indexer.api.schema.pointers import DataFile, Node, Resolver
+from indexer.data.loading import load_data
+from indexer.sites.source_file import SourceFile
 
 _WRITTEN = re.compile(r"""\$ref["']?\s*:\s*["']?([^\s"',}]+)|\n""")
 _LONGEST_QUOTED = 200

@@ -17,8 +17,8 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 
 from indexer.fetch.limits import FetchError, Limits
 from indexer.fetch.media import suffix_of
-from indexer.fetch.record import SavedFile
-from indexer.fetch.scope import Scope, digest, resolved
+from indexer.fetch.scope import CrawlScope, digest, resolved
+from indexer.sources.fetched import SavedFile
 from search.files import MAX_FILE_BYTES
 
 AGENT = "docbudget"
@@ -45,7 +45,7 @@ class Downloads:
     def __init__(
         self,
         client: AsyncClient,
-        scope: Scope,
+        scope: CrawlScope,
         limits: Limits,
         old: dict[str, tuple[Path, SavedFile]],
         folder: Path,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from httpx2 import URL, InvalidURL
 
+from indexer.fetch.config_file import ConfigFile, repository_name, site_name
 from indexer.fetch.folder import new_copy
-from indexer.fetch.listing import Listing, repository_name, site_name
 from indexer.fetch.order import Order
-from indexer.fetch.record import Record, read_record
 from indexer.fetch.repository import Repository
-from indexer.fetch.scope import Scope
+from indexer.fetch.scope import CrawlScope
 from indexer.fetch.web import WebCopy
+from indexer.sources.fetched import Record, read_record
 from search.errors import InputError
 
 _FOLDER = "fetched"
@@ -32,9 +32,9 @@ class Fetched:
 
 
 def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
-    Listing(order.config)  # a config that cannot be edited is refused before the download
+    ConfigFile(order.config)  # a config that cannot be edited is refused before the download
     repository = Repository.named(order.url.strip(), order.ref, order.folder)
-    url = repository.public_url if repository else str(Scope(_web_url(order.url)).start)
+    url = repository.public_url if repository else str(CrawlScope(_web_url(order.url)).start)
     name = order.name or (repository_name(url) if repository else site_name(url))
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise InputError(f"'{name}' is not a plain name.", "Use up to 60 letters, digits and hyphens.")
@@ -61,7 +61,7 @@ def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
             _count(result, record, old or Record(url))
         if record:
             record.write(new)
-    Listing(order.config).add(name, folder, repository.folder if repository else ".", order.base_url)
+    ConfigFile(order.config).add(name, folder, repository.folder if repository else ".", order.base_url)
     return result
 
 

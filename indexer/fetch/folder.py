@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from indexer.fetch.limits import FetchError
-from indexer.fetch.record import RECORD
+from indexer.sources.fetched import RECORD
 
 
 @contextmanager

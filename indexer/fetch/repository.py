@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from indexer.fetch.limits import FetchError, Limits
-from indexer.fetch.record import RECORD, Record
+from indexer.sources.fetched import RECORD, Record
 from search.errors import InputError
 
 _GITHUB = re.compile(r"(https://github\.com/[\w.-]+/[\w.-]+)(?:/tree/([^/#]+)(?:/([^#]*))?)?/?")

@@ -15,7 +15,7 @@ _LONGEST_NAME_BYTES = 120
 _DEEPEST_FOLDER = 6
 
 
-class Scope:
+class CrawlScope:
     def __init__(self, start: URL) -> None:
         self.start = start.copy_with(username=None, password=None, fragment=None)
         path = _raw_path(self.start)

@@ -12,10 +12,10 @@ from indexer.fetch import media
 from indexer.fetch.downloads import AbsentError, Downloads, FailedError
 from indexer.fetch.limits import FetchError, Limits
 from indexer.fetch.order import Via
-from indexer.fetch.record import SavedFile
-from indexer.fetch.scope import Scope, page_key, resolved
+from indexer.fetch.scope import CrawlScope, page_key, resolved
 from indexer.fetch.sitemaps import names_a_sitemap, sitemap_pages
 from indexer.fetch.twins import PAGES_TRIED, Twins
+from indexer.sources.fetched import SavedFile
 
 _AT_ONCE = 4
 _MOST_FAILURES = 10
@@ -31,7 +31,7 @@ _SPEC = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$", re.I)
 
 class SiteCopier:
     def __init__(
-        self, downloads: Downloads, scope: Scope, limits: Limits, progress: Callable[[int, int], None]
+        self, downloads: Downloads, scope: CrawlScope, limits: Limits, progress: Callable[[int, int], None]
     ) -> None:
         self._downloads, self._scope, self._limits, self._progress = downloads, scope, limits, progress
         self._seen: set[str] = set()

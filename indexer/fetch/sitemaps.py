@@ -9,7 +9,7 @@ from httpx2 import URL
 
 from indexer.fetch.downloads import Downloads
 from indexer.fetch.limits import FetchError, Limits
-from indexer.fetch.scope import Scope, page_key, resolved
+from indexer.fetch.scope import CrawlScope, page_key, resolved
 
 _MOST_SITEMAPS = 200
 # The limit of sitemaps.org.
@@ -20,7 +20,7 @@ def names_a_sitemap(url: URL) -> bool:
     return url.path.endswith((".xml", ".xml.gz"))
 
 
-async def sitemap_pages(downloads: Downloads, scope: Scope, limits: Limits) -> dict[URL, str]:
+async def sitemap_pages(downloads: Downloads, scope: CrawlScope, limits: Limits) -> dict[URL, str]:
     """Each page with its date, from the nearest sitemap that covers the prefix."""
     named = [scope.start] if names_a_sitemap(scope.start) else []
     declared = [url for each in downloads.robots.sitemaps if (url := resolved(each, scope.start))]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from httpx2 import URL
 
 from indexer.fetch.downloads import Downloads
-from indexer.fetch.record import SavedFile
+from indexer.sources.fetched import SavedFile
 
 PAGES_TRIED = 3
 _NAMINGS: tuple[Callable[[str], str], ...] = (

@@ -12,10 +12,10 @@ from httpx2 import URL, AsyncClient
 from indexer.fetch.downloads import AGENT, CACHE, Downloads
 from indexer.fetch.limits import Limits
 from indexer.fetch.order import Via
-from indexer.fetch.record import Record, SavedFile
-from indexer.fetch.scope import Scope, digest
+from indexer.fetch.scope import CrawlScope, digest
 from indexer.fetch.site import SiteCopier
 from indexer.sites.generators import GENERATORS
+from indexer.sources.fetched import Record, SavedFile
 
 _SILENCE_SECONDS = 30
 
@@ -34,7 +34,7 @@ class WebCopy:
         return asyncio.run(self._write(folder, _by_url(old_folder, old) if old else {}))
 
     async def _write(self, folder: Path, old: dict[str, tuple[Path, SavedFile]]) -> Record:
-        scope = Scope(self.url)
+        scope = CrawlScope(self.url)
         async with AsyncClient(
             headers={"User-Agent": f"{AGENT}/{version('docbudget')}"},
             auth=(self.url.username, self.url.password) if self.url.userinfo else None,

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from indexer.api.facts import Draft
+from indexer.api.facts import ApiEntry
 from indexer.api.rendering.cards import error_pieces, operation_pieces, stated_terms
 from indexer.joining.errors import demote_retold, merge_catalogued
 from indexer.joining.guides import join_guides
 from indexer.joining.raisers import raisers_of
 from indexer.joining.tools import pair_tools
-from indexer.outcome import Outcome
-from indexer.source_file import SourceFile
+from indexer.readers.outcome import Outcome
+from indexer.sites.source_file import SourceFile
 from search.index.model import Entry
 
 # An operation names this many of its errors, or all of them the first time that their list is used.
@@ -22,7 +22,7 @@ def join_entries(read: Sequence[tuple[SourceFile, Outcome]]) -> None:
     """Replaces the outcomes' entries, and leaves no draft among them."""
     outcomes = [outcome for _, outcome in read if outcome.entries]
     for outcome in outcomes:
-        outcome.entries = [Draft.of(each) if each.kind == "error" else each for each in outcome.entries]
+        outcome.entries = [ApiEntry.of(each) if each.kind == "error" else each for each in outcome.entries]
     _remove(outcomes, pair_tools(read))
     _remove(outcomes, _copies(outcomes))
     _remove(outcomes, join_guides(outcomes))
@@ -32,19 +32,19 @@ def join_entries(read: Sequence[tuple[SourceFile, Outcome]]) -> None:
     _name_errors(operations)
     raisers = raisers_of(_drafts(outcomes, "error"), operations)
 
-    def rendered(draft: Draft) -> Entry:
+    def rendered(draft: ApiEntry) -> Entry:
         if operation := draft.operation:
             operation.terms = stated_terms(operation, draft.card)
             return draft.rendered(operation_pieces(operation, draft.card))
         return draft.rendered(error_pieces(draft.failure, raisers.get(id(draft))))
 
     for outcome in outcomes:
-        outcome.entries = [rendered(each) if isinstance(each, Draft) else each for each in outcome.entries]
+        outcome.entries = [rendered(each) if isinstance(each, ApiEntry) else each for each in outcome.entries]
 
 
-def _drafts(outcomes: list[Outcome], kind: str) -> list[Draft]:
+def _drafts(outcomes: list[Outcome], kind: str) -> list[ApiEntry]:
     entries = (entry for outcome in outcomes for entry in outcome.entries)
-    return [each for each in entries if isinstance(each, Draft) and each.kind == kind]
+    return [each for each in entries if isinstance(each, ApiEntry) and each.kind == kind]
 
 
 def _remove(outcomes: list[Outcome], absorbed: Sequence[Entry]) -> None:
@@ -70,7 +70,7 @@ def _spec_key(outcome: Outcome, entry: Entry) -> tuple[object, ...]:
     return outcome.api_identity, entry.source, entry.kind, entry.name, said, entry.language, entry.version
 
 
-def _name_errors(operations: list[Draft]) -> None:
+def _name_errors(operations: list[ApiEntry]) -> None:
     uses: Counter[int] = Counter()
     for draft in operations:
         assert draft.operation

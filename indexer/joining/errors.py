@@ -1,12 +1,12 @@
 """One entry for an error that several files of a product describe."""
 
-from indexer.api.facts import Draft
+from indexer.api.facts import ApiEntry
+from indexer.document.pieces import prose
 from indexer.joining.words import Said
-from indexer.pieces import prose
 from indexer.readers.error_pages import is_about_errors
 
 
-def demote_retold(errors: list[Draft]) -> None:
+def demote_retold(errors: list[ApiEntry]) -> None:
     """A guide's word on a code is only a section when the code has a page of reference."""
     linked = [each for each in errors if not each.links_to_data_file]
     in_guides = {
@@ -18,10 +18,10 @@ def demote_retold(errors: list[Draft]) -> None:
             each.kind, each.aliases = "resource", []
 
 
-def merge_catalogued(errors: list[Draft]) -> list[Draft]:
+def merge_catalogued(errors: list[ApiEntry]) -> list[ApiEntry]:
     """An error that is both on a page and in a catalogue keeps the page's link. Returns the rows taken in."""
     on_pages = {_key(each): each for each in errors if each.page_title}
-    rows: dict[tuple[str, ...], list[Draft]] = {}
+    rows: dict[tuple[str, ...], list[ApiEntry]] = {}
     for each in errors:
         if not each.page_title and _key(each) in on_pages:
             rows.setdefault(_key(each), []).append(each)
@@ -38,5 +38,5 @@ def merge_catalogued(errors: list[Draft]) -> list[Draft]:
     return [each for listed in rows.values() for each in listed]
 
 
-def _key(error: Draft) -> tuple[str, ...]:
+def _key(error: ApiEntry) -> tuple[str, ...]:
     return error.source, error.name, error.language, error.version

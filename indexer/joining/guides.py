@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from indexer.api.facts import Draft
+from indexer.api.facts import ApiEntry
 from indexer.api.operations import risk_of, summarised
+from indexer.document.pieces import prose
 from indexer.joining.words import Said, stems
-from indexer.outcome import Outcome
-from indexer.pieces import prose
+from indexer.readers.outcome import Outcome
 from indexer.readers.route_sections import without_route
 from search.index.model import Entry
-from search.index.routes import Segments, is_explained, is_version, path_segments, server_prefixes
+from search.text.routes import Segments, is_explained, is_version, path_segments, server_prefixes
 
 # `{id}`, `{{id}}`, `${id}`, `:id`, `<id>`, `[id]`, `$ID`.
 _PARAMETER = re.compile(r"\$?\{+[^{}]*\}+|<[^<>]*>|\[[^][]*\]|^[:$][\w.-]+")
@@ -26,7 +26,7 @@ def join_guides(outcomes: list[Outcome]) -> list[Entry]:
     """The operation takes the section's place in its page. Returns the drafts that it leaves behind."""
     pages = [outcome for outcome in outcomes if any(each.route for each in outcome.entries)]
     routes = _Routes(outcomes) if pages else None
-    claims: dict[int, list[tuple[Draft, Outcome, int]]] = defaultdict(list)
+    claims: dict[int, list[tuple[ApiEntry, Outcome, int]]] = defaultdict(list)
     for outcome in pages:
         for at, entry in enumerate(outcome.entries):
             if routes and entry.route and entry.kind == "resource" and (draft := routes.matching(entry)):
@@ -42,9 +42,9 @@ def join_guides(outcomes: list[Outcome]) -> list[Entry]:
 
 class _Routes:
     def __init__(self, outcomes: list[Outcome]) -> None:
-        self._drafts: dict[tuple[str, str, Segments], list[tuple[Draft, bool]]] = defaultdict(list)
+        self._drafts: dict[tuple[str, str, Segments], list[tuple[ApiEntry, bool]]] = defaultdict(list)
         for draft in (each for outcome in outcomes for each in outcome.entries):
-            if isinstance(draft, Draft) and draft.operation and draft.operation.path:
+            if isinstance(draft, ApiEntry) and draft.operation and draft.operation.path:
                 segments = _pattern(draft.operation.path)
                 # A guide may leave out the version that the spec writes in each path.
                 for skipped in range(min(3, len(segments))):
@@ -52,7 +52,7 @@ class _Routes:
                         key = draft.source, draft.operation.method, segments[skipped:]
                         self._drafts[key].append((draft, bool(skipped)))
 
-    def matching(self, section: Entry) -> Draft | None:
+    def matching(self, section: Entry) -> ApiEntry | None:
         """None when several fit equally well."""
         for found in self._fitting(section):
             found = [each for each in found if each.version == section.version] or [
@@ -63,7 +63,7 @@ class _Routes:
                 return found[0] if len(found) == 1 else None
         return None
 
-    def _fitting(self, section: Entry) -> Iterator[list[Draft]]:
+    def _fitting(self, section: Entry) -> Iterator[list[ApiEntry]]:
         """The best fits first."""
         method, _, path = section.route.partition(" ")
         segments = _pattern(path)
@@ -77,7 +77,7 @@ class _Routes:
                 yield [each for each, is_shortened in found if is_shortened]
 
 
-def _explains(draft: Draft, prefix: Segments) -> bool:
+def _explains(draft: ApiEntry, prefix: Segments) -> bool:
     assert draft.operation
     return prefix == ("api",) or is_explained(prefix, server_prefixes(draft.operation.servers))
 
@@ -95,7 +95,7 @@ def _subject(entries: list[Entry], at: int) -> int:
     return at
 
 
-def _preference(draft: Draft, section: Entry) -> tuple[int, ...]:
+def _preference(draft: ApiEntry, section: Entry) -> tuple[int, ...]:
     """Translations and release notes stay sections, as does a special use of the route."""
     own, its = stems(" ".join([draft.name, *draft.aliases])), stems(f"{section.name} {section.route}")
     return (
@@ -107,7 +107,7 @@ def _preference(draft: Draft, section: Entry) -> tuple[int, ...]:
     )
 
 
-def _joined(draft: Draft, section: Entry) -> Draft:
+def _joined(draft: ApiEntry, section: Entry) -> ApiEntry:
     operation, card = draft.operation, draft.card
     assert operation
     title = "" if _LABEL.fullmatch(section.name) else without_route(section.name)
@@ -119,7 +119,7 @@ def _joined(draft: Draft, section: Entry) -> Draft:
         operation.risk = risk_of(operation.method, operation.summary)
     said = Said([operation.summary, *(piece.text for piece in words)])
     card.prose = words + said.new_in(prose(stated) + card.prose)
-    joined = Draft.of(section)
+    joined = ApiEntry.of(section)
     joined.kind, joined.name, joined.aliases = "operation", draft.name, draft.aliases
     joined.operation, joined.card, joined.route = operation, card, operation.route
     joined.context = f"{draft.context} {section.context} {stated}".strip()

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import nsmallest
 
-from indexer.api.facts import Draft, Field, Raisers
+from indexer.api.facts import ApiEntry, Field, Raisers
 from indexer.joining.words import stems
-from search.index.analysis import split_identifier
+from search.text.analysis import split_identifier
 
 _NAMED = 3
 # An error names all its operations when there are no more than this.
@@ -25,15 +25,15 @@ class _Crowd:
     """The operations of one version that have the very same list of codes, or only this code."""
 
     version: str
-    operations: dict[str, Draft] = field(default_factory=dict)
+    operations: dict[str, ApiEntry] = field(default_factory=dict)
     listings: int = 0
     listed_under: str = ""
 
 
-def raisers_of(errors: list[Draft], operations: list[Draft]) -> dict[int, Raisers]:
+def raisers_of(errors: list[ApiEntry], operations: list[ApiEntry]) -> dict[int, Raisers]:
     """By the id of the error."""
     crowds = _crowds(errors, operations) if errors else {}
-    unions: dict[tuple[_Crowd, ...], dict[str, Draft]] = {}
+    unions: dict[tuple[_Crowd, ...], dict[str, ApiEntry]] = {}
     found = {}
     for error in errors:
         own = dict.fromkeys(
@@ -50,7 +50,7 @@ def raisers_of(errors: list[Draft], operations: list[Draft]) -> dict[int, Raiser
 
 
 def _raisers(
-    error: Draft, few: dict[str, Draft], large: tuple[_Crowd, ...], many: dict[str, Draft]
+    error: ApiEntry, few: dict[str, ApiEntry], large: tuple[_Crowd, ...], many: dict[str, ApiEntry]
 ) -> Raisers:
     total = len(many) + sum(name not in many for name in few)
     listed, elsewhere = dict(few), []
@@ -63,7 +63,7 @@ def _raisers(
             elsewhere.append(crowd.listed_under)
     words = stems(error.name)
 
-    def rank(draft: Draft) -> tuple[bool, int, int]:
+    def rank(draft: ApiEntry) -> tuple[bool, int, int]:
         """Current operations on the error's own subject come first, and of those the most general."""
         assert draft.operation
         return draft.operation.deprecated, -len(words & stems(draft.name)), draft.name.count("/")
@@ -78,7 +78,7 @@ def _raisers(
     )
 
 
-def _crowds(errors: list[Draft], operations: list[Draft]) -> dict[tuple[str, str], list[_Crowd]]:
+def _crowds(errors: list[ApiEntry], operations: list[ApiEntry]) -> dict[tuple[str, str], list[_Crowd]]:
     """By product and code."""
     # In a description, only a code that cannot be an ordinary word or number counts as a mention.
     names = {name for each in errors for name in (each.name, *each.aliases)}
@@ -103,7 +103,7 @@ def _crowds(errors: list[Draft], operations: list[Draft]) -> dict[tuple[str, str
     return by_code
 
 
-def _texts(draft: Draft) -> Iterator[str]:
+def _texts(draft: ApiEntry) -> Iterator[str]:
     """What its authors wrote."""
     card = draft.card
     assert draft.operation

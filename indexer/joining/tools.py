@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.api.facts import Draft
+from indexer.api.facts import ApiEntry
+from indexer.document.pieces import prose
 from indexer.joining.words import Said
-from indexer.outcome import Outcome
-from indexer.pieces import prose
-from indexer.source_file import SourceFile
-from search.index.analysis import name_key
+from indexer.readers.outcome import Outcome
+from indexer.sites.source_file import SourceFile
+from search.text.analysis import name_key
 
 
-def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[Draft]:
+def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[ApiEntry]:
     """Returns the tools that an operation took in."""
-    operations: dict[Path, dict[str, Draft]] = {}
+    operations: dict[Path, dict[str, ApiEntry]] = {}
     paired = []
     for file, outcome in read:
         spec = file.source.pairs_with
@@ -23,23 +23,23 @@ def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[Draft]:
         if spec not in operations:
             operations[spec] = _operations_by_id(read, spec)
         for tool in outcome.entries:
-            if isinstance(tool, Draft) and tool.operation and name_key(tool.name) in operations[spec]:
+            if isinstance(tool, ApiEntry) and tool.operation and name_key(tool.name) in operations[spec]:
                 _add_tool(operations[spec].pop(name_key(tool.name)), tool)
                 paired.append(tool)
     return paired
 
 
-def _operations_by_id(read: Sequence[tuple[SourceFile, Outcome]], spec: Path) -> dict[str, Draft]:
+def _operations_by_id(read: Sequence[tuple[SourceFile, Outcome]], spec: Path) -> dict[str, ApiEntry]:
     return {
         name_key(entry.operation.id): entry
         for file, outcome in read
         if outcome.api_identity and file.path.resolve().is_relative_to(spec.resolve())
         for entry in outcome.entries
-        if isinstance(entry, Draft) and entry.operation and entry.operation.id
+        if isinstance(entry, ApiEntry) and entry.operation and entry.operation.id
     }
 
 
-def _add_tool(draft: Draft, tool: Draft) -> None:
+def _add_tool(draft: ApiEntry, tool: ApiEntry) -> None:
     operation, facts, card = draft.operation, tool.operation, draft.card
     assert operation and facts and tool.card.arguments
     operation.tool, operation.input_schema, operation.example = facts.tool, facts.input_schema, facts.example

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from inspect import cleandoc
 
-from indexer import pieces
+from indexer.document import pieces
+from indexer.document.rendering import node_pieces
 from indexer.markup.markdown.document import parse_markdown
-from indexer.markup.rendering import node_pieces
 from search.index.model import Form, Piece
 
 _HAS_MARKUP = re.compile(r"[\n<\[\\]|&#?\w+;|^\W")

@@ -4,15 +4,16 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from indexer.markup.front_matter import split_front_matter
 from indexer.markup.html.elements import element_nodes
 from indexer.markup.html.furniture import main_content
 from indexer.markup.html.parsing import attribute, parse_html
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, page_url, web_address
-from indexer.source_file import PassedOver, SourceFile
-from search.index.languages import language_code
+from indexer.sites.source_file import SourceFile
+from indexer.sources.front_matter import split_front_matter
+from indexer.sources.tree_file import PassedOver
 from search.index.model import Entry
+from search.text.languages import language_code
 
 _SHORTCODE = re.compile(r"\{\{[<%][^{}]*[%>]\}\}")
 _GENERATED_INDEX = re.compile(r"genindex(?:-.+)?|(?:\w+-)?modindex")

@@ -7,15 +7,16 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from indexer.api.data import as_map
-from indexer.api.facts import Draft, Failure
-from indexer.pieces import one_line
+from indexer.api.facts import ApiEntry, Failure
+from indexer.data.values import as_map
+from indexer.document.pieces import one_line
 from indexer.sites.links import page_link, templated_link, web_address, with_anchor
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.source_file import SourceFile
+from indexer.sources.tree_file import PassedOver
 from search.errors import InputError
 from search.files import MAX_FILE_BYTES
-from search.index.analysis import fold, split_identifier
 from search.index.model import Entry, Piece
+from search.text.analysis import fold, split_identifier
 
 ABOUT_ERRORS = re.compile(r"err(?:or|eur)|fehler|exception|\bfaults?\b", re.IGNORECASE)
 # Not `error_rates` or `error-response`: only a file so named is sure enough to fail a build.
@@ -95,7 +96,7 @@ def error_entry(file: SourceFile, fields: Fields, page_url: str = "") -> Entry |
         notes=[each.removeprefix(": ") for each in fields.get("other", ())],
     )
     url = templated_link(file, name=name) or web_address(fields.get("url", [""])[0]) or page_url
-    return Draft(
+    return ApiEntry(
         "error",
         name,
         url or with_anchor(page_link(file), name),

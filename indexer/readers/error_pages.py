@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from indexer.markup.nodes import inline_text, inlines, walk
-from indexer.markup.outline import Section
-from indexer.markup.tree import Anchor, Labelled, Link, Node, Table
-from indexer.pieces import NO_DESCRIPTION, prose
+from indexer.document.nodes import inline_text, inlines, walk
+from indexer.document.outline import Section
+from indexer.document.pieces import NO_DESCRIPTION, prose
+from indexer.document.tree import Anchor, Labelled, Link, Node, Table
 from indexer.readers.error_catalogue import ABOUT_ERRORS, error_entry, field_roles, is_code, row_fields
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
 from search.index.model import Entry, Form, Piece, Role
 
 # `code`, `code (404)`, `404 Not Found`, `E1001: Token expired`, `Error 1001 - Token expired`.

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from urllib.parse import urljoin
 
-from indexer.markup.front_matter import split_front_matter
-from indexer.markup.limits import TooManyError
-from indexer.markup.markdown.document import parse_markdown
+from indexer.document.limits import TooManyError
 from indexer.markup.markdown.tags import attributes
+from indexer.markup.page import parse_page
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, web_address
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
+from indexer.sources.front_matter import split_front_matter
 from search.index.model import Entry
 
 MAX_PAGES = 50_000
@@ -55,7 +55,7 @@ def read_llms_full(file: SourceFile) -> list[Entry]:
         if (heading := stated.get("heading")) and not body.lstrip().startswith(f"# {heading}\n"):
             body = f"# {heading}\n{body}"
         url = _address(file, front)
-        nodes = parse_markdown(body, file, front=front, first_line=line + first_line - 1)
+        nodes = parse_page(body, file, front, line + first_line - 1)
         # A page with no address of its own is only in this text file, which has no anchors.
         page = Page(url.partition("#")[0] or page_link(file), nodes, front=front, generates_ids=bool(url))
         for entry in page_entries(file, page):

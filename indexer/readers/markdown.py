@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from indexer.markup.front_matter import split_front_matter
-from indexer.markup.markdown.document import parse_markdown
+from indexer.markup.page import parse_page
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_url, web_address
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
+from indexer.sources.front_matter import split_front_matter
 from search.files import read_text
 from search.index.model import Entry
 
@@ -29,7 +29,7 @@ def read_markdown(file: SourceFile) -> list[Entry]:
     if line := _CANONICAL_LINE.search(body, 0, end_of_opening if end_of_opening > 0 else len(body)):
         body = body[: line.start()] + body[line.end() :]
         stated = stated or web_address(line[1])
-    nodes = parse_markdown(body, file, front=front, first_line=first_line)
+    nodes = parse_page(body, file, front, first_line)
     entries = page_entries(
         file, Page((stated or url).partition("#")[0], nodes, front=front, generates_ids=True)
     )

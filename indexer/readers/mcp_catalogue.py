@@ -3,21 +3,20 @@
 import re
 from typing import Any
 
-from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.api.facts import Card, Draft, Response
+from indexer.api.facts import ApiEntry, Card, Response
 from indexer.api.fields import Fields
 from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, summarised
 from indexer.api.references import FileResolver
+from indexer.api.schema.examples import example_of
+from indexer.api.schema.pointers import DataFile, Node
+from indexer.api.schema.shapes import Shapes
+from indexer.data.values import as_json, as_list, as_map, as_text, is_true
+from indexer.document.pieces import prose
 from indexer.markup.description import description
-from indexer.pieces import prose
 from indexer.sites.links import page_link, templated_link, with_anchor
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
 from search.index.model import Entry, Piece
 from search.index.operation import Operation
-from search.index.schema.examples import example_of
-from search.index.schema.pointers import DataFile, Node
-from search.index.schema.shapes import Shapes
-from search.index.schema.values import as_json
 
 # What `_meta` may publish, by its key without vendor prefix or separators.
 _META_LABELS = {
@@ -57,7 +56,7 @@ def read_catalogue(file: SourceFile, catalogue: dict[str, Any]) -> list[Entry]:
     return entries + [_resource(file, each) for each in _resources(catalogue) if _address(each)]
 
 
-def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields) -> Draft:
+def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields) -> ApiEntry:
     def schema(*keys: str) -> Node:
         # References in a tool's schema are relative to that schema.
         value: dict[str, Any] = next((tool[key] for key in keys if isinstance(tool.get(key), dict)), {})
@@ -90,7 +89,7 @@ def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields
     )
     url = templated_link(file, name=name, tag=operation.domain, summary=title or operation.summary)
     catalogue_name = re.sub(r"[-_.]?(mcp|tools)\b", "", file.relative.stem) or file.relative.parent.name
-    return Draft(
+    return ApiEntry(
         "operation",
         name,
         url or with_anchor(page_link(file), name),

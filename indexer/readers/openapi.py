@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.api.access import Access
-from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.api.facts import Card, Draft, Sample
+from indexer.api.facts import ApiEntry, Card, Sample
 from indexer.api.fields import Fields
 from indexer.api.messages import METHODS, Messages
 from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, risk_of, summarised
 from indexer.api.references import FileResolver
 from indexer.api.rendering.access import shared_pieces
 from indexer.api.rendering.cards import schema_pieces
+from indexer.api.schema.pointers import DataFile, Node
+from indexer.api.schema.shapes import Shapes
+from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.markup.description import description, description_line
 from indexer.markup.markdown.document import parse_markdown
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import operation_page, page_link, slug, templated_link, web_address, with_anchor
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
 from search.errors import InputError
 from search.index.model import Entry, Piece
 from search.index.operation import Operation
-from search.index.schema.pointers import DataFile, Node
-from search.index.schema.shapes import Shapes
 
 # A schema repeats the fields of the operations that use it, and answers fewer questions.
 _SCHEMA_WEIGHT = 0.7
@@ -83,7 +83,7 @@ class _Spec:
                     entry.links, entry.route, entry.links_to_data_file = [], "", True
                     yield entry
 
-    def _operation(self, operation: Operation, item: Node, node: Node, is_webhook: bool) -> Draft:
+    def _operation(self, operation: Operation, item: Node, node: Node, is_webhook: bool) -> ApiEntry:
         fields = node.fields
         tags = [as_text(tag) for tag in as_list(fields.get("tags"))]
         title = description_line(self._fields.text(fields.get("summary") or item.fields.get("summary")))
@@ -100,7 +100,7 @@ class _Spec:
             card.has_own_servers = bool(self._access.servers) and card.servers != self._access.servers
             operation.servers = list(dict.fromkeys(url for each in card.servers for url in each[:2]))
         url = self._link(operation, tags[0] if tags else "", title, fields, is_webhook)
-        return Draft(
+        return ApiEntry(
             "operation",
             operation.route,
             url or with_anchor(page_link(self._file), operation.id or slug(operation.route)),

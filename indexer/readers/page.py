@@ -6,18 +6,18 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from indexer.markup.limits import MAX_PIECES, TooManyError
-from indexer.markup.nodes import walk
-from indexer.markup.outline import Section, divide
-from indexer.markup.rendering import Renderer, node_pieces
-from indexer.markup.tree import Anchor, Heading, Node
-from indexer.pieces import LONGEST_PIECE, one_line
+from indexer.document.limits import MAX_PIECES, TooManyError
+from indexer.document.nodes import walk
+from indexer.document.outline import Section, divide
+from indexer.document.pieces import LONGEST_PIECE, one_line
+from indexer.document.rendering import Renderer, node_pieces
+from indexer.document.tree import Anchor, Heading, Node
 from indexer.readers.error_pages import error_sections, table_errors
 from indexer.readers.route_sections import section_route
 from indexer.sites.links import with_anchor
-from indexer.source_file import SourceFile
-from search.index.languages import language_code
+from indexer.sites.source_file import SourceFile
 from search.index.model import REFERENCE, Entry, Form, Piece, Role
+from search.text.languages import language_code
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _LONGEST_TITLE = 300

@@ -4,14 +4,15 @@ import re
 from itertools import groupby
 from textwrap import dedent
 
-from indexer import pieces
-from indexer.markup.limits import check_length
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Code, Heading, ItemList, Node, Paragraph
+from indexer.document import pieces
+from indexer.document.limits import check_length
+from indexer.document.nodes import inline_text
+from indexer.document.tree import Code, Heading, ItemList, Node, Paragraph
 from indexer.readers.llms_full import read_llms_full
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.source_file import SourceFile
+from indexer.sources.tree_file import PassedOver
 from search.index.model import Entry
 
 _NOT_DOCUMENTATION = re.compile(r"licen[cs]e|notice|copying|robots|requirements|constraints|cmakelists", re.I)

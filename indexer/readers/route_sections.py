@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from indexer.markup.tree import Anchor, Code, Inline, Link, Node, Paragraph
+from indexer.document.tree import Anchor, Code, Inline, Link, Node, Paragraph
 
 _METHOD = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|QUERY"
 _HOST = r"(?:https?://[^\s/]++|\{\{?\w++\}\}?|\$\{?\w++\}?)?"

@@ -2,7 +2,7 @@
 
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_url
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
 from search.index.model import Entry
 
 

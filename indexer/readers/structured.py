@@ -2,14 +2,15 @@
 
 import re
 
-from indexer.api.data import load_data
+from indexer.api.schema.shapes import MAX_PARTS, TooManyPartsError
+from indexer.data.loading import load_data
 from indexer.readers.error_catalogue import ABOUT_ERRORS, CATALOGUE_NAME, read_error_data
 from indexer.readers.mcp_catalogue import find_catalogue, read_catalogue
 from indexer.readers.openapi import is_spec, read_spec
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.source_file import SourceFile
+from indexer.sources.tree_file import PassedOver
 from search.errors import InputError
 from search.index.model import Entry
-from search.index.schema.shapes import MAX_PARTS, TooManyPartsError
 
 _TELLING_NAME = re.compile(r"openapi|swagger|mcp-tools", re.IGNORECASE)
 _TELLING_CONTENT = re.compile(

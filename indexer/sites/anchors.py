@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from indexer.markup.tree import Heading
+from indexer.document.tree import Heading
 
 # `{#id}`, also among other attributes or in a comment.
 ID_IN_BRACES = r"\{(?:[^{}]*[ :])?#([^\s}]+)[^{}]*\}$"

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
-from indexer.source_file import SourceFile
-from search.index.analysis import fold
+from indexer.sites.source_file import SourceFile
+from search.text.analysis import fold
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 # Letters of any script stay as they are: escaping them would multiply a link's tokens.

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from indexer.api.data import as_list, as_map, as_text, load_data
+from indexer.data.loading import load_data
+from indexer.data.values import as_list, as_map, as_text
 from search.errors import InputError
 from search.files import read_text, read_toml
 

@@ -10,7 +10,7 @@ from typing import Any
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from indexer.api.data import as_list, as_map
+from indexer.data.values import as_list, as_map
 from indexer.sites.project import Computed, Project, Setting, guessed, scripts
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}

@@ -3,45 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
-from indexer.api.data import is_true
-from indexer.language import path_language
-from indexer.markup.sphinx.project import SphinxProject
-from indexer.markup.tree import Heading
+from indexer.data.values import is_true
+from indexer.document.tree import Heading
 from indexer.sites.anchors import Anchors
-from indexer.sites.patterns import matches_glob
 from indexer.sites.project import Project
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.sphinx_project import SphinxProject
+from indexer.sources.language import path_language
+from indexer.sources.patterns import matches_glob
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 
 # Under lower-case keys.
 FrontMatter = Mapping[str, Any]
-
-MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown")
-
-
-@dataclass(frozen=True)
-class Mount:
-    """A folder of pages, and where the site serves it."""
-
-    folder: Path
-    # Empty, or ends with a slash.
-    prefix: str = ""
-    # Empty unless the site has several.
-    language: str = ""
-    version: str = ""
-    is_default_version: bool = False
-    # Mounts of one collection are versions and translations of each other.
-    collection: str = ""
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-
-
-class Place(NamedTuple):
-    """Where a page stands in its site. The path is the same for its translations."""
-
-    mount: Mount
-    path: PurePosixPath
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +26,8 @@ class Site:
     generator: ClassVar[str]
     # Any of these in a folder may make it the generator's project.
     config_files: ClassVar[tuple[str, ...]] = ()
-    page_suffixes: ClassVar[tuple[str, ...]] = MARKDOWN_SUFFIXES
+    # It makes pages of these files, besides those that every generator does.
+    own_suffixes: ClassVar[tuple[str, ...]] = ()
 
     # Whether its `.md` files are MDX too, or MyST.
     is_mdx: ClassVar[bool] = False
@@ -80,9 +56,11 @@ class Site:
     redirects: dict[str, str] = field(default_factory=dict)
     sphinx: SphinxProject = field(default_factory=SphinxProject)
 
-    # Set by discovery: its folder within the source,
+    # Discovery sets the rest. These are the suffixes of its pages, its own first.
+    page_suffixes: tuple[str, ...] = ()
+    # Its folder within the source.
     label: str = ""
-    # and the start of its routes that the base URL already holds.
+    # The start of its routes that the base URL already holds.
     route_of_source: str = ""
 
     @classmethod
@@ -115,10 +93,10 @@ class Site:
         is_left_out = mount.include and not matches_glob(path, mount.include)
         return "excluded by the site" if is_left_out or matches_glob(path, mount.exclude) else ""
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         """Raises `PassedOver` for a page that its front matter keeps from readers."""
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         """The page's URL, relative to the site's address."""
         raise NotImplementedError
 

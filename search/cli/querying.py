@@ -60,8 +60,8 @@ def query(arguments: list[str], prog: str = "python -m search query") -> None:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from search.docsearch import Engine
-    from search.index.location import Location
     from search.pack.formats import FORMATS
+    from search.releases.location import Location
 
     engine = Engine(Location(options.index).open())
     answer, interpretation = engine.answer(request, budget, FORMATS["json" if options.json else "markdown"])

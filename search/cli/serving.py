@@ -67,7 +67,7 @@ def catalogue(
 
     Example: python -m search catalogue --out mcp-tools.json
     """
-    from search.index.location import Location
+    from search.releases.location import Location
     from search.tools.catalogue import TOOLS, definition, profile_tools
     from search.tools.resources import listed_resources
 

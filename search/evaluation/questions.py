@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from search.errors import InputError, RequestError
-from search.evaluation.recall import Evidence, Question, words
+from search.evaluation.recall import Proof, Question, words
 from search.files import load_table, read_text
 from search.query.request import Request
 
@@ -36,7 +36,7 @@ def _question(record: Any, number: int, where: str) -> Question:
     needs = record.get("needs") or [[_simple(record)]]
     if not isinstance(needs, list) or not all(isinstance(need, list) and need for need in needs):
         raise InputError(f"{where}: needs is not a list of lists.", _SHAPE)
-    evidence = [[load_table(Evidence, option, where) for option in need] for need in needs]
+    evidence = [[load_table(Proof, option, where) for option in need] for need in needs]
     if not all(words(each.passage) or each.name or each.url for need in evidence for each in need):
         raise InputError(f"{where}: nothing is expected.", _SHAPE)
     return Question(str(record.get("id", number)), Request.checked(record.get("query")).query, evidence)

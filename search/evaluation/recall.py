@@ -16,7 +16,7 @@ def words(text: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Proof:
     """One way to meet a need. Every part that is given must hold."""
 
     passage: str = ""
@@ -43,7 +43,7 @@ class Evidence:
 class Question:
     id: str
     query: str
-    needs: Sequence[Sequence[Evidence]]
+    needs: Sequence[Sequence[Proof]]
 
     def recall(self, text: str, urls: Sequence[str] = ()) -> float:
         """The share of the needs that this answer meets."""

@@ -1,1 +1,1 @@
-"""What an index is: its entries, text analysis, token counting and files."""
+"""The stored index: its entries, its files, and how they are written and read."""

@@ -15,13 +15,13 @@ from itertools import accumulate, chain, islice
 import numpy as np
 import orjson
 
-from search.index.analysis import analyzer, term_id, tokenize
-from search.index.code_languages import CODE_LANGUAGES
 from search.index.cohesion import Bond, bonds
-from search.index.literals import heading_literals
 from search.index.model import KINDS, Entry, Form, Label, Piece, Role
 from search.index.titles import short_titles
-from search.index.tokens import TokenCounter
+from search.text.analysis import analyzer, term_id, tokenize
+from search.text.code_languages import CODE_LANGUAGES
+from search.text.literals import heading_literals
+from search.text.tokens import TokenCounter
 
 # The two streams from which all else can be derived again.
 ENTRIES, PASSAGES = "entries.jsonl", "passages.jsonl"

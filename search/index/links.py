@@ -1,16 +1,15 @@
 """Joins internal links with their targets, once all of an index's entries are known."""
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
 
 from search.index.model import REFERENCE, Entry
+from search.index.page_keys import PageKeys
 
 LINKS, INBOUND_TABLE = "links.table", "inbound.table"
 # For each entry: the terms of its head, then of the sentences that link to it. A search reads them together.
@@ -19,8 +18,6 @@ ABOUT_TERMS = "about.terms"
 LINK_ROW = np.dtype([(name, "<u4") for name in ("piece", "source", "target")])
 # The terms of the sentences that link to an entry, and how many other pages link to it and to its page.
 INBOUND_ROW = np.dtype([(name, "<u4") for name in ("terms", "pages", "pages_of_page")])
-
-_PAGE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".html", ".htm", "/index", "/_index", "/README")
 
 
 class _Page(NamedTuple):
@@ -34,6 +31,7 @@ class _Page(NamedTuple):
 
 @dataclass
 class LinkResolver:
+    keys: PageKeys
     # For each page, by its address and by its file: the entry of each anchor, and under "" its first.
     _anchors: dict[tuple[object, str], dict[str, int]] = field(default_factory=dict)
     # The same for cross-references, which name no page.
@@ -51,8 +49,8 @@ class LinkResolver:
         self._waiting += [unquote(entry.url.partition("#")[2]), *entry.anchors]
         if not has_text:
             return
-        anchors = self._anchors.setdefault((page.site, page_key(page.url)), {})
-        self._anchors.setdefault((page.site, page_key(f"file:/{page.file}")), anchors)
+        anchors = self._anchors.setdefault((page.site, self.keys.of_url(page.url)), {})
+        self._anchors.setdefault((page.site, self.keys.of_file(page.file)), anchors)
         for anchor in self._waiting:
             anchors.setdefault(anchor, number)
             self._labels.setdefault((page.site, page.language, anchor), number)
@@ -74,30 +72,7 @@ class LinkResolver:
             labels = ((page.site, page.language, each) for each in link.removeprefix(REFERENCE).split())
             return next((self._labels[each] for each in labels if each in self._labels), None)
         path, _, anchor = link.partition("#")
-        for key in page_keys(page.url, page.file, path.partition("?")[0]):
+        for key in self.keys.meant_by(page.url, page.file, path.partition("?")[0]):
             if anchors := self._anchors.get((page.site, key)):
                 return anchors.get(unquote(anchor), anchors.get(""))
         return None
-
-
-def page_keys(page_url: str, file: str, path: str) -> Iterator[str]:
-    """The pages that a link's path may mean: authors write it as a file's path or as a URL."""
-    if not path:
-        yield page_key(page_url)
-        return
-    yield page_key("file:/" + posixpath.join(posixpath.dirname(file), path).lstrip("/"))
-    try:
-        yield page_key(urljoin(page_url, path))
-        # A site served under a folder writes its links from that folder.
-        folders = urlsplit(page_url).path.split("/")
-        for depth in range(2, len(folders)) if path.startswith("/") else ():
-            yield page_key(urljoin(page_url, "/".join(folders[:depth]) + path))
-    except ValueError:
-        return
-
-
-def page_key(url: str) -> str:
-    path = posixpath.normpath(unquote(url))
-    for ending in _PAGE_ENDINGS:
-        path = path.removesuffix(ending)
-    return path

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,9 +13,9 @@ import orjson
 from search.errors import IndexUnavailableError
 
 # The manifest, `entries.jsonl` and `passages.jsonl`. A change needs a migration and a test fixture.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # All other files. On a mismatch they are derived again from those three when the index is opened.
-DERIVED_VERSION = 8
+DERIVED_VERSION = 9
 
 MANIFEST = "manifest.json"
 REBUILD = "Run `docbudget build` again."
@@ -30,6 +31,8 @@ class BuildOptions:
     encoding: str
     name: str = ""
     synonyms: dict[str, list[str]] = field(default_factory=dict)
+    # A link may name a page by its source file. Formats 1 and 2 do not store these suffixes.
+    page_suffixes: Sequence[str] = (".md", ".mdx", ".markdown", ".rst")
 
 
 @dataclass

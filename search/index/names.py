@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from search.index.analysis import name_key
 from search.index.model import Entry
-from search.index.routes import Segments, is_explained, literal_fit, path_segments, server_prefixes
+from search.text.analysis import name_key
+from search.text.routes import Segments, is_explained, literal_fit, path_segments, server_prefixes
 
 NAMES = "names.json"
 _NEAREST = 3

@@ -18,7 +18,7 @@ class Operation:
     input_schema: dict[str, Any] = field(default_factory=dict)
     output_keys: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-    # Arguments that `input_schema` accepts. Webhooks and format 1 have none.
+    # Arguments that `input_schema` accepts. A webhook is received, so it has none.
     example: dict[str, Any] | None = None
     # The addresses that `path` follows.
     servers: list[str] = field(default_factory=list)

@@ -14,16 +14,16 @@ import orjson
 from search.errors import IndexUnavailableError
 from search.index import batch as streams
 from search.index import postings
-from search.index.analysis import term_id
-from search.index.code_languages import CODE_LANGUAGES
 from search.index.layout import current_generation
 from search.index.links import ABOUT_TERMS, INBOUND_ROW, INBOUND_TABLE, LINK_ROW, LINKS
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
 from search.index.model import RESOURCE, Entry, Label, Piece, PieceRecord
 from search.index.names import NAMES, NameTable
 from search.index.tables import Integers, Tables, mapped, starts
-from search.index.tokens import token_counter
 from search.index.vocabulary import VOCABULARY, Vocabulary
+from search.text.analysis import term_id
+from search.text.code_languages import CODE_LANGUAGES
+from search.text.tokens import token_counter
 
 
 class Snapshot(Tables):

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from search.index.analysis import fold
 from search.index.model import TITLE_SEPARATOR, Entry
+from search.text.analysis import fold
 
 # Headings that any subject may have under it, without accents.
 _GENERIC = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from search.index.analysis import fold
+from search.text.analysis import fold
 
 VOCABULARY = "vocabulary.json"
 _LONGEST_WORD = 48

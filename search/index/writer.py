@@ -15,6 +15,7 @@ from search.index.links import ABOUT_TERMS, INBOUND_TABLE, LINKS, LinkResolver
 from search.index.manifest import BuildOptions, Manifest, checksum, content_id
 from search.index.model import KINDS, Entry
 from search.index.names import NAMES, NameTable
+from search.index.page_keys import PageKeys
 from search.index.tables import Tables, starts
 from search.index.vocabulary import VOCABULARY, Vocabulary
 
@@ -31,7 +32,7 @@ class IndexWriter(ExitStack):
         self._entry_count = self._piece_count = self._object_count = 0
         # A repeated copy stays readable on its own page, but only the first is searched.
         self._searched: dict[int, int] = {}
-        self._links = LinkResolver()
+        self._links = LinkResolver(PageKeys(options.page_suffixes))
         self._names = NameTable()
         self._words: Counter[bytes] = Counter()
         self._kinds: Counter[str] = Counter()

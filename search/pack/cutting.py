@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Container
 
-from search.index.analysis import analyzer, is_unspaced, tokenize
 from search.index.model import Form, Piece
-from search.index.tokens import GAP
+from search.text.analysis import analyzer, is_unspaced, tokenize
+from search.text.tokens import GAP
 
 # A cut falls between words, or between the characters of a script that has no spaces.
 _BREAK = re.compile(r"\s+|(?<=[\u2e80-\U0010ffff])")

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from search.index.model import Form, Kind, Piece, PieceRecord
-from search.index.tokens import GAP
+from search.text.tokens import GAP
 
 WARNING_LEFT_OUT, WARNING_MARK_TOKENS = "warning left out", 5
 # Prose in Arabic or Hebrew needs its marks of direction, which reorder nothing but their neighbours.

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from search import weights
-from search.index.analysis import term_id
 from search.index.model import TITLE_SEPARATOR, Label
 from search.index.snapshot import Snapshot
-from search.index.tokens import TokenCounter
 from search.rank.ranking import Ranking
+from search.text.analysis import term_id
+from search.text.tokens import TokenCounter
 
 # `## ` and the line's end.
 _TITLE_MARKS = 2

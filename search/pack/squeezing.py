@@ -4,10 +4,10 @@ from collections.abc import Callable, Container
 
 from search.index.cohesion import leans
 from search.index.model import Form, Piece
-from search.index.tokens import TokenCounter
 from search.pack.cutting import cut_to_fit, first_match
 from search.pack.draft import Draft
 from search.pack.headers import SHORTEST_TITLE, Header
+from search.text.tokens import TokenCounter
 
 # A header leaves room for at least this much text.
 FEWEST_TEXT_TOKENS = 8

@@ -2,7 +2,7 @@
 
 import re
 
-from search.index.code_languages import PROGRAMMING_LANGUAGES, code_language
+from search.text.code_languages import PROGRAMMING_LANGUAGES, code_language
 
 _WORD = re.compile(
     r"(?<![\w./`\\-])(?:(in|en|using|with|avec|con|mit|for|pour)\s+)?(\.?[^\W\d][\w+#-]*(?:\.js)?)(?![\w/(=:-]|\.\w)",

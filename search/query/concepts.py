@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from search import weights
-from search.index.analysis import analyzer, fold, is_unspaced, tokenize
-from search.index.languages import COMPOUNDING
-from search.index.literals import query_literals
 from search.index.snapshot import Snapshot
 from search.query.thesaurus import LONGEST_PHRASE
 from search.query.word_lookup import Variants, WordLookup
+from search.text.analysis import analyzer, fold, is_unspaced, tokenize
+from search.text.languages import COMPOUNDING
+from search.text.literals import query_literals
 
 # These bound the work of a long query. Its rarest words are the ones kept.
 _MOST_TOKENS = 250

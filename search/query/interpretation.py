@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from search.index.analysis import fold
 from search.index.snapshot import Snapshot
 from search.query.code_language import named_code_language
 from search.query.concepts import ConceptFinder, Concepts
+from search.query.filters import Filters
 from search.query.mentions import Mentions, find_mentions, named_in_other_words
 from search.query.messages import is_about_a_failure, own_names, reports_a_failure
 from search.query.request import Request
-from search.query.scope import Scope
+from search.text.analysis import fold
 
 _QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
 _MOST_PHRASES = 3
@@ -26,7 +26,7 @@ class Interpretation:
     concepts: Concepts
     mentions: Mentions
     phrases: list[str]
-    scope: Scope
+    scope: Filters
     text: str
     code_language: str
     # Whether that language's name was taken out of the query, as doing no more than pick the samples.
@@ -50,7 +50,7 @@ class Interpretation:
 def interpret(
     request: Request, snapshot: Snapshot, finder: ConceptFinder, *, language_is_topic: bool = False
 ) -> Interpretation:
-    scope = Scope.of(request, snapshot)
+    scope = Filters.of(request, snapshot)
     mentions = find_mentions(request.query, snapshot)
     mentions.pinned = scope.within(mentions.pinned, snapshot)
     phrases = _phrases(request.query)

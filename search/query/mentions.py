@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import filterfalse, product
 
-from search.index.analysis import split_identifier
 from search.index.model import KINDS
 from search.index.snapshot import Snapshot
 from search.query.addresses import find_addresses
+from search.text.analysis import split_identifier
 
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
 _CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?([^\W\d]\w*)""", re.IGNORECASE)

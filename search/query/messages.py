@@ -2,7 +2,7 @@
 
 import re
 
-from search.index.analysis import tokenize
+from search.text.analysis import tokenize
 
 _OWN = re.compile(
     r"""`[^`\n]+`|(?<!\w)'[^'\n]+'(?!\w)|‘[^’\n]+’|(?<!\w)"[^"\s]+"(?!\w)|(?<!\S)(?:[A-Za-z]:|~|\.+)?[/\\]\S+|\S+\.\w+:\d[\d:]*"""

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from search.errors import RequestError
-from search.index.code_languages import language_of_label
 from search.index.model import KINDS, Kind
+from search.text.code_languages import language_of_label
 
 MIN_BUDGET, DEFAULT_BUDGET, MAX_BUDGET = 100, 1200, 4800
 MAX_HEADROOM = 2.0

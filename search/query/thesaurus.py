@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from search.index.analysis import analyzer, fold, term_id, tokenize
+from search.text.analysis import analyzer, fold, term_id, tokenize
 
 LANGUAGES = ("en", "fr", "it", "de")
 LONGEST_PHRASE = 3

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from search import weights
-from search.index.analysis import analyzer, fold, is_unspaced, term_id
-from search.index.languages import COMPOUNDING, languages_of_script
 from search.index.snapshot import Snapshot
 from search.query.thesaurus import LANGUAGES, Thesaurus
+from search.text.analysis import analyzer, fold, is_unspaced, term_id
+from search.text.languages import COMPOUNDING, languages_of_script
 
 _MOST_RELATIVES = 4
 _RELATIVES_COMPARED = 16

@@ -6,13 +6,13 @@ import numpy as np
 
 from search import weights
 from search.index.batch import HEAD_FIELDS
-from search.index.code_languages import CODE_LANGUAGES, kindred
 from search.index.snapshot import Snapshot
 from search.index.tables import Integers
 from search.query.interpretation import Interpretation
 from search.rank.arrays import Floats
 from search.rank.candidates import Candidates
 from search.rank.matching import Matcher, length_norm
+from search.text.code_languages import CODE_LANGUAGES, kindred
 
 _MEAN_NAME_TERMS = 4
 _MEAN_SENTENCE_TERMS = 12

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from search import weights
-from search.index.analysis import term_id
 from search.index.model import Role
 from search.rank.arrays import Flags, Floats
 from search.rank.evidence import Evidence
 from search.rank.samples import Samples, choose_samples
+from search.text.analysis import term_id
 
 # numpy is slow to compare with an enum's member.
 _MORE_RAISERS = int(Role.MORE_RAISERS)

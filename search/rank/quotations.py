@@ -2,9 +2,9 @@
 
 import re
 
-from search.index.analysis import analyzer, fold, is_unspaced, tokenize
 from search.index.snapshot import Snapshot
 from search.query.interpretation import Interpretation
+from search.text.analysis import analyzer, fold, is_unspaced, tokenize
 
 _PHRASE_HITS = 30
 

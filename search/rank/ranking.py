@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from search import weights
-from search.index.code_languages import CODE_LANGUAGES, kindred
 from search.index.snapshot import Snapshot
 from search.query.interpretation import Interpretation
 from search.rank.arrays import Floats
@@ -16,6 +15,7 @@ from search.rank.matching import Matcher
 from search.rank.policy import Policy, decide
 from search.rank.quotations import find_quotations
 from search.rank.scoring import Scores
+from search.text.code_languages import CODE_LANGUAGES, kindred
 
 _LEADERS = 3
 _LEADERS_OF_A_LIST = 5

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from search import weights
-from search.index.code_languages import CODE_LANGUAGES, PROGRAMMING_LANGUAGES, kindred
 from search.rank.arrays import Flags
 from search.rank.evidence import Evidence
+from search.text.code_languages import CODE_LANGUAGES, PROGRAMMING_LANGUAGES, kindred
 
 
 class SampleGroup(NamedTuple):

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 
 from search import weights
-from search.index.analysis import term_id
 from search.index.model import ERROR, RESOURCE, Form
 from search.rank.arrays import Flags, Floats, runs
 from search.rank.evidence import Evidence
+from search.text.analysis import term_id
 
 Values = Floats | Flags
 Level = tuple[Callable[[Evidence], Values | None], ...]

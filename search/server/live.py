@@ -8,7 +8,7 @@ import weakref
 
 from search.docsearch import Engine
 from search.errors import DocBudgetError
-from search.index.location import Location
+from search.releases.location import Location
 from search.server.logs import event, log
 from search.server.metrics import Metrics
 

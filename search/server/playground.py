@@ -6,12 +6,12 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 
-from search.index.analysis import analyzer, is_unspaced, term_id, tokenize
 from search.index.model import KINDS
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
 from search.query import request as arguments
 from search.server.service import Service
+from search.text.analysis import analyzer, is_unspaced, term_id, tokenize
 
 ASSETS = {
     "/": ("playground.html", "text/html"),

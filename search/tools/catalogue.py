@@ -6,8 +6,8 @@ from typing import Any
 from search.errors import RequestError
 from search.index.manifest import Manifest
 from search.index.model import KINDS
-from search.index.tokens import token_counter
 from search.query.request import MAX_BUDGET, echo
+from search.text.tokens import token_counter
 from search.tools import api, documentation, research, skills, toolsets
 from search.tools.parts import MOST_ITEMS
 from search.tools.tool import Tool

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from search.errors import RequestError
-from search.index.analysis import term_id
 from search.index.model import Form, Piece
 from search.index.snapshot import Snapshot
 from search.pack.cutting import most
 from search.pack.excerpt import KEPT_IN_PROSE, joined
 from search.query.cursor import invalid_cursor, stale_cursor
 from search.terminal import printable
+from search.text.analysis import term_id
 
 MOST_ITEMS = 100
 _CURSOR = re.compile(r"([0-9a-f]{6})([0-9a-f]{3})-(\d{1,9})-(\d{1,9})(?:-(\d{1,9}))?")

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from search.errors import NotFoundError, RequestError
-from search.index.analysis import name_key
 from search.index.model import Piece
 from search.query.request import echo
+from search.text.analysis import name_key
 from search.tools.pages import entries_text, in_default_version
 from search.tools.parts import LongText, lines
 from search.tools.sources import entries_of_source

@@ -5,10 +5,10 @@ from collections.abc import Container
 import numpy as np
 
 from search.errors import NotFoundError
-from search.index.analysis import term_id
 from search.index.snapshot import Snapshot
+from search.query.filters import products_named, sources_here
 from search.query.request import echo
-from search.query.scope import products_named, sources_here
+from search.text.analysis import term_id
 
 
 def entries_of_source(snapshot: Snapshot, source: str) -> Container[int]:

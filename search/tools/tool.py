@@ -6,8 +6,8 @@ from typing import Any
 
 from search.docsearch import Engine
 from search.errors import DocBudgetError, RequestError
-from search.index.tokens import TokenCounter
 from search.query.request import DEFAULT_BUDGET, MAX_BUDGET, MIN_BUDGET, checked_budget, checked_text, echo
+from search.text.tokens import TokenCounter
 from search.tools.parts import MOST_ITEMS, LongText, Splitter
 from search.tools.suggestions import near
 

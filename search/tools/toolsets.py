@@ -7,11 +7,10 @@ from collections.abc import Container
 import orjson
 
 from search.errors import NotFoundError
-from search.index.analysis import name_key
 from search.index.model import Entry, Piece
-from search.index.schema.examples import example_arguments
 from search.index.snapshot import Snapshot
 from search.query.request import echo
+from search.text.analysis import name_key
 from search.tools.pages import in_default_version
 from search.tools.parts import Block, LongText, heading, lines
 from search.tools.sources import entries_of_source
@@ -78,7 +77,7 @@ def _described(entry: Entry, names_source: bool) -> Block:
     operation = entry.operation
     assert operation
     name, schema = operation.tool or operation.id or operation.route, operation.input_schema
-    arguments = example_arguments(schema) if operation.example is None else operation.example
+    call = orjson.dumps({"name": name, "arguments": operation.example}).decode()
     terms = {"Risk": operation.risk, **operation.terms, "Errors": ", ".join(operation.errors)}
     return [
         heading(
@@ -86,7 +85,7 @@ def _described(entry: Entry, names_source: bool) -> Block:
         ),
         Piece(f"{'Deprecated. ' * operation.deprecated}{operation.summary or '(no description)'}"),
         Piece(f"Input schema: {orjson.dumps(schema).decode()}"),
-        Piece(f"Example call: {orjson.dumps({'name': name, 'arguments': arguments}).decode()}"),
+        *([] if operation.example is None else [Piece(f"Example call: {call}")]),
         Piece(f"Output keys: {', '.join(operation.output_keys) or 'not published'}"),
         *(Piece(f"{label}: {text}") for label, text in terms.items() if text),
     ]

@@ -15,7 +15,7 @@ from docbudget.commands import app
 from search import DocBudgetError
 from search.cli import commands
 from search.docsearch import Engine
-from search.index.location import Location
+from search.releases.location import Location
 from search.terminal import printable, without_credentials
 from search.tools.catalogue import TOOLS
 from tests.server.support import Server, listening

@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from indexer.fetch.listing import repository_name, site_name
-from indexer.fetch.record import fetched_pages
+from indexer.fetch.config_file import repository_name, site_name
+from indexer.sources.fetched import fetched_pages
 from search import DocBudgetError, DocSearch
 from tests.commands.mock_site import Reply, moved, page
 from tests.server.support import running

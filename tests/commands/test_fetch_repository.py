@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
-from indexer.fetch.record import RECORD
 from indexer.fetch.repository import Repository
+from indexer.sources.fetched import RECORD
 from search import DocBudgetError, DocSearch
 from tests.support import write_files
 

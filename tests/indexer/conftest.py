@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from indexer.build import Report
-from indexer.config import load_config
-from indexer.discovery import discover
-from indexer.readers import read_entries
-from indexer.source_file import PassedOver
+from indexer.building.build import Report
+from indexer.discovery.claims import discover
+from indexer.discovery.config import load_config
+from indexer.readers.entries import read_entries
+from indexer.sources.tree_file import PassedOver
 from search.index.model import Entry, Form
 from search.index.snapshot import Snapshot
 from tests.support import BASE_URL, build_index, write_files

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from indexer import workers
+from indexer.building import workers
 from search import DocSearch
 from search.index.snapshot import Snapshot
 from tests.support import BASE_URL, SAMPLE_CONFIG, build_index, run, write_files

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from indexer.check import findings
+from indexer.review.check import findings
 from search.errors import InputError
 from search.index.layout import current_generation
 from search.index.snapshot import Snapshot

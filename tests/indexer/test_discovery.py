@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from indexer.config import Source
-from indexer.sites.summary import summary_lines
-from indexer.walk import list_files
+from indexer.building.summary import summary_lines
+from indexer.discovery.walk import list_files
+from indexer.sources.source import Source
 from tests.support import run, write_files
 
 PAGE = "# Title\n\nSome text.\n"

@@ -4,11 +4,11 @@ from itertools import count
 
 import pytest
 
+from indexer.document.limits import LimitError
+from indexer.document.nodes import inline_text, walk
+from indexer.document.rendering import node_pieces
+from indexer.document.tree import Admonition, Alternatives, Code
 from indexer.markup.html import html_nodes
-from indexer.markup.limits import LimitError
-from indexer.markup.nodes import inline_text, walk
-from indexer.markup.rendering import node_pieces
-from indexer.markup.tree import Admonition, Alternatives, Code
 from search.index.model import Form
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from indexer.markup.markdown.document import parse_markdown
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import (
+from indexer.document.nodes import inline_text
+from indexer.document.tree import (
     Admonition,
     Alternatives,
     Anchor,
@@ -13,6 +12,7 @@ from indexer.markup.tree import (
     Link,
     Paragraph,
 )
+from indexer.markup.markdown.document import parse_markdown
 
 TABLE = ["| Key | Use |\n|-|-|", "| a | first |"]
 MKDOCS = {"mkdocs.yml": "site_name: A\nplugins: [macros, mkdocstrings]"}

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from indexer.config import load_config
-from indexer.discovery import discover
-from indexer.markup.limits import MAX_SECTIONS, LimitError
-from indexer.markup.tree import (
+from indexer.discovery.claims import discover
+from indexer.discovery.config import load_config
+from indexer.document.limits import MAX_SECTIONS, LimitError
+from indexer.document.tree import (
     Admonition,
     Alternatives,
     Anchor,

@@ -11,8 +11,8 @@ import pytest
 
 from search.errors import IndexUnavailableError
 from search.index.layout import current_generation
-from search.index.location import Location
-from search.index.store import Store
+from search.releases.location import Location
+from search.releases.store import Store
 from tests.pipeline.helpers import answer, contents, flip_a_byte
 from tests.server.support import running
 from tests.support import free_port, run, wait_until, write_files

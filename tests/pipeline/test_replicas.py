@@ -6,7 +6,7 @@ import httpx2
 import pytest
 
 from search.index.layout import current_generation
-from search.index.store import Store
+from search.releases.store import Store
 from search.server.personal_tokens import TokenFile
 from tests.pipeline.helpers import QUERY, call_tool, search, under_load, wait_for_a_run_of
 from tests.server.support import events, serving

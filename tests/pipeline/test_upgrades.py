@@ -13,7 +13,7 @@ from search.index import manifest, snapshot
 from search.index.layout import current_generation
 from search.index.manifest import Manifest, checksum
 from search.index.snapshot import Snapshot
-from search.index.store import Store
+from search.releases.store import Store
 from search.server import personal_tokens
 from search.server.personal_tokens import TokenFile
 from tests.pipeline.helpers import contents

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from search.index.layout import current_generation
-from search.index.store import Store
+from search.releases.store import Store
 from search.server.personal_tokens import TokenFile
 from tests.pipeline.helpers import answer
 

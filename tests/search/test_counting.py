@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
 from tiktoken_ext import openai_public
 
-from search.index.tokens import ENCODINGS, token_counter
+from search.text.tokens import ENCODINGS, token_counter
 from tests.support import count, run
 
 FRAGMENTS = [

@@ -2,23 +2,23 @@ import pytest
 
 from search.errors import InputError
 from search.evaluation.questions import read_questions
-from search.evaluation.recall import Evidence, Question
+from search.evaluation.recall import Proof, Question
 
 
 @pytest.mark.parametrize(
     ("evidence", "text", "is_met"),
     [
-        (Evidence("Can't stop it"), "You CAN’T **stop** it.", True),
-        (Evidence("stop it"), "nonstop items", False),
-        (Evidence("one two three four", run=2), "three four", True),
-        (Evidence("one two three four", run=3), "one two … four", False),
-        (Evidence("one two", run=25), "one two", True),
-        (Evidence("see the guide now"), "see [the guide](https://x.example/a) <br>now", True),
-        (Evidence("回 滚"), "可以回滚部署", True),
-        (Evidence("list", name="GET /a"), "`GET /a` list", True),
-        (Evidence("list", name="GET /a"), "GET /a/b list", False),
-        (Evidence(name=" get "), "call get.", True),
-        (Evidence(name="get"), "get-all forget", False),
+        (Proof("Can't stop it"), "You CAN’T **stop** it.", True),
+        (Proof("stop it"), "nonstop items", False),
+        (Proof("one two three four", run=2), "three four", True),
+        (Proof("one two three four", run=3), "one two … four", False),
+        (Proof("one two", run=25), "one two", True),
+        (Proof("see the guide now"), "see [the guide](https://x.example/a) <br>now", True),
+        (Proof("回 滚"), "可以回滚部署", True),
+        (Proof("list", name="GET /a"), "`GET /a` list", True),
+        (Proof("list", name="GET /a"), "GET /a/b list", False),
+        (Proof(name=" get "), "call get.", True),
+        (Proof(name="get"), "get-all forget", False),
     ],
 )
 def test_evidence(evidence, text, is_met):
@@ -30,11 +30,11 @@ def test_evidence(evidence, text, is_met):
     [("https://x.example/a/b/", True), ("a/b/#c", True), ("/a/b", True), ("a/b/#d", False), ("/a", False)],
 )
 def test_an_expected_link(expected, is_met):
-    assert Question("1", "q", [[Evidence(url=expected)]]).recall("", ["https://x.example/a/b/#c"]) == is_met
+    assert Question("1", "q", [[Proof(url=expected)]]).recall("", ["https://x.example/a/b/#c"]) == is_met
 
 
 def test_a_question_scores_the_share_of_its_needs():
-    needs = [[Evidence("absent"), Evidence("here")], [Evidence("missing")]]
+    needs = [[Proof("absent"), Proof("here")], [Proof("missing")]]
     assert Question("1", "q", needs).recall("here") == 0.5
 
 
@@ -42,7 +42,7 @@ def test_a_question_scores_the_share_of_its_needs():
 def test_questions_as_windows_saves_them(tmp_path, encoding):
     path = tmp_path / "questions.jsonl"
     path.write_bytes('{"query": "clé", "expected": "keys#create"}\r\n\r\n'.encode(encoding))
-    assert read_questions(path) == [Question("1", "clé", [[Evidence(url="keys#create")]])]
+    assert read_questions(path) == [Question("1", "clé", [[Proof(url="keys#create")]])]
 
 
 @pytest.mark.parametrize(

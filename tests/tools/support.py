@@ -6,7 +6,7 @@ import pytest
 
 from search.docsearch import Engine
 from search.errors import RequestError
-from search.index.location import Location
+from search.releases.location import Location
 from search.tools.catalogue import TOOLS
 from tests.support import count
 

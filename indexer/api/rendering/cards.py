@@ -7,11 +7,11 @@ from indexer.api.rendering import fields
 from indexer.api.rendering.access import access_lines, scopes
 from indexer.api.rendering.example import example_call
 from indexer.api.rendering.fields import in_role, item, line
+from indexer.document.pieces import LONGEST_PIECE, code, labelled, prose
 from indexer.markup.description import description_line
-from indexer.pieces import LONGEST_PIECE, code, labelled, prose
-from search.index.code_languages import code_language, language_of_label
 from search.index.model import Form, Group, Grouping, Piece, Role
 from search.index.operation import Operation
+from search.text.code_languages import code_language, language_of_label
 
 _NO_WORDS = "(no description)"
 # Past this many characters in all, the details of required inputs wait until after the example.

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from indexer.api.facts import Body, Card, Field
 from indexer.api.rendering.fields import json_text
-from indexer.pieces import one_line
+from indexer.document.pieces import one_line
 from search.index.operation import Operation
 
 _SEPARATORS = {"spaceDelimited": "%20", "tabDelimited": "%09", "pipeDelimited": "|"}

@@ -6,13 +6,12 @@ from typing import Any
 
 import orjson
 
-from indexer.api.data import as_text
 from indexer.api.facts import Case, Field, Type
+from indexer.api.schema.conditions import Condition
+from indexer.data.values import as_json, as_text
+from indexer.document.pieces import LONGEST_PIECE, prose
 from indexer.markup.description import description_line
-from indexer.pieces import LONGEST_PIECE, prose
 from search.index.model import Form, Piece, Role
-from search.index.schema.conditions import Condition
-from search.index.schema.values import as_json
 
 _RULES = {
     "default": "default {}",

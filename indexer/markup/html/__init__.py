@@ -1,9 +1,9 @@
 """HTML as a document tree."""
 
+from indexer.document.tree import Node
 from indexer.markup.html.elements import element_nodes
 from indexer.markup.html.furniture import remove_unseen
 from indexer.markup.html.parsing import parse_html
-from indexer.markup.tree import Node
 
 
 def html_nodes(fragment: str) -> list[Node]:

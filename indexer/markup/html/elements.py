@@ -6,15 +6,11 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
-from indexer.markup.cells import Spans, as_line
-from indexer.markup.html import phrases, themes
-from indexer.markup.html.objects import mkdocstrings_object, sphinx_object
-from indexer.markup.html.parsing import BLOCK_TAGS, HEADING_TAGS, attribute, elements, visible, whole_number
-from indexer.markup.html.preformatted import sample
-from indexer.markup.html.tables import is_layout, read_table
-from indexer.markup.limits import MAX_ELEMENT_DEPTH, MAX_NODE_DEPTH, TooDeepError
-from indexer.markup.nodes import code_span, inline_text
-from indexer.markup.tree import (
+from indexer.document.cells import Spans, as_line
+from indexer.document.limits import MAX_ELEMENT_DEPTH, MAX_NODE_DEPTH, TooDeepError
+from indexer.document.nodes import code_span, inline_text
+from indexer.document.pieces import LONGEST_PIECE, one_line
+from indexer.document.tree import (
     Admonition,
     Alternatives,
     Anchor,
@@ -26,7 +22,11 @@ from indexer.markup.tree import (
     Node,
     Paragraph,
 )
-from indexer.pieces import LONGEST_PIECE, one_line
+from indexer.markup.html import phrases, themes
+from indexer.markup.html.objects import mkdocstrings_object, sphinx_object
+from indexer.markup.html.parsing import BLOCK_TAGS, HEADING_TAGS, attribute, elements, visible, whole_number
+from indexer.markup.html.preformatted import sample
+from indexer.markup.html.tables import is_layout, read_table
 
 _PLAIN_BLOCKS = BLOCK_TAGS | {"li", "tr", "td", "th"}
 

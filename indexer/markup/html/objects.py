@@ -4,9 +4,9 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from indexer.document.pieces import one_line
+from indexer.document.tree import Anchor, ApiObject, Link, Paragraph
 from indexer.markup.html.parsing import HEADING_TAGS, attribute, classes, elements, visible
-from indexer.markup.tree import Anchor, ApiObject, Link, Paragraph
-from indexer.pieces import one_line
 
 _DOMAINS = ("py", "c", "cpp", "js", "std", "rst", "http")
 # Before version 3, Sphinx gave only the kind.

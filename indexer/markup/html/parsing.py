@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from indexer.markup.limits import (
+from indexer.document.limits import (
     MAX_ATTRIBUTES,
     MAX_ELEMENT_DEPTH,
     MAX_ELEMENTS,

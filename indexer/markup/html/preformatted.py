@@ -4,8 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from indexer.document.tree import Code
 from indexer.markup.html.parsing import attribute
-from indexer.markup.tree import Code
 
 _LINES = "div, p, li, tr, .line, .code-line, .token-line, [data-line]"
 _OWN_CLASS = re.compile(r"(?:^|\s)(?:lang-|brush: ?|sourceCode (?=\w))([\w+#-]+)")

@@ -5,9 +5,9 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
-from indexer.markup.cells import Spans, merged_header
+from indexer.document.cells import Spans, merged_header
+from indexer.document.tree import Inline, Table
 from indexer.markup.html.parsing import attribute, elements, whole_number
-from indexer.markup.tree import Inline, Table
 
 
 def is_layout(table: LexborNode) -> bool:

@@ -7,11 +7,11 @@ from typing import cast
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType
 
+from indexer.document.tree import Code
 from indexer.markup.markdown.includes import included_sample
 from indexer.markup.markdown.rules import FIRST_CHARACTERS, INTERRUPTS, emit
 from indexer.markup.markdown.state import State
 from indexer.markup.markdown.tags import attributes
-from indexer.markup.tree import Code
 
 _UNDERLINE = re.compile(r"(=+|-+)[ \t]*")
 _OPENING_FENCE = re.compile(r"(`{3,}+(?!.*`)|~{3,}+)(.*)")

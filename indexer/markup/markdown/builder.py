@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 
 from markdown_it.token import Token
 
-from indexer.markup.limits import TooDeepError
+from indexer.document.limits import TooDeepError
+from indexer.document.nodes import inline_text
+from indexer.document.tree import Anchor, Code, Heading, Inline, ItemList, Labelled, Node, Paragraph, Table
 from indexer.markup.markdown import components
 from indexer.markup.markdown.components import Kind
 from indexer.markup.markdown.inline import parsed_parts, read_heading, read_inline, short_cut
@@ -16,8 +18,6 @@ from indexer.markup.markdown.phrases import is_markup, note_markup
 from indexer.markup.markdown.state import MAX_LEVEL, MAX_NESTING, Context
 from indexer.markup.markdown.tags import Syntax, Tag, closing_keys
 from indexer.markup.markdown.wrappers import joined_items, with_tabs_grouped, wrapped
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Code, Heading, Inline, ItemList, Labelled, Node, Paragraph, Table
 
 _CODE_SPAN = re.compile(r"(?<!`)(`++)[^`]*+\1")
 

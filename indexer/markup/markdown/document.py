@@ -1,14 +1,24 @@
 """Parses one page, or one description."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from markdown_it import MarkdownIt
+
+from indexer.document.tree import Node
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.mkdocstrings import warn_of_documented_objects
 from indexer.markup.markdown.parser import parser
 from indexer.markup.markdown.state import Context, State
-from indexer.markup.tree import Node
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
+
+
+class Flavour(NamedTuple):
+    """A language that is built on Markdown, such as MyST."""
+
+    dialect: Callable[[MarkdownIt], None]
+    # Runs once the whole page is read.
+    finish: Callable[[list[Node], Context], list[Node]]
 
 
 def parse_markdown(
@@ -18,13 +28,14 @@ def parse_markdown(
     front: Mapping[str, Any] | None = None,
     first_line: int = 1,
     has_indented_code: bool = True,
+    flavour: Flavour | None = None,
 ) -> list[Node]:
     """Without a file, nothing is included and no generator's own syntax is run."""
     is_mdx = file is not None and (file.path.suffix.lower() == ".mdx" or file.site.is_mdx)
-    is_myst = file is not None and file.site.is_myst
+    dialect = flavour.dialect if flavour else None
     context = Context(
-        parser(is_myst=is_myst),
-        parser(is_myst=is_myst, reads_emphasis=True),
+        parser(dialect),
+        parser(dialect, reads_emphasis=True),
         file,
         dict(front or {}),
         is_mdx=is_mdx,
@@ -33,10 +44,8 @@ def parse_markdown(
         first_line=first_line,
     )
     nodes = build(State(text, context, []).read_all(), context)
-    if is_myst:
-        from indexer.markup.sphinx.myst import finish_myst
-
-        nodes = finish_myst(nodes, context)
+    if flavour:
+        nodes = flavour.finish(nodes, context)
     warn_of_documented_objects(context)
     # The context and its environment refer to each other, which would keep the file in memory.
     context.env.clear()

@@ -6,6 +6,8 @@ import textwrap
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from indexer.document.nodes import inlines, walk
+from indexer.document.tree import Code, Node
 from indexer.markup.html import html_nodes
 from indexer.markup.markdown import components
 from indexer.markup.markdown.components import Kind
@@ -14,8 +16,6 @@ from indexer.markup.markdown.rules import add_block_rule, emit, emit_tag, inline
 from indexer.markup.markdown.state import State
 from indexer.markup.markdown.tags import HTML_PHRASES, Syntax, Tag, tag_at
 from indexer.markup.markdown.templates import PRINTING_SHORTCODES
-from indexer.markup.nodes import inlines, walk
-from indexer.markup.tree import Code, Node
 
 _COMMENT_ENDS = {"<!--": "-->", "{/*": r"\*/\s*\}"}
 _DECLARATION = re.compile(r"(?:<\?[\w-]+\s[^<>]{0,400}\?>|<!(?i:doctype) [^<>]*>)[ \t]*")

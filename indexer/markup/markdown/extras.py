@@ -8,9 +8,9 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.footnote.index import footnote_def
 
+from indexer.document.tree import Anchor, Paragraph
 from indexer.markup.markdown.rules import add_block_rule, emit, emit_inline
 from indexer.markup.markdown.state import State
-from indexer.markup.tree import Anchor, Paragraph
 
 # The library's rule takes any `{word}` for attributes, and not the `{: …}` of Python-Markdown and kramdown.
 _ATTRIBUTES = r"""\{(?::[^{}\n]*+|[ \t]*+(?:[.#][^\W\d]|[\w-]++=["'\w])[^{}\n]*+)\}"""

@@ -7,13 +7,13 @@ from typing import cast
 
 from markdown_it import MarkdownIt
 
-from indexer.markup.front_matter import split_front_matter
+from indexer.document.tree import Code
 from indexer.markup.markdown.excerpts import Selection
 from indexer.markup.markdown.include_forms import Include, include_in, snippet
 from indexer.markup.markdown.rules import add_block_rule, emit
 from indexer.markup.markdown.state import Context, State
-from indexer.markup.tree import Code
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
+from indexer.sources.front_matter import split_front_matter
 from search.errors import InputError
 
 MAX_INCLUDE_DEPTH = 10

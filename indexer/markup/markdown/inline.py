@@ -5,11 +5,11 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from indexer.document.nodes import inline_text
+from indexer.document.pieces import one_line
+from indexer.document.tree import Anchor, Heading, Inline, Link, Node
 from indexer.markup.markdown.phrases import Parts, Phrase, without_tags
 from indexer.markup.markdown.state import Context
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Heading, Inline, Link, Node
-from indexer.pieces import one_line
 
 _LONGEST_HEADING = 2000
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~]|(?=\n))")

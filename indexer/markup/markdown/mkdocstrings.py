@@ -5,11 +5,11 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from indexer.document.nodes import inline_text
+from indexer.document.tree import Anchor, Heading, Link, Paragraph
 from indexer.markup.markdown.components import is_known_name
 from indexer.markup.markdown.rules import add_block_rule, context, emit, emit_inline, inline_of
 from indexer.markup.markdown.state import Context, State
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Heading, Link, Paragraph
 from search.index.model import reference_to
 
 _BLOCK = re.compile(r"(#{0,6}) ?:::[ \t]+([^\W\d][\w.:/-]*)[ \t]*")

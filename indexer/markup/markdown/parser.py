@@ -1,5 +1,6 @@
 """markdown-it with the dialects, and with each line offered only to the rules for its first character."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import cast
 
@@ -7,7 +8,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.ruler import Ruler
 
-from indexer.markup.limits import TooDeepError, TooManyError
+from indexer.document.limits import TooDeepError, TooManyError
 from indexer.markup.markdown.blocks import blocks_plugin
 from indexer.markup.markdown.containers import containers_plugin
 from indexer.markup.markdown.elements import elements_plugin
@@ -33,17 +34,14 @@ _DIALECTS = (
 
 
 @cache
-def parser(*, is_myst: bool, reads_emphasis: bool = False) -> MarkdownIt:
+def parser(first_dialect: Callable[[MarkdownIt], None] | None, *, reads_emphasis: bool = False) -> MarkdownIt:
     # Past its own limit the library drops text without a word, so ours must come first.
     md = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_LEVEL + 4}).enable("table")
     md.disable(["code", "html_block", "html_inline", *([] if reads_emphasis else ["emphasis"])])
     # Targets are never rendered, so they need no escaping.
     md.normalizeLink = str  # type: ignore[method-assign,assignment]
-    if is_myst:
-        # It brings docutils, which other sites need not wait for.
-        from indexer.markup.sphinx.myst import myst_plugin
-
-        md.use(myst_plugin)
+    if first_dialect:
+        md.use(first_dialect)
     for dialect in _DIALECTS:
         md.use(dialect)
     md.block.ruler = _ByFirstCharacter(md.block.ruler)

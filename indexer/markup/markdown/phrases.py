@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from indexer.document.nodes import inline_text
+from indexer.document.tree import Anchor, Inline, Link
 from indexer.markup.markdown import components
 from indexer.markup.markdown.components import Kind
 from indexer.markup.markdown.state import Context
 from indexer.markup.markdown.tags import HTML_BLOCKS, HTML_PHRASES, HTML_VOIDS, Syntax, Tag
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import Anchor, Inline, Link
 
 # A tag among them opens or closes a wrapper, which may reach beyond the paragraph.
 Parts = list[str | Link | Anchor | Tag]

@@ -8,11 +8,11 @@ from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from indexer.document.tree import Anchor, Inline, Link, Node
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.inline import read_inline
 from indexer.markup.markdown.state import Context, State
 from indexer.markup.markdown.tags import Tag
-from indexer.markup.tree import Anchor, Inline, Link, Node
 
 BlockRule = Callable[[State, int, int, bool], bool]
 

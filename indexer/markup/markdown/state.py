@@ -13,9 +13,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from indexer.markup.limits import check_length
+from indexer.document.limits import check_length
 from indexer.markup.markdown.tags import Tag, closing_keys, tag_at
-from indexer.source_file import SourceFile
+from indexer.sites.source_file import SourceFile
 
 MAX_NESTING = 40
 # The start and the end of each list, item and quotation count too.

@@ -3,14 +3,9 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from indexer.markup.markdown import components
-from indexer.markup.markdown.components import Kind
-from indexer.markup.markdown.inline import read_inline
-from indexer.markup.markdown.phrases import linked
-from indexer.markup.markdown.state import Context
-from indexer.markup.markdown.tags import Tag
-from indexer.markup.nodes import inline_text
-from indexer.markup.tree import (
+from indexer.document.nodes import inline_text
+from indexer.document.pieces import one_line
+from indexer.document.tree import (
     Admonition,
     Alternatives,
     Anchor,
@@ -21,7 +16,12 @@ from indexer.markup.tree import (
     Node,
     Paragraph,
 )
-from indexer.pieces import one_line
+from indexer.markup.markdown import components
+from indexer.markup.markdown.components import Kind
+from indexer.markup.markdown.inline import read_inline
+from indexer.markup.markdown.phrases import linked
+from indexer.markup.markdown.state import Context
+from indexer.markup.markdown.tags import Tag
 
 
 @dataclass(slots=True)

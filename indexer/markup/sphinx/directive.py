@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from indexer.document.tree import Anchor, Inline, Node, Paragraph
 from indexer.markup.sphinx.scope import Scope
-from indexer.markup.tree import Anchor, Inline, Node, Paragraph
 
 _OPTION = re.compile(r":([\w-]+):(?:\s+(.*)|$)")
 

@@ -7,12 +7,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import groupby
 
-from indexer.markup.html import html_nodes
-from indexer.markup.nodes import code_span, inline_text
-from indexer.markup.sphinx import objects, samples, tables
-from indexer.markup.sphinx.directive import Directive, Handler, led_by, paragraph
-from indexer.markup.sphinx.roles import label_link, page_link, split_title
-from indexer.markup.tree import (
+from indexer.document.nodes import code_span, inline_text
+from indexer.document.tree import (
     Admonition,
     Alternatives,
     Anchor,
@@ -23,6 +19,10 @@ from indexer.markup.tree import (
     Node,
     Paragraph,
 )
+from indexer.markup.html import html_nodes
+from indexer.markup.sphinx import objects, samples, tables
+from indexer.markup.sphinx.directive import Directive, Handler, led_by, paragraph
+from indexer.markup.sphinx.roles import label_link, page_link, split_title
 
 _ADMONITIONS = "attention caution danger error hint important note tip warning seealso impl-detail"
 _ADMONITION_TITLES = {"seealso": "See also", "impl-detail": "Implementation detail"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from indexer.markup.cells import as_line
-from indexer.markup.nodes import code_span, inline_text
+from indexer.document.cells import as_line
+from indexer.document.nodes import code_span, inline_text
+from indexer.document.tree import Inline, ItemList, Labelled, Node
 from indexer.markup.sphinx.directive import led_by
-from indexer.markup.tree import Inline, ItemList, Labelled, Node
 
 _GROUPS = {
     "Parameters": "param parameter arg argument",

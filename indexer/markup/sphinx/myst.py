@@ -9,19 +9,19 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from indexer.markup.cells import as_line
-from indexer.markup.front_matter import split_front_matter
+from indexer.document.cells import as_line
+from indexer.document.nodes import inlines, walk
+from indexer.document.tree import Anchor, Heading, Inline, Link, Node
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.inline import read_inline
 from indexer.markup.markdown.rules import add_block_rule, context, emit_inline
 from indexer.markup.markdown.state import Context, State
-from indexer.markup.nodes import inlines, walk
 from indexer.markup.sphinx import directives, roles
 from indexer.markup.sphinx.directive import Directive, split_options
 from indexer.markup.sphinx.fields import field_nodes
 from indexer.markup.sphinx.rst import Definitions, RstReader
 from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
-from indexer.markup.tree import Anchor, Heading, Inline, Link, Node
+from indexer.sources.front_matter import split_front_matter
 
 _OPENING = re.compile(r"(`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(\w[\w:.+-]*+)\}(.*)")
 _TARGET = re.compile(r"\(([^()]+)\)=[ \t]*")

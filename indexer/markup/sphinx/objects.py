@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from indexer.markup.nodes import code_span
+from indexer.document.nodes import code_span
+from indexer.document.tree import Anchor, ApiObject, Labelled, Node
 from indexer.markup.sphinx.directive import Directive, paragraph
 from indexer.markup.sphinx.roles import option_id_prefix
 from indexer.markup.sphinx.scope import Scope
-from indexer.markup.tree import Anchor, ApiObject, Labelled, Node
 
 # For each directive of Python and JavaScript, its kind of object and what stands before its signature.
 _SCRIPT_KINDS = {

@@ -5,9 +5,9 @@ import unicodedata
 
 from docutils.nodes import make_id
 
-from indexer.markup.nodes import code_span
+from indexer.document.nodes import code_span
+from indexer.document.tree import Inline, Link
 from indexer.markup.sphinx.scope import Scope, object_id
-from indexer.markup.tree import Inline, Link
 from search.index.model import reference_to
 
 _CALLABLE = frozenset({"func", "meth"})

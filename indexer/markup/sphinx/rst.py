@@ -10,16 +10,9 @@ from itertools import takewhile
 
 from docutils import nodes
 
-from indexer.markup.cells import Spans, as_line, merged_header
-from indexer.markup.nodes import code_span, inline_text
-from indexer.markup.sphinx import directives, roles
-from indexer.markup.sphinx.directive import Directive, led_by, paragraph, split_options
-from indexer.markup.sphinx.fields import field_nodes
-from indexer.markup.sphinx.project import label_name
-from indexer.markup.sphinx.rst_parser import RstParser, WrittenDirective, WrittenRole, WrittenTitle
-from indexer.markup.sphinx.samples import sample
-from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
-from indexer.markup.tree import (
+from indexer.document.cells import Spans, as_line, merged_header
+from indexer.document.nodes import code_span, inline_text
+from indexer.document.tree import (
     Anchor,
     Code,
     Heading,
@@ -31,7 +24,14 @@ from indexer.markup.tree import (
     Paragraph,
     Table,
 )
-from indexer.source_file import SourceFile
+from indexer.markup.sphinx import directives, roles
+from indexer.markup.sphinx.directive import Directive, led_by, paragraph, split_options
+from indexer.markup.sphinx.fields import field_nodes
+from indexer.markup.sphinx.rst_parser import RstParser, WrittenDirective, WrittenRole, WrittenTitle
+from indexer.markup.sphinx.samples import sample
+from indexer.markup.sphinx.scope import COST_OF_SUBSTITUTION, Scope, prefer_labels
+from indexer.sites.source_file import SourceFile
+from indexer.sites.sphinx_project import label_name
 
 _EMPHASIS = {"emphasis": "*", "strong": "**"}
 

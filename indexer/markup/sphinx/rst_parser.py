@@ -12,7 +12,7 @@ from typing import Any
 from docutils import frontend, nodes, statemachine, utils
 from docutils.parsers.rst import Parser, states
 
-from indexer.markup.limits import TooDeepError, check_length
+from indexer.document.limits import TooDeepError, check_length
 from indexer.markup.sphinx.scope import MAX_NESTING
 
 MAX_LINES = 100_000

@@ -5,10 +5,11 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.markup.nodes import inline_text
+from indexer.document.nodes import inline_text
+from indexer.document.tree import Code, Heading, Node
+from indexer.markup.markdown.document import parse_markdown
 from indexer.markup.sphinx.directive import Directive
 from indexer.markup.sphinx.scope import Scope
-from indexer.markup.tree import Code, Heading, Node
 
 # Directives whose content is code, with its language.
 LANGUAGES = {
@@ -85,9 +86,6 @@ def include(directive: Directive) -> list[Node]:
 
 
 def _markdown(text: str, scope: Scope) -> list[Node]:
-    # The Markdown parser imports this module, for MyST.
-    from indexer.markup.markdown.document import parse_markdown
-
     return [
         replace(node, anchor=scope.new_id(node.title)) if isinstance(node, Heading) else node
         for node in parse_markdown(text)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from docutils.nodes import make_id
 
-from indexer.markup.limits import LimitError, TooDeepError
-from indexer.markup.sphinx.project import SphinxProject
-from indexer.markup.tree import Anchor, Heading, Node
-from indexer.source_file import SourceFile
+from indexer.document.limits import LimitError, TooDeepError
+from indexer.document.tree import Anchor, Heading, Node
+from indexer.sites.source_file import SourceFile
+from indexer.sites.sphinx_project import SphinxProject
 
 MAX_NESTING = 30
 MAX_INCLUDES = 2000

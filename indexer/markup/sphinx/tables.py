@@ -2,9 +2,9 @@
 
 import csv
 
-from indexer.markup.cells import as_line, merged_header
+from indexer.document.cells import as_line, merged_header
+from indexer.document.tree import Code, Inline, ItemList, Node, Table
 from indexer.markup.sphinx.directive import Directive, paragraph
-from indexer.markup.tree import Code, Inline, ItemList, Node, Table
 
 
 def list_table(directive: Directive) -> list[Node]:

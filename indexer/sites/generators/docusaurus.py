@@ -7,23 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Self
 
-from indexer.api.data import as_text, is_true
-from indexer.markup.tree import Heading
+from indexer.data.values import as_text, is_true
+from indexer.document.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import (
-    FrontMatter,
-    Mount,
-    Place,
-    Site,
-    as_folder,
-    pass_over_draft,
-    route_parts,
-    site_address,
-)
-from indexer.source_file import PassedOver, SourceFile
-from indexer.versions import newest_first, version_in
+from indexer.sites.site import FrontMatter, Site, as_folder, pass_over_draft, route_parts, site_address
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.version_names import newest_first, version_in
 
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
 _DATED = re.compile(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)")
@@ -81,12 +73,12 @@ class Docusaurus(Site):
         is_partial = reason and any(part.startswith("_") for part in place.path.parts)
         return "a partial, not a page" if is_partial else reason
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         pass_over_draft(front)
         if is_true(front.get("unlisted")):
             raise PassedOver("unlisted")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         mount, path = place
         slug = as_text(front.get("slug"))
         if mount.collection.startswith("docs"):

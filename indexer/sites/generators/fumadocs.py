@@ -11,8 +11,9 @@ from indexer.sites.anchors import ID_IN_BRACKETS, Anchors
 from indexer.sites.next_js import NEXT_CONFIGS, next_address, next_route
 from indexer.sites.project import SCRIPT_SUFFIXES, Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, split_locale
-from indexer.source_file import SourceFile
+from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, split_locale
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import TreeFile
 
 _DEEPEST_SOURCE = 3
 _NOT_CODE = re.compile(r"\..*|node_modules|content|public|out|dist|examples?|tests?")
@@ -64,7 +65,7 @@ class Fumadocs(Site):
         locale = locale or next(iter(self.locale_routes))
         return Place(replace(mount, prefix=self.locale_routes[locale] + mount.prefix, language=locale), below)
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         return next_route(place.mount.prefix, route_parts(place.path), trailing_slash=self.trailing_slash)
 
 

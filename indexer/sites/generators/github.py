@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from indexer.sites.anchors import Anchors
-from indexer.sites.site import FrontMatter, Place, Site, pass_over_draft
-from indexer.source_file import SourceFile
+from indexer.sites.site import FrontMatter, Site, pass_over_draft
+from indexer.sources.place import Place
+from indexer.sources.tree_file import TreeFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,9 +14,9 @@ class GitHub(Site):
 
     anchors: Anchors = field(default_factory=lambda: Anchors(names_tags=True))
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         """These rules also stand in for the generators that have no module, and most of those have drafts."""
         pass_over_draft(front)
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         return str(place.path).replace("%", "%25")

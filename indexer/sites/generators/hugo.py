@@ -7,17 +7,12 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
-from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.markup.front_matter import split_front_matter
-from indexer.markup.tree import Heading
+from indexer.data.values import as_list, as_map, as_text, is_true
+from indexer.document.tree import Heading
 from indexer.sites.anchors import Anchors, github_slug, letters, to_ascii, without_dashes
-from indexer.sites.patterns import matches_expression, matches_glob
 from indexer.sites.project import Project, Setting, merged
 from indexer.sites.site import (
-    MARKDOWN_SUFFIXES,
     FrontMatter,
-    Mount,
-    Place,
     Site,
     as_folder,
     folder_language,
@@ -25,7 +20,10 @@ from indexer.sites.site import (
     site_address,
     split_locale,
 )
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sources.front_matter import split_front_matter
+from indexer.sources.patterns import matches_expression, matches_glob
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 from search.files import read_text
 
 _FORMATS = (".toml", ".yaml", ".yml", ".json")
@@ -66,7 +64,7 @@ class HugoAnchors(Anchors):
 class Hugo(Site):
     generator = "hugo"
     config_files = (*_ROOT_CONFIGS, *(f"config/_default/{name}" for name in _ROOT_CONFIGS))
-    page_suffixes = (*MARKDOWN_SUFFIXES, ".html", ".htm")
+    own_suffixes = (".html", ".htm")
     runs_templates = True
     has_html_sources = True
 
@@ -150,7 +148,7 @@ class Hugo(Site):
         is_ignored = any(matches_expression(path, each) for each in self.ignored)
         return "excluded by the site" if is_ignored else super().exclusion(place)
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         assert file.place
         front = self._cascaded(file, file.place, front)
         published = _date(front, "publishdate", "pubdate", "published", "date")
@@ -167,7 +165,7 @@ class Hugo(Site):
         if reason := next((reason for reason, holds in reasons.items() if holds), ""):
             raise PassedOver(reason)
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         mount, path = place
         front = self._cascaded(file, place, front)
         if url := as_text(front.get("url")):
@@ -200,16 +198,16 @@ class Hugo(Site):
             as_map(by_section.get(kind)).get(section) or (kind == "page" and by_section.get(section)) or ""
         )
 
-    def _folders_above(self, file: SourceFile, place: Place) -> list[Path]:
+    def _folders_above(self, file: TreeFile, place: Place) -> list[Path]:
         """The nearest first, as far as the mount or the source reaches."""
         depth = len(file.location.parts) - len(place.mount.folder.parts)
         return [file.root / parent for parent in file.relative.parents[:depth]]
 
-    def _is_resource(self, file: SourceFile, place: Place) -> bool:
+    def _is_resource(self, file: TreeFile, place: Place) -> bool:
         folders = self._folders_above(file, place)[1 if place.path.stem == "index" else 0 : -1]
         return any(file.has_neighbour(folder / "index.md") for folder in folders)
 
-    def _cascaded(self, file: SourceFile, place: Place, front: FrontMatter) -> dict[str, Any]:
+    def _cascaded(self, file: TreeFile, place: Place, front: FrontMatter) -> dict[str, Any]:
         """The front matter, over what the sections around the page and the config hand down."""
         indexes = (folder / "_index.md" for folder in self._folders_above(file, place))
         cascades = [_cascade_of(file, each) for each in indexes if file.has_neighbour(each)]
@@ -295,7 +293,7 @@ def _mounts(project: Project, config: Setting, languages: list[str]) -> Iterator
         yield Mount(content)
 
 
-def _cascade_of(file: SourceFile, index: Path) -> Any:
+def _cascade_of(file: TreeFile, index: Path) -> Any:
     text = read_text(index)
     return _lowered(split_front_matter(text, file, index)[0].get("cascade")) if "cascade" in text else None
 

@@ -9,15 +9,16 @@ from typing import Any, Self
 from unicodedata import category
 from urllib.parse import quote
 
-from indexer.api.data import as_list, as_map, as_text, is_true
-from indexer.markup.tree import Heading
+from indexer.data.values import as_list, as_map, as_text, is_true
+from indexer.document.tree import Heading
 from indexer.sites.anchors import Anchors
 from indexer.sites.links import slug
-from indexer.sites.patterns import ignore_rules
 from indexer.sites.project import Project
-from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
-from indexer.source_file import PassedOver, SourceFile
-from indexer.versions import version_in
+from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
+from indexer.sources.patterns import ignore_rules
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.version_names import version_in
 
 _ALWAYS_IGNORED = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
 
@@ -117,11 +118,11 @@ class Mintlify(Site):
         is_hidden = self.is_page(place) and not self.lists_all and not self._listing(path)
         return "not in the site's navigation" if is_hidden else ""
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         if is_true(front.get("noindex")) or (is_true(front.get("hidden")) and not self.lists_all):
             raise PassedOver("hidden from search")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         return "/".join(route_parts(PurePosixPath(place.mount.prefix, place.path.name)))
 
     def generates_pages_from(self, spec: Path) -> bool:

@@ -9,14 +9,11 @@ from urllib.parse import quote
 
 import yaml
 
-from indexer.api.data import as_list, as_map, as_text, is_true
+from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors, github_slug, letters, to_ascii
-from indexer.sites.patterns import ignore_rules
 from indexer.sites.project import Computed, Project, Setting, merged
 from indexer.sites.site import (
     FrontMatter,
-    Mount,
-    Place,
     Site,
     as_folder,
     folder_language,
@@ -25,7 +22,9 @@ from indexer.sites.site import (
     site_address,
     split_locale,
 )
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sources.patterns import ignore_rules
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 
 _TAG = "!tag"
 _MOST_PARENTS = 10
@@ -132,13 +131,13 @@ class MkDocs(Site):
             return "replaced by the index.md beside it"
         return super().exclusion(place)
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         if file.place and any(file.place.path.is_relative_to(each.posts) for each in self.blogs):
             pass_over_draft(front)
         if is_true(as_map(front.get("search")).get("exclude")):
             raise PassedOver("excluded from search")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         parts = route_parts(place.path, ("index", "README"))
         for blog in self.blogs:
             if place.path.is_relative_to(blog.posts):
@@ -259,7 +258,7 @@ def _blog(options: Setting) -> Blog:
     )
 
 
-def _post_path(blog: Blog, file: SourceFile, place: Place, front: FrontMatter) -> str:
+def _post_path(blog: Blog, file: TreeFile, place: Place, front: FrontMatter) -> str:
     date = as_text(as_map(front.get("date")).get("created", front.get("date")))
     heading = re.search(r"^# +(.+)", file.text, re.MULTILINE)
     title = as_text(front.get("title")) or (heading[1].strip() if heading else place.path.stem)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from indexer.markup.tree import Heading
+from indexer.document.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACKETS, Anchors, github_slug
 from indexer.sites.next_js import NEXT_CONFIGS, next_address, next_route
 from indexer.sites.project import Project
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, split_locale
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, split_locale
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,11 @@ class Nextra(Site):
             is_page = not re.fullmatch(r"_app|_meta|404|500|\[.*", path.stem)
         return "" if is_page else "not a page of the site"
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         if front.get("searchable") is False:
             raise PassedOver("excluded from search")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         parts = route_parts(place.path, ("page",) if place.mount.collection == "app" else ("index",))
         return next_route(place.mount.prefix, parts, trailing_slash=self.trailing_slash)
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
-from indexer.markup.sphinx.project import read_project
 from indexer.sites.project import Computed, Project
-from indexer.sites.site import FrontMatter, Mount, Place, Site, as_folder, route_parts, site_address
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
+from indexer.sites.sphinx_project import read_project
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 
 _TELLING_SETTINGS = (
     *("project", "extensions", "master_doc", "root_doc", "source_suffix", "exclude_patterns"),
@@ -27,7 +28,7 @@ _HOSTING_CONFIGS = [f"{'../' * up}.readthedocs.{suffix}" for up in range(4) for 
 class Sphinx(Site):
     generator = "sphinx"
     config_files = ("conf.py",)
-    page_suffixes = (".rst",)
+    own_suffixes = (".rst",)
     is_myst = True
 
     source_suffixes: tuple[str, ...]
@@ -78,11 +79,11 @@ class Sphinx(Site):
         suffix = super().read_as(place)
         return ".rst" if suffix in (".txt", ".rest") else suffix
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         if "nosearch" in front or "no-search" in front:
             raise PassedOver("excluded from search")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         if self.link_suffix is None:
             return quote(as_folder(*route_parts(place.path)))
         return quote(str(place.path.with_suffix(""))) + self.link_suffix

@@ -4,22 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from indexer.api.data import as_text
-from indexer.markup.tree import Heading
+from indexer.data.values import as_text
+from indexer.document.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors, github_slug, without_dashes
 from indexer.sites.project import Project, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import (
-    MARKDOWN_SUFFIXES,
-    FrontMatter,
-    Mount,
-    Place,
-    Site,
-    as_folder,
-    pass_over_draft,
-    site_address,
-)
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.site import FrontMatter, Site, as_folder, pass_over_draft, site_address
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 
 _PACKAGE = "@astrojs/starlight"
 
@@ -39,7 +31,7 @@ class AstroAnchors(Anchors):
 class Starlight(Site):
     generator = "starlight"
     config_files = scripts("astro.config")
-    page_suffixes = (*MARKDOWN_SUFFIXES, ".mdoc")
+    own_suffixes = (".mdoc",)
 
     # What follows a page's slug.
     ending: str
@@ -84,12 +76,12 @@ class Starlight(Site):
             return "a partial, not a page"
         return "a not-found page" if place.path.with_suffix("").parts == ("404",) else ""
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         pass_over_draft(front)
         if front.get("pagefind") is False:
             raise PassedOver("excluded from search")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         from_path = place.mount.prefix + "/".join(map(github_slug, place.path.with_suffix("").parts))
         slug = as_text(front.get("slug")) or from_path
         slug = f"/{slug.strip('/')}".removesuffix("/index").lstrip("/")

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from indexer.markup.tree import Heading
+from indexer.document.tree import Heading
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors
-from indexer.sites.patterns import matches_glob
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Mount, Place, Site, address_with_base, as_folder
-from indexer.source_file import PassedOver, SourceFile
+from indexer.sites.site import FrontMatter, Site, address_with_base, as_folder
+from indexer.sources.patterns import matches_glob
+from indexer.sources.place import Mount, Place
+from indexer.sources.tree_file import PassedOver, TreeFile
 
 # `:name`, `:name*`, `:name(.*)` or `(.*)`, as path-to-regexp writes them.
 _PARAMETER = re.compile(r"(?::(\w+)(\([^()]*\))?|(\([^()]*\)))([*+?]?)")
@@ -78,11 +79,11 @@ class VitePress(Site):
             return "excluded by the site"
         return "the template of a dynamic route" if re.search(r"\[\w+\]", str(place.path)) else ""
 
-    def check_published(self, file: SourceFile, front: FrontMatter) -> None:
+    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
         if front.get("search") is False:
             raise PassedOver("excluded from search")
 
-    def route(self, file: SourceFile, place: Place, front: FrontMatter) -> str:
+    def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         written = place.mount.prefix + str(place.path)
         rewritten = (_rewritten(written, pattern, target) for pattern, target in self.rewrites)
         path = PurePosixPath(next(filter(None, rewritten), written))

@@ -1,0 +1,191 @@
+"""A smallest valid value for a shape: the author's own where it fits, else plain placeholders."""
+
+import math
+import re
+import string
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from indexer.api.schema.fitting import fits, matches, needed
+from indexer.api.schema.pointers import DataFile, Node, Resolver
+from indexer.api.schema.shapes import Shape, Shapes
+from indexer.data.values import as_json, as_list, as_text
+
+_FORMATS = {
+    "date-time": "2000-01-01T00:00:00Z",
+    "date": "2000-01-01",
+    "time": "00:00:00Z",
+    "duration": "P1D",
+    "uuid": "00000000-0000-0000-0000-000000000000",
+    "email": "user@example.com",
+    "hostname": "example.com",
+    "ipv4": "192.0.2.1",
+    "ipv6": "2001:db8::1",
+    "uri": "https://example.com",
+    "url": "https://example.com",
+}
+# An author's example with more characters than this is cut down to what is required.
+_SHORT = 300
+_MOST_VALUES = 400
+_MOST_LEVELS = 16
+_MOST_TRIED = 8
+_LONGEST_MADE = 300
+
+
+def example_of(shape: Shape, name: str, given: Iterable[Any] = ()) -> Any:
+    """`given` are the examples that stand beside the schema."""
+    return _Maker().value(shape, name, 0, given)
+
+
+def example_arguments(schema: dict[str, Any]) -> dict[str, Any]:
+    """For a schema that stands alone, as a tool's does."""
+    example = example_of(Shapes(Resolver()).of(Node(schema, DataFile(schema))), "arguments")
+    return example if isinstance(example, dict) else {}
+
+
+class _Maker:
+    def __init__(self) -> None:
+        self._left = _MOST_VALUES
+
+    def value(self, shape: Shape, name: str, level: int, given: Iterable[Any] = ()) -> Any:
+        self._left -= 1
+        if self._left < 0 or level > _MOST_LEVELS:
+            return f"<{name}>"
+        stated = [shape.keywords.get("example"), *as_list(shape.keywords.get("examples"))[:_MOST_TRIED]]
+        for values in (islice(given, _MOST_TRIED), stated, [shape.keywords.get("default")]):
+            found = [_shortened(each, shape) for each in values if each not in (None, "", [], {})]
+            for each in sorted(found, key=_size):
+                if _size(each) <= 4 * _SHORT and fits(each, shape):
+                    return as_json(each)
+        if shape.choices:
+            return as_json(next((each for each in shape.choices if each not in (None, "")), shape.choices[0]))
+        if shape.variants:
+            return self._of_a_variant(shape, name, level)
+        match next(iter(shape.types), "string"):
+            case "object":
+                return self._object(shape, level)
+            case "array":
+                return self._array(shape, name, level)
+            case "integer" | "number":
+                return _number(shape)
+            case "string":
+                return _string(shape, name)
+            case kind:
+                return False if kind == "boolean" else None
+
+    def _of_a_variant(self, shape: Shape, name: str, level: int) -> Any:
+        tried = []
+        for each in self._candidates(shape, name, level):
+            if each is not None and fits(each, shape):
+                return each
+            tried.append(each)
+        return tried[0]
+
+    def _candidates(self, shape: Shape, name: str, level: int) -> Iterator[Any]:
+        objects = []
+        for variant in shape.leaves[:_MOST_TRIED]:
+            value = self.value(variant.shape, name, level + 1)
+            if isinstance(value, dict):
+                value |= [(variant.tag.key, as_json(variant.tag.values[0]))] if variant.tag else []
+                objects.append((variant.shape, value))
+            yield value
+        # What is required may not tell the variants of a `oneOf` apart, where one more field does.
+        for own, value in objects:
+            for key in islice((key for key in own.properties if key not in value), _MOST_TRIED):
+                yield value | {key: self.value(own.field(key), key, level + 1)}
+
+    def _object(self, shape: Shape, level: int) -> dict[str, Any]:
+        names = needed(shape)[:_MOST_VALUES]
+        lacking = int(min(shape.bounds.get("minProperties", 0), _MOST_TRIED)) - len(names)
+        names += islice((name for name in shape.properties if name not in shape.required), max(0, lacking))
+        found = {"".join(name): self.value(shape.field(name), name, level + 1) for name in names}
+        for condition in shape.conditions:
+            for name in condition.required if condition.applies_to(found) else ():
+                if name not in found:
+                    found[name] = self.value(shape.field(name), name, level + 1)
+        if not shape.properties and (lacking > 0 or (shape.values and not level)):
+            found["<key>"] = self.value(shape.values, "value", level + 1) if shape.values else "<value>"
+        return found
+
+    def _array(self, shape: Shape, name: str, level: int) -> list[Any]:
+        if shape.positions:
+            return [self.value(each, name, level + 1) for each in shape.positions[:_MOST_VALUES]]
+        # One item shows what items look like, unless that could go on for ever.
+        fewest = max(shape.bounds.get("minItems", 0), level < _MOST_LEVELS // 3)
+        count = int(min(fewest, shape.bounds.get("maxItems", fewest), _MOST_TRIED * 4))
+        items = shape.items
+        if items and count > 1 and len(items.choices) >= count:
+            return [as_json(each) for each in items.choices[:count]]
+        names = [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
+        found = [self.value(items, each, level + 1) if items else f"<{each}>" for each in names]
+        if shape.says("uniqueItems") and found and type(found[0]) is int:
+            return [found[0] + at for at in range(count)]
+        return found
+
+
+def _size(value: Any) -> int:
+    return len(repr(value))
+
+
+def _shortened(value: Any, shape: Shape) -> Any:
+    if not isinstance(value, list | dict) or _size(value) <= _SHORT:
+        return value
+    own = next((each.shape for each in shape.leaves if fits(value, each.shape)), shape)
+    if isinstance(value, list):
+        kept = value[: int(max(1, own.bounds.get("minItems", 1), len(own.positions)))]
+        return [_shortened(each, own.items) if own.items else each for each in kept]
+    names = [name for name in value if name in own.required] or [
+        min(value, key=lambda key: _size(value[key]))
+    ]
+    return {
+        name: _shortened(value[name], own.field(name)) if name in own.properties else value[name]
+        for name in names
+    }
+
+
+def _number(shape: Shape) -> int | float:
+    bounds = shape.bounds
+    step = abs(bounds.get("multipleOf", 1)) or 1
+    edges = [
+        bounds[key] for key in ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum") if key in bounds
+    ]
+    near = [
+        (math.floor(edge / step) + offset) * step for edge in edges if step > 1e-9 for offset in (0, 1, -1)
+    ]
+    tried = [step if "multipleOf" in bounds else 1, *near, sum(edges) / max(1, len(edges))]
+    return next((each for each in tried if abs(each) < 2**63 and fits(each, shape)), 1)
+
+
+def _string(shape: Shape, name: str) -> str:
+    fewest = int(min(shape.bounds.get("minLength", 0), _LONGEST_MADE))
+    placeholder = (
+        _FORMATS.get(as_text(shape.keywords.get("format"))) or f"<{name[:60]}".ljust(fewest - 1, "_") + ">"
+    )
+    crosses = "x" * int(max(fewest, min(shape.bounds.get("maxLength", 3), 3)))
+    for each in (placeholder, "example", crosses):
+        if fits(each, shape):
+            return each
+    pattern = shape.keywords.get("pattern")
+    return (_matching(pattern, fewest) if isinstance(pattern, str) else "") or placeholder
+
+
+def _matching(pattern: str, fewest: int) -> str:
+    """Grown a character at a time. The pattern's own literal characters are tried first, once each."""
+    literals = list(
+        re.sub(r"\[[^]]*\]|\{[\d,]*\}|\\[A-Za-z]|(?<!\\)[\^$()|*+?.]|\\", "", pattern[:_LONGEST_MADE])
+    )
+    usual = "x0Xa1A" + string.ascii_letters + string.digits + string.punctuation + " "
+    text = ""
+    while len(text) < _LONGEST_MADE:
+        following = next(
+            (each for each in (*literals, *usual) if matches(pattern, text + each, so_far=True)), ""
+        )
+        if not following:
+            break
+        text += following
+        if following in literals:
+            literals.remove(following)
+        if len(text) >= fewest and matches(pattern, text):
+            return text
+    return ""

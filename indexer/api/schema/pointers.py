@@ -1,0 +1,120 @@
+"""Follows `$ref`: JSON pointers and anchors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from indexer.data.values import as_list, as_map
+
+# No list is longer, and Python refuses to convert thousands of digits.
+_INDEX_DIGITS = 9
+
+
+@dataclass(eq=False)
+class DataFile:
+    """What references are relative to: a spec, one of its files, or a tool's schema."""
+
+    root: Any
+    path: Path = field(default_factory=Path)
+
+    @cached_property
+    def identified(self) -> dict[str, Any]:
+        """The schemas that name themselves, under `#anchor` or their `$id`."""
+        found: dict[str, Any] = {}
+        waiting, seen = [self.root], set()
+        while waiting:
+            value = waiting.pop()
+            if isinstance(value, dict | list) and id(value) not in seen:
+                seen.add(id(value))
+                waiting += value.values() if isinstance(value, dict) else value
+                for key, mark in (("$anchor", "#"), ("$dynamicAnchor", "#"), ("$id", "")):
+                    if isinstance(name := as_map(value).get(key), str):
+                        found[mark + name] = value
+        return found
+
+
+class Node(NamedTuple):
+    value: Any
+    file: DataFile
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return as_map(self.value)
+
+    def at(self, key: str) -> "Node":
+        """The value under a key, with no reference followed."""
+        return Node(self.fields.get(key), self.file)
+
+
+class Resolver:
+    """Stays within one file. The indexer's subclass reaches others, and warns."""
+
+    def __init__(self) -> None:
+        self._targets: dict[tuple[DataFile, str], Node] = {}
+        self._ends: dict[int, tuple[Any, Node]] = {}
+
+    def child(self, node: Node, *keys: str) -> Node:
+        for key in keys:
+            node = self.resolved(node.at(key))
+        return node
+
+    def children(self, node: Node, key: str) -> Iterator[tuple[str, Node]]:
+        parent = self.child(node, key)
+        for name, value in parent.fields.items():
+            yield str(name), self.resolved(Node(value, parent.file))
+
+    def items(self, node: Node, key: str) -> list[Node]:
+        parent = self.child(node, key)
+        return [self.resolved(Node(value, parent.file)) for value in as_list(parent.value)]
+
+    def resolved(self, node: Node) -> Node:
+        """The end of a chain of references. Keys beside a `$ref` override its target's."""
+        chain: dict[int, Node] = {}
+        while isinstance(reference := node.fields.get("$ref"), str):
+            if known := self._ends.get(id(node.value)):
+                node = known[1]
+            elif id(node.value) in chain:
+                node = Node(None, node.file)
+            else:
+                chain[id(node.value)] = node
+                node = self.target(reference, node.file)
+        for link in reversed(chain.values()):
+            if beside := {key: value for key, value in link.fields.items() if key != "$ref"}:
+                node = Node(node.fields | beside, node.file)
+            # Holding the value keeps its id from being used again.
+            self._ends[id(link.value)] = link.value, node
+        return node
+
+    def target(self, reference: str, origin: DataFile) -> Node:
+        """What one reference points to, which may be another."""
+        key = origin, reference
+        if key not in self._targets:
+            self._targets[key] = self._found(reference, origin)
+        return self._targets[key]
+
+    def _found(self, reference: str, origin: DataFile) -> Node:
+        address, _, pointer = reference.partition("#")
+        start = self._start(address, reference, origin) if address else Node(origin.root, origin)
+        if start is None:
+            return Node(None, origin)
+        value, pointer = start.value, unquote(pointer)
+        if pointer and "/" not in pointer and pointer not in as_map(value):
+            value, pointer = start.file.identified.get(f"#{pointer}"), ""
+        for step in pointer.lstrip("/").split("/") if pointer.strip("/") else ():
+            name = step.replace("~1", "/").replace("~0", "~")
+            if isinstance(value, list) and name.isdecimal() and len(name) <= _INDEX_DIGITS:
+                value = value[int(name)] if int(name) < len(value) else None
+            else:
+                value = as_map(value).get(name)
+        if value is None:
+            self._report(reference, origin, "points to nothing")
+        return Node(value, start.file)
+
+    def _start(self, address: str, reference: str, origin: DataFile) -> Node | None:
+        return Node(origin.identified[address], origin) if address in origin.identified else None
+
+    def _report(self, reference: str, origin: DataFile, problem: str) -> None:
+        """A stored schema's faults were reported when it was built."""

@@ -1,0 +1,84 @@
+"""What a build found in each site, for the lines that it ends with."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import orjson
+
+from indexer.readers.formats import FileRole, role_of
+from indexer.sites.source_file import SourceFile
+from indexer.sources.version_names import newest_first
+from search.index.batch import LABELS, Batch
+from search.index.model import Label
+
+_MOST_LISTED = 6
+
+
+@dataclass
+class SiteSummary:
+    name: str
+    folder: str
+    # `fetched` for the copy of a live site, and `files` for pages that are served as they are.
+    generator: str
+    address: str
+    pages: int
+    # The commonest first.
+    languages: list[str]
+    # The default first.
+    versions: list[str]
+    sample: str
+
+
+def summarise(written: Iterable[tuple[SourceFile, Batch]]) -> list[SiteSummary]:
+    """Specs and catalogues are no pages, so a source of only those has no summary."""
+    by_site: dict[int, list[tuple[SourceFile, Label]]] = defaultdict(list)
+    for file, batch in written:
+        if role_of(file.relative) is not FileRole.API:
+            by_site[id(file.site)].append((file, Label(*orjson.loads(batch[LABELS].partition(b"\n")[0]))))
+    return [_summary(pages) for pages in by_site.values()]
+
+
+def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
+    files = [file for file, _ in pages]
+    first = files[0]
+    by_use = [each for each, _ in Counter(label.language for _, label in pages).most_common()]
+    defaults = {file.version for file in files if file.in_default_version}
+    versions = newest_first(file.version for file in files if file.version)
+    typical = [
+        each for each in pages if each[0].in_default_version and each[1].language == by_use[0]
+    ] or pages
+    is_fetched = all(file.address for file in files) and not first.source.base_url
+    generator = first.site.generator if any(file.place for file in files) else "files"
+    return SiteSummary(
+        name=first.source.name,
+        folder=str(first.source.path / first.site.label if first.site.label else first.source.path),
+        generator="fetched" if is_fetched else generator,
+        address="/".join(first.address.split("/")[:3]) + "/" if is_fetched else first.source.base_url,
+        pages=len(files),
+        languages=by_use,
+        versions=sorted(versions, key=lambda each: each not in defaults),
+        sample=typical[len(typical) // 2][1].url,
+    )
+
+
+def summary_lines(sites: Sequence[SiteSummary], passed_over: Mapping[str, str]) -> list[str]:
+    lines = []
+    for site in sites:
+        address = site.address or "no address (links are file paths; give --base-url)"
+        facts = [f"{site.pages:,} page{'s' * (site.pages != 1)}", _listed(site.languages)]
+        if site.versions:
+            facts.append(f"versions {_listed([f'{site.versions[0]} (default)', *site.versions[1:]])}")
+        lines += [
+            f"Site {site.folder}{f' ({site.name})' * bool(site.name)}: {site.generator}, {address}",
+            f"  {'; '.join(facts)}",
+            f"  for example {site.sample}",
+        ]
+    if reasons := Counter(each.partition(" (")[0] for each in passed_over.values()).most_common():
+        lines.append("Passed over: " + _listed([f"{reason} ({count:,})" for reason, count in reasons], "; "))
+    return lines
+
+
+def _listed(items: Sequence[str], separator: str = ", ") -> str:
+    more = len(items) - _MOST_LISTED
+    return separator.join(items[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,100 @@
+"""Spreads the reading of files over processes, when there is enough of it."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import TypeVar
+
+from indexer.building.reading import batch_of, read_file
+from indexer.joining import join_entries
+from indexer.readers.outcome import Outcome
+from indexer.sites.source_file import SourceFile
+from search.errors import DocBudgetError
+
+# Below this, starting a process and loading its vocabulary costs more than it saves.
+_BYTES_A_WORKER = 1_000_000
+_MOST_WORKERS = 8
+_CHUNKS_A_WORKER = 64
+# Parsing makes millions of short-lived objects, and hardly any cycles.
+_OBJECTS_A_COLLECTION = 100_000
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+class Workers(ExitStack):
+    def __init__(self, files: Sequence[SourceFile], encoding: str) -> None:
+        super().__init__()
+        self._files = files
+        self._encoding = encoding
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._count = min(cores, _MOST_WORKERS, len(files), sum(map(_size, files)) // _BYTES_A_WORKER)
+        self._pool = None
+        if self._count > 1:
+            # Spawn works on every platform, and is safe beside the progress bar's thread.
+            self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
+            # The index is written while they exit.
+            self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
+
+    def read(self) -> Iterator[Outcome]:
+        return self._map(partial(read_file, encoding=self._encoding), self._files)
+
+    def join_and_batch(self, read: Sequence[tuple[SourceFile, Outcome]]) -> None:
+        join_entries(read)
+        batches = self._map(
+            partial(batch_of, encoding=self._encoding), [outcome.entries for _, outcome in read]
+        )
+        for (_, outcome), batch in zip(read, batches, strict=True):
+            outcome.batch = batch
+
+    def _map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        if self._pool is None:
+            yield from map(function, tasks)
+            return
+        try:
+            yield from self._pool.map(
+                function, tasks, chunksize=1 + len(tasks) // (self._count * _CHUNKS_A_WORKER)
+            )
+        except BrokenExecutor as error:
+            raise DocBudgetError(
+                "A build worker was killed, perhaps for lack of memory.", "Build again."
+            ) from error
+
+
+def _size(file: SourceFile) -> int:
+    with suppress(OSError):
+        return file.path.stat().st_size
+    return 0
+
+
+def _start_worker() -> None:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    _end_with_parent()
+
+
+def _end_with_parent() -> None:
+    """A killed build must leave no worker behind."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

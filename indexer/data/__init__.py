@@ -1,0 +1,1 @@
+"""JSON and YAML, and values whose types nobody has checked."""

@@ -1,0 +1,105 @@
+"""`docbudget.toml`: the sources of an index and how each is linked."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from indexer.sites.generators import GENERATORS
+from indexer.sites.links import PLACEHOLDER
+from indexer.sources.source import Source
+from search.errors import InputError, did_you_mean
+from search.files import load_table, read_toml
+from search.text.languages import language_code
+from search.text.tokens import DEFAULT_ENCODING
+
+DEFAULT_CONFIGS = (Path("docbudget.toml"), Path("corpus/docbudget.toml"))
+ERROR_FIELDS = ("code", "name", "status", "message", "cause", "next", "url")
+_LONGEST_NAME = 60
+_PLACEHOLDERS = [
+    name + slug for name in ("name", "method", "path", "tag", "summary") for slug in ("", "_slug")
+]
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str = ""
+    encoding: str = DEFAULT_ENCODING
+    default_version: str | int | float = ""
+    # Defaults for the sources that do not set their own.
+    base_url: str = ""
+    site: str = ""
+    language: str = ""
+    source: list[Any] = field(default_factory=list)
+    synonyms: dict[str, list[str] | str] = field(default_factory=dict)
+    # Read by `python -m search serve`.
+    server: dict[str, Any] = field(default_factory=dict)
+
+
+def load_config(path: Path | None, sources: list[Path], **flags: str | None) -> tuple[Config, list[Source]]:
+    """The config file's settings under the flags. Sources on the command line replace the file's."""
+    if path is None and not sources:
+        path = next((each for each in DEFAULT_CONFIGS if each.is_file()), None)
+        if path is None:
+            raise InputError(
+                "No source was given, and there is no docbudget.toml here or in corpus/.",
+                "Name a file or a folder: docbudget build .",
+            )
+    config = load_table(Config, read_toml(path), str(path)) if path else Config()
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value}
+    config = replace(config, **given)
+    if sources or path is None:
+        return config, [_checked(Source(each), config, "Command line") for each in sources]
+    if not config.source:
+        raise InputError(f"{path}: lists no source.", 'Add a [[source]] table with path = "docs".')
+    overrides = {name: value for name, value in given.items() if name != "encoding"}
+    listed = []
+    for number, table in enumerate(config.source, start=1):
+        where = f"{path}, source {number}"
+        source = load_table(Source, table, where)
+        pair = source.pairs_with and path.parent / source.pairs_with
+        source = replace(source, path=path.parent / source.path, pairs_with=pair, **overrides)
+        listed.append(_checked(source, config, where))
+    return config, listed
+
+
+def _checked(source: Source, config: Config, where: str) -> Source:
+    for path in filter(None, (source.path, source.pairs_with)):
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder.", "Check the path of this source.")
+    site, base_url = source.site or config.site, source.base_url or config.base_url
+    language = source.language or config.language
+    if site and site not in GENERATORS:
+        raise InputError(f"{where}: unknown site '{site}'.", did_you_mean(site, GENERATORS))
+    if language and not language_code(language):
+        raise InputError(f"{where}: '{language}' is not a language.", "Use a code such as en, fr or it.")
+    if base_url and not re.fullmatch(r"([a-z][a-z0-9+.-]*://|/)[^\s#]*", base_url, re.IGNORECASE):
+        raise InputError(
+            f"{where}: '{base_url}' is not a base URL.", "Write it as https://docs.example.com/."
+        )
+    if len(source.name) > _LONGEST_NAME or not source.name.isprintable():
+        raise InputError(
+            f"{where}: the name is not one short line.", f"Use up to {_LONGEST_NAME} characters."
+        )
+    if not 0 < source.weight <= 100:
+        raise InputError(
+            f"{where}: weight is {source.weight}.", "Use a number above 0, up to 100; 1 is neutral."
+        )
+    for name in PLACEHOLDER.findall(source.link):
+        if name not in _PLACEHOLDERS:
+            raise InputError(
+                f"{where}: link has an unknown part {{{name}}}.", did_you_mean(name, _PLACEHOLDERS)
+            )
+    for name in source.error_fields:
+        if name not in ERROR_FIELDS:
+            raise InputError(
+                f"{where}: unknown key '{name}' in error_fields.", did_you_mean(name, ERROR_FIELDS)
+            )
+    return replace(
+        source,
+        name=source.name.strip(),
+        site=site,
+        language=language_code(language),
+        version=str(source.version),
+        base_url=base_url and base_url.removesuffix("/") + "/",
+    )

@@ -1,0 +1,1 @@
+"""The document tree that every page format becomes, and its rendering into pieces."""

@@ -1,0 +1,59 @@
+"""The one list of input formats. A file's format follows from its name; its reader judges its content."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import PurePath
+
+from indexer.readers.built_html import read_html
+from indexer.readers.error_catalogue import read_csv
+from indexer.readers.markdown import read_markdown
+from indexer.readers.plain_text import read_text
+from indexer.readers.rst import read_rst
+from indexer.readers.structured import read_structured
+from indexer.sites.source_file import SourceFile
+from search.index.model import Entry
+
+
+class FileRole(Enum):
+    # A page's source, which a generator publishes at a route of its own.
+    PAGE = auto()
+    # A finished page, which a site serves as it is.
+    SERVED = auto()
+    # A spec or a catalogue, which counts wherever it lies.
+    API = auto()
+
+
+@dataclass(frozen=True)
+class Format:
+    suffixes: tuple[str, ...]
+    read: Callable[[SourceFile], list[Entry]]
+    role: FileRole
+    # Whether it is a page only to the generators that list it in their `own_suffixes`.
+    needs_generator: bool = False
+
+
+FORMATS = [
+    Format((".md", ".mdx", ".markdown"), read_markdown, FileRole.PAGE),
+    Format((".rst",), read_rst, FileRole.PAGE, needs_generator=True),
+    Format((".html", ".htm"), read_html, FileRole.SERVED),
+    Format((".txt",), read_text, FileRole.SERVED),
+    Format((".json", ".yaml", ".yml"), read_structured, FileRole.API),
+    Format((".csv", ".tsv"), read_csv, FileRole.API),
+]
+
+
+def format_of(suffix: str) -> Format | None:
+    return next((each for each in FORMATS if suffix.lower() in each.suffixes), None)
+
+
+def role_of(path: PurePath) -> FileRole | None:
+    found = format_of(path.suffix)
+    return found.role if found else None
+
+
+def page_suffixes(*, on_every_site: bool = False) -> tuple[str, ...]:
+    pages = (each for each in FORMATS if each.role is FileRole.PAGE)
+    return tuple(
+        suffix for each in pages if not (on_every_site and each.needs_generator) for suffix in each.suffixes
+    )

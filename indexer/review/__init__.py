@@ -1,0 +1,1 @@
+"""What a pipeline asks of a built index: what would hurt search, and what changed."""

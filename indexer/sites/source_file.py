@@ -1,0 +1,40 @@
+"""What a reader is given: a file, with the source and the site that it belongs to."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from indexer.sites.site import Site
+from indexer.sources.source import Source
+from indexer.sources.tree_file import TreeFile
+
+
+@dataclass(kw_only=True)
+class SourceFile(TreeFile):
+    source: Source  # with the base URL of the file's own site
+    site: Site
+    # Its link, where that needs no working out: it was fetched, or is served as it is.
+    address: str = ""
+    # Equal for the sources that are versions or translations of each other.
+    product: str = ""
+    version: str = ""
+    in_default_version: bool = True
+    # Whether a failure to read it fails the build: it was named, or looks like a spec or a catalogue.
+    required: bool = False
+    # Equal for two copies of one API description.
+    api_identity: str = ""
+
+    @cached_property
+    def include_roots(self) -> list[Path]:
+        """The folders that an include may be written from, the likeliest first."""
+        site, tree = self.site, self.root.resolve()
+        pages = [self.place.mount.folder] if self.place else []
+        folders = (
+            *site.include_folders,
+            site.folder,
+            *pages,
+            *(each.folder for each in site.mounts[:1]),
+            tree,
+        )
+        return [self.root / os.path.relpath(each, tree) for each in dict.fromkeys(folders)]

@@ -1,0 +1,1 @@
+"""A source and its files, whatever site they belong to."""

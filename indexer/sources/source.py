@@ -1,0 +1,21 @@
+"""One `[[source]]` of the config, or one path on the command line."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    base_url: str = ""
+    link: str = ""
+    site: str = ""
+    language: str = ""
+    version: str | int | float = ""
+    weight: float = 1.0
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    pairs_with: Path | None = None
+    error_fields: dict[str, str] = field(default_factory=dict)
+    # The product that it documents.
+    name: str = ""

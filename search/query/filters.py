@@ -1,0 +1,65 @@
+"""The part of an index that a search's filters leave."""
+
+from dataclasses import dataclass
+
+from search.index.manifest import Manifest
+from search.index.model import KINDS
+from search.index.postings import FACETS, facets
+from search.index.snapshot import Snapshot
+from search.query.request import Request
+from search.text.analysis import name_key, term_id
+from search.text.languages import language_code
+
+
+@dataclass
+class Filters:
+    # Each lists facets, of which an entry must have one.
+    filters: list[list[str]]
+    # Why nothing can match, when a filter names what the index does not hold.
+    obstacle: str = ""
+
+    @classmethod
+    def of(cls, request: Request, snapshot: Snapshot) -> "Filters":
+        manifest = snapshot.manifest
+        filters = []
+        if request.kind:
+            filters.append(facets(kind=KINDS.index(request.kind)))
+        if request.source:
+            sources = products_named(request.source, manifest)
+            if not sources:
+                return cls([], sources_here(manifest))
+            filters.append([facets(source=term_id(each))[0] for each in sources])
+        if request.language:
+            language = language_code(request.language)
+            if language not in manifest.languages:
+                return cls([], f"Languages here: {', '.join(manifest.languages)}.")
+            filters.append(facets(language=term_id(language)))
+        if request.version and manifest.versions:
+            versions = [each for each in manifest.versions if _bare(each) == _bare(request.version)]
+            if not versions:
+                return cls([], f"Versions here: {', '.join(manifest.versions)}.")
+            # What belongs to no version holds for all of them.
+            filters.append([facets(version=term_id(each))[0] for each in (*versions, "")])
+        elif snapshot.has_other_versions:
+            filters.append(facets(in_default_version=True))
+        return cls(filters)
+
+    def within(self, entries: list[int], snapshot: Snapshot) -> list[int]:
+        def is_allowed(entry: int) -> bool:
+            row = snapshot.entries[entry]
+            held = set(facets(**{name: row[name] for name in FACETS}))
+            return all(held.intersection(any_of) for any_of in self.filters)
+
+        return list(filter(is_allowed, entries)) if self.filters else entries
+
+
+def products_named(name: str, manifest: Manifest) -> list[str]:
+    return [each for each in manifest.sources if name_key(each) == name_key(name)]
+
+
+def sources_here(manifest: Manifest) -> str:
+    return f"Sources here: {', '.join(manifest.sources) or 'one, with no name'}."
+
+
+def _bare(version: str) -> str:
+    return version.lower().removeprefix("v")

@@ -1,0 +1,1 @@
+"""Generations that are published to a folder or a bucket, for servers to follow."""

@@ -1,0 +1,1 @@
+"""Text as terms and as tokens, the same way for documents and queries."""

@@ -1,0 +1,63 @@
+"""Operators and common words, which are terms only where they name what a section is about."""
+
+import re
+from collections.abc import Iterator
+
+from search.text.analysis import analyzer, term_id
+
+_WORD_OR_OPERATOR = re.compile(r"""\w+|(?<![^\s`'"(])[-+*/%=<>!&|^~?:.@$\\]{1,4}(?![^\s`'"),])""")
+_ARTICLES = frozenset({"the", "le", "la", "il", "lo", "el", "der", "die", "das"})
+# Between two words, these are punctuation.
+_PUNCTUATION = frozenset({"-", "--", "&", "/", "|", ":", ".", "...", "?", "!", ">", "+"})
+_FEW_WORDS = 3
+
+
+def heading_literals(heading: str, language: str) -> list[int]:
+    """Those of `??`, `If` and `The with statement`, but none of `Work with files`."""
+    words = _WORD_OR_OPERATOR.findall(heading)
+    is_common = analyzer(language).is_stop_word
+    is_bare = len(words) <= _FEW_WORDS and all(is_common(each) or not each[0].isalnum() for each in words)
+    found = []
+    for before, word, after in _in_context(words):
+        if not word[0].isalnum() and word[0] != "_":
+            if word not in _PUNCTUATION or len(words) < _FEW_WORDS or _is_set_apart(heading, before, word):
+                found.append(word)
+        elif is_common(word) and word.lower() not in _ARTICLES:
+            if is_bare or before in _ARTICLES or (not before and len(words) == 2 and word.islower()):
+                found.append(word)
+            if after and (before in _ARTICLES or (not before and len(words) == 2)):
+                found.append(_pair(word, after))
+    return list(map(_term, found))
+
+
+def query_literals(query: str, language: str) -> dict[str, int]:
+    """The terms that a query's operators and common words would have in such a heading."""
+    words, is_common = _WORD_OR_OPERATOR.findall(query), analyzer(language).is_stop_word
+    found = []
+    for before, word, after in _in_context(words):
+        is_operator = not word[0].isalnum() and word[0] != "_"
+        if is_operator or is_common(word):
+            is_telling = len(words) <= _FEW_WORDS or (is_operator and word not in _PUNCTUATION)
+            if is_telling or _is_set_apart(query, before, word):
+                found.append(word)
+            if after and not is_operator:
+                found.append(_pair(word, after))
+    return {word: _term(word) for word in found}
+
+
+def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:
+    lower = list(map(str.lower, words))
+    return zip(["", *lower], words, [*lower[1:], ""], strict=False)
+
+
+def _is_set_apart(text: str, before: str, word: str) -> bool:
+    return before in _ARTICLES or f"`{word}`" in text or f"'{word}'" in text or f'"{word}"' in text
+
+
+def _pair(word: str, after: str) -> str:
+    return f"{word} {after.removesuffix('s')}"
+
+
+def _term(literal: str) -> int:
+    # No word begins with a space, so these are terms of their own.
+    return term_id(f" {literal.lower()}")
