@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from search import weights
 from search.errors import RequestError
 from search.index.layout import DEFAULT_INDEX
+from search.index.model import EntryNumber
 from search.index.snapshot import Snapshot
 from search.pack import notices
 from search.pack.answer import Answer, Packer
 from search.pack.excerpt import Excerpt, Lead
 from search.pack.formats import FORMATS, Format, checked_format
-from search.query.concepts import ConceptFinder
+from search.query.concept_finder import ConceptFinder
 from search.query.cursor import earlier_budgets, next_cursor
 from search.query.interpretation import Interpretation, interpret
 from search.query.request import DEFAULT_BUDGET, MAX_HEADROOM, Request, checked_budget
@@ -88,7 +89,7 @@ class Engine:
         """With a cursor, the answers before it are made again, so that no server has to remember them."""
         snapshot = self.snapshot
         budgets = [*earlier_budgets(request, snapshot.manifest.id, answer_format.name), budget]
-        shown: set[int] = set()
+        shown: set[EntryNumber] = set()
         said: set[int] = set()
         for count, each in enumerate(budgets, start=1):
             query, ranking = self.rank(request, sum(budgets[:count]), shown)
@@ -104,15 +105,15 @@ class Engine:
                 said.update(snapshot.pieces["digest"][answer.pieces].tolist())
         return answer, query
 
-    def best_entries(self, request: Request) -> tuple[list[int], Interpretation]:
+    def best_entries(self, request: Request) -> tuple[list[EntryNumber], Interpretation]:
         query, ranking = self.rank(request, DEFAULT_BUDGET)
         return ranking.found.entries[ranking.order].tolist() if ranking else [], query
 
     def rank(
-        self, request: Request, budget: int, shown: Collection[int] = ()
+        self, request: Request, budget: int, shown: Collection[EntryNumber] = ()
     ) -> tuple[Interpretation, Ranking | None]:
         query = interpret(request, self.snapshot, self._finder)
-        if query.scope.obstacle:
+        if query.filters.obstacle:
             return query, None
         ranking = rank(self.snapshot, self._standing, query, budget, shown)
         if query.is_without_language and not (

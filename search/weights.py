@@ -31,7 +31,7 @@ SIGNALS = {
     "bare_link": -0.5,
 }
 
-# What a query word also finds, as a share of an exact match.
+# What a query word also finds, as a share of an exact match. 0 turns one off.
 SYNONYM = 0.7
 RELATIVE = 0.6  # a word with the same start, or a compound that ends with it
 # What a derived word counts for, as a share of a typed one.
@@ -43,20 +43,36 @@ PAIR = 0.5  # two query words found side by side
 OWN_NAME = 0.6  # a name or a value that a pasted message quotes
 # The power to which a word's use in headings, against the usual, scales its importance.
 TOPICALITY = 0.15
+# That usual share of a word's passages, and how many passages like that a rare word is taken to have too.
+USUAL_IN_HEADINGS = 0.05
+PASSAGES_OF_DOUBT = 10
 # A very common term finds no candidates if it is worth less than this share of the query's best term.
 COMMON_TERM = 0.3
 
 # BM25F over a passage and its entry's head (Robertson, Zaragoza and Taylor, 2004).
 K1 = 1.0
 B = 0.55
-NAME_FIELD = 3.0
+# The postings hold a name this many times, so a change here needs a new `DERIVED_VERSION`.
+NAME_FIELD = 3
 DETAIL_FIELD = 0.4  # an operation's lines after its summary
+# The usual length of a heading and of a sentence, in terms, and the power to which a longer one counts less.
+HEADING_TERMS, HEADING_LENGTH = 4, 0.75
+SENTENCE_TERMS, SENTENCE_LENGTH = 12, 0.25
+# The terms of a section at which `substance` is least, neutral and greatest.
+SECTION_TERMS = 10, 80, 200
+# What `quotation` gives a piece that holds the phrase, and the rest of its entry, in best passages.
+QUOTED_PIECE, QUOTED_ENTRY = 6.0, 2.0
+# What a build multiplies the weight of a deprecated operation, and of a schema, by.
+DEPRECATED = 0.55
+SCHEMA = 0.7
 # What counts as the opening of a section.
 OPENING_TOKENS = 60
 # The share of `page_title` that a page's first section gets, whose `heading` is that title already.
 OWN_TITLE = 0.5
 
 # Policy. Focus is the share of the query that the best passage covers: near 1 for a look-up, low for a task.
+# A word is covered by this weighted count, so that a long passage needs it only once.
+COVERING_COUNT = 0.5
 # An entry under this share of the best score, times focus², is noise however much room is left.
 NOISE_FLOOR = 0.25
 NOISE_FLOOR_BESIDE_A_NAME = 0.6

@@ -17,7 +17,7 @@ from search import weights
 from search.docsearch import Engine
 from search.index.snapshot import Snapshot
 from search.query.request import Request
-from search.rank import scoring
+from search.rank import signals
 from search.server.settings import Settings
 from search.tools.catalogue import TOOLS
 from tests.server.support import listening
@@ -97,7 +97,7 @@ def test_the_worked_examples_work(index_of, monkeypatch):
     monkeypatch.setattr(parser, "_DIALECTS", (*parser._DIALECTS, made["docsify_plugin"]))
     monkeypatch.setattr(document, "parser", parser.parser.__wrapped__)
     monkeypatch.setitem(GENERATORS, "mdbook", made["MdBook"])
-    monkeypatch.setattr(scoring, "_LEVELS", (*scoring._LEVELS[:-1], (made["list_item"],)))
+    monkeypatch.setattr(signals, "PRIORS", signals.PRIORS._replace(of_pieces=[made["list_item"]]))
     monkeypatch.setitem(weights.SIGNALS, "list_item", 0.1)
     page = "# Winch\n\n- Oil the winch.\n\n!> Mind your fingers.\n"
     index = index_of({"book.toml": '[book]\nsrc = "pages"\n', "pages/deck/README.md": page})

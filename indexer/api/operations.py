@@ -5,7 +5,6 @@ import re
 from search.index.model import Form, Piece
 from search.text.analysis import split_identifier
 
-DEPRECATED_WEIGHT = 0.55
 _RISKS = {"GET": "read", "HEAD": "read", "OPTIONS": "read", "QUERY": "read", "DELETE": "destructive"}
 # Bulk deletions take a body, so they are often a POST.
 _DESTROYS = re.compile(

@@ -5,7 +5,7 @@ from typing import Any
 
 from indexer.api.facts import ApiEntry, Card, Response
 from indexer.api.fields import Fields
-from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, summarised
+from indexer.api.operations import domain_of, summarised
 from indexer.api.references import FileResolver
 from indexer.api.schema.examples import example_of
 from indexer.api.schema.pointers import DataFile, Node
@@ -15,6 +15,7 @@ from indexer.document.pieces import prose
 from indexer.markup.description import description
 from indexer.sites.links import page_link, templated_link, with_anchor
 from indexer.sites.source_file import SourceFile
+from search import weights
 from search.index.model import Entry, Piece
 from search.index.operation import Operation
 
@@ -95,7 +96,7 @@ def _tool(file: SourceFile, tool: dict[str, Any], shapes: Shapes, fields: Fields
         url or with_anchor(page_link(file), name),
         [Piece(operation.summary), *card.prose],
         context=f"{title} {catalogue_name}".strip(),
-        weight=DEPRECATED_WEIGHT if deprecated else 1.0,
+        weight=weights.DEPRECATED if deprecated else 1.0,
         is_secondary=deprecated,
         links_to_data_file=not url,
         operation=operation,

@@ -8,7 +8,7 @@ from indexer.api.access import Access
 from indexer.api.facts import ApiEntry, Card, Sample
 from indexer.api.fields import Fields
 from indexer.api.messages import METHODS, Messages
-from indexer.api.operations import DEPRECATED_WEIGHT, domain_of, risk_of, summarised
+from indexer.api.operations import domain_of, risk_of, summarised
 from indexer.api.references import FileResolver
 from indexer.api.rendering.access import shared_pieces
 from indexer.api.rendering.cards import schema_pieces
@@ -20,12 +20,11 @@ from indexer.markup.markdown.document import parse_markdown
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import operation_page, page_link, slug, templated_link, web_address, with_anchor
 from indexer.sites.source_file import SourceFile
+from search import weights
 from search.errors import InputError
 from search.index.model import Entry, Piece
 from search.index.operation import Operation
 
-# A schema repeats the fields of the operations that use it, and answers fewer questions.
-_SCHEMA_WEIGHT = 0.7
 _SAMPLE_KEYS = ("x-codeSamples", "x-code-samples")
 
 
@@ -107,7 +106,7 @@ class _Spec:
             [Piece(operation.summary), *card.prose],
             aliases=[operation.id] if operation.id else [],
             context=" ".join([*tags, "webhook"] if is_webhook else tags),
-            weight=DEPRECATED_WEIGHT if operation.deprecated else 1.0,
+            weight=weights.DEPRECATED if operation.deprecated else 1.0,
             is_secondary=operation.deprecated,
             links_to_data_file=not url,
             operation=operation,
@@ -146,7 +145,7 @@ class _Spec:
         entry.aliases, entry.context, entry.weight, entry.is_secondary = (
             [name],
             "schema",
-            _SCHEMA_WEIGHT,
+            weights.SCHEMA,
             True,
         )
         return entry

@@ -2,8 +2,9 @@
 
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
-from search.query.concepts import Concept, idf, topicality
+from search.query.concepts import Concept, importance
 from search.query.interpretation import Interpretation
+from search.query.variants import Kinship
 
 
 def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budget: int) -> str:
@@ -31,13 +32,11 @@ def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budge
 
 def _concept_line(concept: Concept, spellings: dict[int, str], snapshot: Snapshot) -> str:
     others = [
-        f"{spellings[term]} ×{share:g}"
-        for term, (share, _) in concept.variants.items()
-        if share < 1 and term in spellings
+        f"{spellings[term]} ×{kinship.weight:g}"
+        for term, (kinship, _) in concept.variants.items()
+        if kinship is not Kinship.EXACT and term in spellings
     ]
-    importance = (
-        concept.weight * idf(concept.frequency, snapshot.postings.size) * topicality(concept, snapshot)
-    )
-    return f"  {concept.word}: weight {importance:.2f}, in {concept.frequency} passages" + (
-        f"; also {', '.join(others)}" if others else ""
+    return (
+        f"  {concept.word}: weight {importance(concept, snapshot):.2f}, in {concept.frequency} passages"
+        + (f"; also {', '.join(others)}" if others else "")
     )

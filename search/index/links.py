@@ -11,9 +11,7 @@ from numpy.typing import NDArray
 from search.index.model import REFERENCE, Entry
 from search.index.page_keys import PageKeys
 
-LINKS, INBOUND_TABLE = "links.table", "inbound.table"
-# For each entry: the terms of its head, then of the sentences that link to it. A search reads them together.
-ABOUT_TERMS = "about.terms"
+LINKS, INBOUND_TABLE, INBOUND_TERMS = "links.table", "inbound.table", "inbound.terms"
 # `piece` is the sentence that holds the link.
 LINK_ROW = np.dtype([(name, "<u4") for name in ("piece", "source", "target")])
 # The terms of the sentences that link to an entry, and how many other pages link to it and to its page.

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from enum import IntEnum
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, NewType, get_args
 
 from search.index.operation import Operation
 
+# An entry's number in its index, from 0 in the order of the build.
+EntryNumber = NewType("EntryNumber", int)
 Kind = Literal["operation", "error", "resource"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 OPERATION, ERROR, RESOURCE = range(len(KINDS))

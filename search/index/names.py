@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from search.index.model import Entry
+from search.index.model import Entry, EntryNumber
 from search.text.analysis import name_key
 from search.text.routes import Segments, is_explained, literal_fit, path_segments, server_prefixes
 
@@ -12,7 +12,7 @@ _NEAREST = 3
 _LEAST_LIKENESS = 60
 
 # The method, the path and the entry.
-Route = tuple[str, str, int]
+Route = tuple[str, str, EntryNumber]
 
 
 @dataclass
@@ -20,15 +20,15 @@ class NameTable:
     """Entry numbers, under each way to ask for them."""
 
     # By `name_key`: the name as it is written, and its entry.
-    names: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
+    names: dict[str, list[tuple[str, EntryNumber]]] = field(default_factory=dict)
     routes: list[Route] = field(default_factory=list)
-    operations: list[int] = field(default_factory=list)
-    errors: list[int] = field(default_factory=list)
-    skills: list[int] = field(default_factory=list)
+    operations: list[EntryNumber] = field(default_factory=list)
+    errors: list[EntryNumber] = field(default_factory=list)
+    skills: list[EntryNumber] = field(default_factory=list)
     # The paths of an operation's servers, by its number.
     bases: dict[str, list[str]] = field(default_factory=dict)
 
-    def add(self, number: int, entry: Entry) -> None:
+    def add(self, number: EntryNumber, entry: Entry) -> None:
         names = list(entry.aliases)
         if entry.skill:
             self.skills.append(number)
@@ -44,7 +44,7 @@ class NameTable:
         for name in filter(name_key, dict.fromkeys(names)):
             self.names.setdefault(name_key(name), []).append((name, number))
 
-    def named(self, name: str) -> list[int]:
+    def named(self, name: str) -> list[EntryNumber]:
         """The entries with this name in any spelling; those that spell it this way come first."""
         pairs = self.names.get(name_key(name))
         if not pairs:
@@ -52,22 +52,26 @@ class NameTable:
         found = sorted(pairs, key=lambda pair: pair[0] != name)
         return list(dict.fromkeys(number for _, number in found))
 
-    def with_route(self, text: str) -> list[int]:
+    def with_route(self, text: str) -> list[EntryNumber]:
         """The operations whose `METHOD /path` is exactly this."""
         method, _, path = text.partition(" ")
         method, path = method.upper(), path.strip()
         return [number for each, template, number in self.routes if template == path and each == method]
 
-    def routed(self, method: str, path: str, among: Container[int] | None = None) -> list[int]:
+    def routed(
+        self, method: str, path: str, among: Container[EntryNumber] | None = None
+    ) -> list[EntryNumber]:
         """The operations whose template best fits `path`, after a version or their server's own path."""
-        fits: dict[tuple[int, ...], list[int]] = {}
+        fits: dict[tuple[int, ...], list[EntryNumber]] = {}
         for (each, template, number), prefix, literal in self._ending(path):
             is_wanted = method in ("", each) and (among is None or number in among)
             if is_wanted and is_explained(prefix, self.bases.get(str(number), ())):
                 fits.setdefault((template == path, -len(prefix), literal), []).append(number)
         return fits[max(fits)] if fits else []
 
-    def nearest_routes(self, method: str, path: str, among: Container[int] | None = None) -> list[str]:
+    def nearest_routes(
+        self, method: str, path: str, among: Container[EntryNumber] | None = None
+    ) -> list[str]:
         """For a route that no operation has: those with its path, its ending or most of its words."""
         from rapidfuzz import fuzz
 

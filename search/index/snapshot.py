@@ -1,7 +1,6 @@
 """One generation, open for reading. It never changes, and outlives the removal of its files."""
 
 import tempfile
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -10,16 +9,17 @@ from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from search.errors import IndexUnavailableError
 from search.index import batch as streams
 from search.index import postings
 from search.index.layout import current_generation
-from search.index.links import ABOUT_TERMS, INBOUND_ROW, INBOUND_TABLE, LINK_ROW, LINKS
+from search.index.links import INBOUND_ROW, INBOUND_TABLE, INBOUND_TERMS, LINK_ROW, LINKS
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
-from search.index.model import RESOURCE, Entry, Label, Piece, PieceRecord
+from search.index.model import RESOURCE, Entry, EntryNumber, Label, Piece, PieceRecord
 from search.index.names import NAMES, NameTable
-from search.index.tables import Integers, Tables, mapped, starts
+from search.index.tables import Integers, Tables, TermRuns, mapped, spread, starts
 from search.index.vocabulary import VOCABULARY, Vocabulary
 from search.text.analysis import term_id
 from search.text.code_languages import CODE_LANGUAGES
@@ -33,24 +33,20 @@ class Snapshot(Tables):
         self.counter = token_counter(manifest.profile.encoding)
         self.postings = postings.Postings(folder / postings.FOLDER)
         self._files |= {
-            name: mapped(folder / name) for name in (VOCABULARY, NAMES, LINKS, INBOUND_TABLE, ABOUT_TERMS)
+            name: mapped(folder / name) for name in (VOCABULARY, NAMES, LINKS, INBOUND_TABLE, INBOUND_TERMS)
         }
         self.links = np.frombuffer(self._files[LINKS], LINK_ROW)
         self.inbound = np.frombuffer(self._files[INBOUND_TABLE], INBOUND_ROW)
         self.entry_of_passage = np.repeat(np.arange(len(self.entries)), self.entries["passages"])
-        # For each entry: the terms of each of HEAD_FIELDS, then of the sentences that link to it.
-        lengths = [*(self.entries[each] for each in streams.HEAD_FIELDS), self.inbound["terms"]]
-        self.terms_about_entry = np.column_stack(lengths)
+        self._inbound_terms = np.frombuffer(self._files[INBOUND_TERMS], streams.TERM)
+        self._first_inbound_term = starts(self.inbound["terms"])
         self.is_reference = (self.entries["kind"] != RESOURCE) | self.entries["is_object"]
         self.mean_passage_terms = max(1.0, len(self.body_terms) / len(self.passages))
         self.has_other_versions = not self.entries["in_default_version"].all()
-        self._first_piece, self._first_piece_of_entry = self.first_piece.data, self.first_piece_of_entry.data
         self._offsets = {
-            streams.ENTRIES: starts(self.entries["bytes"]).data,
-            streams.LABELS: starts(self.entries["label_bytes"]).data,
-            streams.PASSAGES: starts(self.passages["bytes"]).data,
-            streams.BODY_TERMS: (self.first_body_term * streams.TERM.itemsize).data,
-            ABOUT_TERMS: starts(self.terms_about_entry.sum(1) * streams.TERM.itemsize).data,
+            streams.ENTRIES: starts(self.entries["bytes"]),
+            streams.LABELS: starts(self.entries["label_bytes"]),
+            streams.PASSAGES: starts(self.passages["bytes"]),
         }
 
     @classmethod
@@ -100,9 +96,8 @@ class Snapshot(Tables):
     @cached_property
     def headings_with(self) -> dict[int, int]:
         """How many headings and names hold each term."""
-        lengths = self.entries["name_terms"].astype(np.int64)
-        places = np.arange(lengths.sum()) + (self.first_head_term[:-1] - starts(lengths)[:-1]).repeat(lengths)
-        terms, counts = np.unique(self.head_terms[places], return_counts=True)
+        names = self.terms_of_heads(np.arange(len(self.entries)), "name_terms")
+        terms, counts = np.unique(names.terms, return_counts=True)
         return dict(zip(terms.tolist(), counts.tolist(), strict=True))
 
     @cached_property
@@ -110,32 +105,41 @@ class Snapshot(Tables):
         _, firsts = np.unique(self.entries["page"], return_index=True)
         return [self.head(entry).page_url for entry in sorted(firsts.tolist())]
 
-    def head(self, entry: int) -> Entry:
+    def head(self, entry: EntryNumber) -> Entry:
         """An entry without its pieces."""
         return Entry.from_record(self._record(streams.ENTRIES, entry))
 
-    def label(self, entry: int) -> Label:
+    def label(self, entry: EntryNumber) -> Label:
         return Label._make(self._record(streams.LABELS, entry))
 
-    def entry(self, entry: int) -> Entry:
+    def entry(self, entry: EntryNumber) -> Entry:
         whole = self.head(entry)
         whole.pieces = [piece for passage in self.passages_of(entry) for piece in self.passage(passage)]
         return whole
 
+    def entry_numbers(self) -> Iterator[EntryNumber]:
+        return map(EntryNumber, range(len(self.entries)))
+
+    def entries_where(self, is_wanted: NDArray[np.bool_]) -> list[EntryNumber]:
+        return list(map(EntryNumber, np.flatnonzero(is_wanted).tolist()))
+
     def all_entries(self) -> Iterator[Entry]:
-        return map(self.entry, range(len(self.entries)))
+        return map(self.entry, self.entry_numbers())
 
     def passage(self, passage: int) -> list[Piece]:
         return list(map(Piece.from_record, self._record(streams.PASSAGES, passage)))
 
-    def passages_of(self, entry: int) -> range:
-        return range(self.first_passage.item(entry), self.first_passage.item(entry + 1))
+    def entry_of(self, passage: int) -> EntryNumber:
+        return EntryNumber(int(self.entry_of_passage[passage]))
 
-    def pieces_of(self, entry: int) -> range:
-        return range(self._first_piece_of_entry[entry], self._first_piece_of_entry[entry + 1])
+    def passages_of(self, entry: EntryNumber) -> range:
+        return range(self.first_passage[entry], self.first_passage[entry + 1])
+
+    def pieces_of(self, entry: EntryNumber) -> range:
+        return range(self.first_piece_of_entry[entry], self.first_piece_of_entry[entry + 1])
 
     def passage_of_piece(self, piece: int) -> int:
-        return bisect_right(self._first_piece, piece) - 1
+        return int(self.first_piece.searchsorted(piece, "right")) - 1
 
     def read_pieces(self, numbers: Iterable[int]) -> dict[int, PieceRecord]:
         """The pieces with these ascending numbers, reading only the passages that hold them."""
@@ -146,22 +150,29 @@ class Snapshot(Tables):
             if number >= stop:
                 passage = self.passage_of_piece(number)
                 record = self._record(streams.PASSAGES, passage)
-                start = self._first_piece[passage]
+                start = int(self.first_piece[passage])
                 stop = start + len(record)
             pieces[number] = record[number - start]
         return pieces
 
-    def terms(self, passages: Integers, entries: Integers) -> Integers:
-        """Those of each passage, then those that `terms_about_entry` counts."""
-        parts = []
-        for stream, numbers in ((streams.BODY_TERMS, passages), (ABOUT_TERMS, entries)):
-            file, offsets = self._files[stream], self._offsets[stream]
-            parts += [file[offsets[each] : offsets[each + 1]] for each in numbers.tolist()]
-        return np.frombuffer(b"".join(parts), streams.TERM).astype(np.int64)
+    def terms_of_pieces(self, passages: Integers, pieces: Integers) -> TermRuns:
+        """`pieces` are all those of the passages."""
+        terms = self.body_terms[spread(self.first_body_term[passages], self.passages["terms"][passages])]
+        return TermRuns(terms, self.pieces["terms"][pieces].astype(np.int64))
 
-    def on_page(self, page_url: str) -> dict[int, Entry]:
+    def terms_of_heads(self, entries: Integers, field: str) -> TermRuns:
+        """The field is one of HEAD_FIELDS."""
+        rows, earlier = self.entries[entries], streams.HEAD_FIELDS[: streams.HEAD_FIELDS.index(field)]
+        firsts = self.first_head_term[entries] + sum(rows[each] for each in earlier)
+        return TermRuns(self.head_terms[spread(firsts, rows[field])], rows[field].astype(np.int64))
+
+    def terms_of_links_to(self, entries: Integers) -> TermRuns:
+        lengths = self.inbound["terms"][entries].astype(np.int64)
+        return TermRuns(self._inbound_terms[spread(self._first_inbound_term[entries], lengths)], lengths)
+
+    def on_page(self, page_url: str) -> dict[EntryNumber, Entry]:
         """The heads of a page's entries, in reading order."""
-        numbers = np.flatnonzero(self.entries["page"] == term_id(page_url)).tolist()
+        numbers = self.entries_where(self.entries["page"] == term_id(page_url))
         return {number: head for number in numbers if (head := self.head(number)).page_url == page_url}
 
     def _record(self, stream: str, number: int) -> Any:

@@ -3,7 +3,7 @@
 import mmap
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,13 @@ from numpy.typing import NDArray
 from search.index import batch as streams
 
 Integers = NDArray[np.int64]
+
+
+class TermRuns(NamedTuple):
+    """The terms of several texts, end to end, and how many each text has."""
+
+    terms: NDArray[np.uint32]
+    lengths: Integers
 
 
 @dataclass(slots=True)
@@ -54,3 +61,9 @@ def mapped(path: Path) -> mmap.mmap | bytes:
 def starts(counts: NDArray[Any]) -> Integers:
     """Where each run of `counts` items starts, and last where the final one ends."""
     return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
+
+
+def spread(firsts: Integers, counts: NDArray[Any]) -> Integers:
+    """The numbers in each run of `counts` that starts at `firsts`, end to end."""
+    bounds = starts(counts)
+    return np.repeat(firsts - bounds[:-1], counts) + np.arange(bounds[-1])

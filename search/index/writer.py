@@ -7,20 +7,18 @@ from pathlib import Path
 import numpy as np
 import orjson
 
+from search import weights
 from search.index import batch as streams
 from search.index import postings
 from search.index.batch import Batch
 from search.index.inbound import inbound
-from search.index.links import ABOUT_TERMS, INBOUND_TABLE, LINKS, LinkResolver
+from search.index.links import INBOUND_TABLE, INBOUND_TERMS, LINKS, LinkResolver
 from search.index.manifest import BuildOptions, Manifest, checksum, content_id
-from search.index.model import KINDS, Entry
+from search.index.model import KINDS, Entry, EntryNumber
 from search.index.names import NAMES, NameTable
 from search.index.page_keys import PageKeys
 from search.index.tables import Tables, starts
 from search.index.vocabulary import VOCABULARY, Vocabulary
-
-# A word of a heading or a name counts as this many of the body when tantivy picks candidates.
-_NAME_REPEATS = 3
 
 
 class IndexWriter(ExitStack):
@@ -53,9 +51,9 @@ class IndexWriter(ExitStack):
             rows["passages"].tolist(),
             strict=True,
         ):
-            entry, number = Entry.from_record(orjson.loads(line)), self._entry_count
+            entry, number = Entry.from_record(orjson.loads(line)), EntryNumber(self._entry_count)
             if passages and self._searched.setdefault(identity, number) == number:
-                self._register(entry)
+                self._register(number, entry)
             elif entry.skill:
                 # A guide is read whole, with its bare headings and what it shares with others.
                 self._names.skills.append(number)
@@ -85,14 +83,14 @@ class IndexWriter(ExitStack):
         manifest.write(self._folder)
         return manifest
 
-    def _register(self, entry: Entry) -> None:
+    def _register(self, number: EntryNumber, entry: Entry) -> None:
         self._kinds[entry.kind] += 1
         self._languages[entry.language] += 1
         self._versions.add(entry.version)
         self._sources[entry.source] += 1
         self._object_count += bool(entry.object_kind)
         if entry.kind != "resource" or entry.aliases or entry.skill:
-            self._names.add(self._entry_count, entry)
+            self._names.add(number, entry)
 
     def _write_links_and_postings(self) -> None:
         """These come last, because an entry is also found by the sentences that link to it."""
@@ -100,9 +98,7 @@ class IndexWriter(ExitStack):
         rows, inbound_terms = inbound(tables, links)
         (self._folder / LINKS).write_bytes(links.tobytes())
         (self._folder / INBOUND_TABLE).write_bytes(rows.tobytes())
-        ends_of_heads = tables.first_head_term[1:].repeat(rows["terms"])
-        about = np.insert(tables.head_terms, ends_of_heads, np.frombuffer(inbound_terms, streams.TERM))
-        (self._folder / ABOUT_TERMS).write_bytes(about.tobytes())
+        (self._folder / INBOUND_TERMS).write_bytes(inbound_terms)
         first_inbound = starts(rows["terms"] * streams.TERM.itemsize).tolist()
         first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
         first_passage = tables.first_passage.tolist()
@@ -111,7 +107,7 @@ class IndexWriter(ExitStack):
             for number in self._searched.values():
                 row = dict(zip(_ENTRY_COLUMNS, tables.entries.item(number), strict=True))
                 head = tables.head_terms[first_head[number] : first_head[number + 1]]
-                repeated = head[: row["name_terms"]].tobytes() * (_NAME_REPEATS - 1) + head.tobytes()
+                repeated = head[: row["name_terms"]].tobytes() * (weights.NAME_FIELD - 1) + head.tobytes()
                 opening = inbound_terms[first_inbound[number] : first_inbound[number + 1]] + repeated
                 facets = " ".join(postings.facets(**{name: row[name] for name in postings.FACETS}))
                 for passage in range(first_passage[number], first_passage[number + 1]):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import filterfalse, islice
 
 from search import weights
+from search.index.model import EntryNumber
 from search.index.snapshot import Snapshot
 from search.pack.draft import Draft, inputs_left_out
 from search.pack.excerpt import Excerpt, Lead
@@ -13,6 +14,7 @@ from search.pack.greedy import Greedy, Step, most_excerpts
 from search.pack.headers import SHORTEST_TITLE, Costs, Header, product_label
 from search.pack.squeezing import FEWEST_TEXT_TOKENS, Squeezer
 from search.pack.values import densities
+from search.rank.candidates import Candidate
 from search.rank.ranking import Ranking
 from search.rank.scoring import Shares
 from search.terminal import printable
@@ -35,10 +37,10 @@ class Answer(Content):
     tokens: int = 0
     ranking: Ranking | None = None
     # The position in the ranking of each excerpt's entry.
-    shown: list[int] = field(default_factory=list)
+    shown: list[Candidate] = field(default_factory=list)
     pieces: list[int] = field(default_factory=list)
     # For want of room: an entry's number and the tokens that its next pieces needed.
-    missed: list[tuple[int, int]] = field(default_factory=list)
+    missed: list[tuple[EntryNumber, int]] = field(default_factory=list)
 
     @property
     def best_first(self) -> list[Excerpt]:
@@ -109,7 +111,7 @@ class Packer:
                 steps, greedy.missed, greedy.units.best_piece(steps[0].unit) if steps else 0
             )
         missed = {step.unit: step for step in greedy.missed}.values()
-        answer.missed = [(ranking.found.entries.item(step.entry), step.cost) for step in missed]
+        answer.missed = [(ranking.found.entry(Candidate(step.entry)), step.cost) for step in missed]
         return answer
 
     def _with_too_long_a_link(self) -> list[int]:
@@ -123,7 +125,7 @@ class Packer:
         ranking, order, values = self._ranking, self._order, densities(self._ranking)
         leaders = len(ranking.policy.pinned) + _LEADERS_AN_EXCERPT * most_excerpts(ranking, self._budget)
         for entries in [order[: int(leaders)], order] if leaders < len(order) else [order]:
-            greedy = chooser(self._snapshot, ranking, entries, values, self._budget, self._format, said)
+            greedy = chooser(self._snapshot, ranking, list(entries), values, self._budget, self._format, said)
             steps = greedy.run(room)
             if not greedy.wants_more_entries:
                 break
@@ -137,7 +139,7 @@ class Packer:
         marked_later = {range(each.pieces.start, each.chosen.start) for each in groups if not each.is_last}
         for at, pieces in chosen.items():
             entry, (_, title_cost, has_anchor, costs) = (
-                self._ranking.found.entries.item(at),
+                self._ranking.found.entry(Candidate(at)),
                 greedy.headers[at],
             )
             self._drafts[at] = Draft(
@@ -161,7 +163,7 @@ class Packer:
 
     def _name_other_languages(self, spare: int) -> int:
         for group in self._ranking.policy.samples.groups:
-            draft = self._drafts.get(group.entry)
+            draft = self._drafts.get(group.candidate)
             if draft and group.other_languages and group.chosen.start in draft.pieces:
                 remark = f"also in {', '.join(group.other_languages)}"
                 if (cost := self._counter.count(f" ({remark})")) <= spare:
@@ -169,7 +171,7 @@ class Packer:
                     spare -= cost
         return spare
 
-    def _leads(self, left: list[int], spare: int) -> list[Lead]:
+    def _leads(self, left: list[Candidate], spare: int) -> list[Lead]:
         ranking, rows, leads = self._ranking, self._ranking.found.entry_rows, []
         good = (each for each in left if ranking.relevance.item(each) >= weights.WORTH_NAMING)
         for at in islice(good, _MOST_LEADS):
@@ -177,7 +179,7 @@ class Packer:
             spare -= _LEAD_TOKENS + self._format.excerpt_cost
             if spare < 0:
                 break
-            label = product_label(self._snapshot, ranking.found.entries.item(at))
+            label = product_label(self._snapshot, ranking.found.entry(at))
             leads.append(Lead(printable(label.short_title, ""), printable(label.url, "")))
         return leads
 
@@ -227,11 +229,11 @@ class Packer:
         answer.tokens = self._counter.count_long(answer.text)
         return answer
 
-    def _reading_order(self) -> list[int]:
+    def _reading_order(self) -> list[Candidate]:
         """The best first, but a page's sections together and as the page has them."""
         rows = self._ranking.found.entry_rows
         is_named, page = rows["is_named"].item, rows["page"].item
-        pages: dict[int, list[int]] = {}
+        pages: dict[int, list[Candidate]] = {}
         for at in filter(self._drafts.__contains__, self._order):
             is_section = self._format.keeps_page_order and not is_named(at)
             pages.setdefault(page(at) if is_section else -1 - at, []).append(at)

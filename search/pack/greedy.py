@@ -17,8 +17,8 @@ from search.pack.headers import planned_headers
 from search.pack.units import Units
 from search.pack.values import PINNED
 from search.rank.arrays import Floats
-from search.rank.candidates import breadth
 from search.rank.ranking import Ranking
+from search.rank.retrieval import breadth
 
 _GAP_MARK_TOKENS = 1
 _SMALLEST_USEFUL_ROOM = 6

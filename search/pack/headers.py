@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from search import weights
-from search.index.model import TITLE_SEPARATOR, Label
+from search.index.model import TITLE_SEPARATOR, EntryNumber, Label
 from search.index.snapshot import Snapshot
 from search.rank.ranking import Ranking
 from search.text.analysis import term_id
@@ -45,7 +45,7 @@ class Header(NamedTuple):
 Plan = tuple[int, int, bool, tuple[int, ...]]
 
 
-def product_label(snapshot: Snapshot, entry: int) -> Label:
+def product_label(snapshot: Snapshot, entry: EntryNumber) -> Label:
     """Where an index has several products, each title opens with its own."""
     label = snapshot.label(entry)
     if not label.source or len(snapshot.manifest.sources) < 2:

@@ -43,7 +43,7 @@ def no_match(
     request: Request, query: Interpretation, snapshot: Snapshot, budget: int, answer_format: Format
 ) -> Answer:
     """Says what to try, within the smallest budget."""
-    advice = query.scope.obstacle
+    advice = query.filters.obstacle
     if request.cursor:
         advice = "Nothing more was found. Try other words."
     if not advice and not query.concepts.typed and any(map(str.isalpha, request.query)):

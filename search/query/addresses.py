@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from search.index.model import EntryNumber
 from search.index.snapshot import Snapshot
 
 _METHOD = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|QUERY"
@@ -20,7 +21,7 @@ class Addresses:
     rest: str
     # Whether the query holds nothing else.
     is_all: bool = False
-    operations: list[int] = field(default_factory=list)
+    operations: list[EntryNumber] = field(default_factory=list)
     # A route that no operation has, and the nearest that some do, as `METHOD /path`.
     unknown: str = ""
     nearest: list[str] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from search.index.manifest import Manifest
-from search.index.model import KINDS
+from search.index.model import KINDS, EntryNumber
 from search.index.postings import FACETS, facets
 from search.index.snapshot import Snapshot
 from search.query.request import Request
@@ -14,7 +14,7 @@ from search.text.languages import language_code
 @dataclass
 class Filters:
     # Each lists facets, of which an entry must have one.
-    filters: list[list[str]]
+    facets: list[list[str]]
     # Why nothing can match, when a filter names what the index does not hold.
     obstacle: str = ""
 
@@ -44,13 +44,13 @@ class Filters:
             filters.append(facets(in_default_version=True))
         return cls(filters)
 
-    def within(self, entries: list[int], snapshot: Snapshot) -> list[int]:
-        def is_allowed(entry: int) -> bool:
+    def within(self, entries: list[EntryNumber], snapshot: Snapshot) -> list[EntryNumber]:
+        def is_allowed(entry: EntryNumber) -> bool:
             row = snapshot.entries[entry]
             held = set(facets(**{name: row[name] for name in FACETS}))
-            return all(held.intersection(any_of) for any_of in self.filters)
+            return all(held.intersection(any_of) for any_of in self.facets)
 
-        return list(filter(is_allowed, entries)) if self.filters else entries
+        return list(filter(is_allowed, entries)) if self.facets else entries
 
 
 def products_named(name: str, manifest: Manifest) -> list[str]:

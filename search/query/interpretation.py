@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from search.index.snapshot import Snapshot
 from search.query.code_language import named_code_language
-from search.query.concepts import ConceptFinder, Concepts
+from search.query.concept_finder import ConceptFinder
+from search.query.concepts import Concepts
 from search.query.filters import Filters
 from search.query.mentions import Mentions, find_mentions, named_in_other_words
 from search.query.messages import is_about_a_failure, own_names, reports_a_failure
@@ -26,7 +27,7 @@ class Interpretation:
     concepts: Concepts
     mentions: Mentions
     phrases: list[str]
-    scope: Filters
+    filters: Filters
     text: str
     code_language: str
     # Whether that language's name was taken out of the query, as doing no more than pick the samples.
@@ -50,9 +51,9 @@ class Interpretation:
 def interpret(
     request: Request, snapshot: Snapshot, finder: ConceptFinder, *, language_is_topic: bool = False
 ) -> Interpretation:
-    scope = Filters.of(request, snapshot)
+    filters = Filters.of(request, snapshot)
     mentions = find_mentions(request.query, snapshot)
-    mentions.pinned = scope.within(mentions.pinned, snapshot)
+    mentions.pinned = filters.within(mentions.pinned, snapshot)
     phrases = _phrases(request.query)
     language, rest = named_code_language(mentions.rest) if snapshot.sample_languages else ("", mentions.rest)
     is_without_language = bool(language and rest) and not language_is_topic
@@ -61,12 +62,12 @@ def interpret(
     concepts = finder.find(text, own_names(text), may_correct=not mentions.pinned and not phrases)
     if concepts.typed in _WORDS_OF_A_NAME and len(choices := finder.in_english(concepts)) == concepts.typed:
         mentions.boosted += named_in_other_words(choices, snapshot)
-    mentions.boosted = scope.within(mentions.boosted, snapshot)
+    mentions.boosted = filters.within(mentions.boosted, snapshot)
     return Interpretation(
         concepts,
         mentions,
         phrases,
-        scope,
+        filters,
         request.query,
         request.code_language or language,
         is_without_language,

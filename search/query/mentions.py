@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import filterfalse, product
 
-from search.index.model import KINDS
+from search.index.model import KINDS, EntryNumber
 from search.index.snapshot import Snapshot
 from search.query.addresses import find_addresses
 from search.text.analysis import split_identifier
@@ -24,9 +24,9 @@ _MOST_PINS = 12
 @dataclass
 class Mentions:
     # Answered first, in this order.
-    pinned: list[int] = field(default_factory=list)
+    pinned: list[EntryNumber] = field(default_factory=list)
     # Named by ordinary words, which may have been meant as words.
-    boosted: list[int] = field(default_factory=list)
+    boosted: list[EntryNumber] = field(default_factory=list)
     # The query without the addresses that were recognised, whose hosts and ids are only noise.
     rest: str = ""
     is_only_names: bool = False
@@ -73,10 +73,10 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
     return mentions
 
 
-def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
+def _names(query: str, snapshot: Snapshot) -> tuple[list[EntryNumber], bool]:
     """The entries named in a longer query, and whether it is nothing but a list of names."""
 
-    def named(word: str, *kinds: str) -> list[int]:
+    def named(word: str, *kinds: str) -> list[EntryNumber]:
         return [each for each in snapshot.names.named(word) if _kind(snapshot, each) in kinds]
 
     words = list(filterfalse(str.isdigit, dict.fromkeys(_NAME.findall(query))))
@@ -96,14 +96,14 @@ def _names(query: str, snapshot: Snapshot) -> tuple[list[int], bool]:
     return found, is_a_list
 
 
-def _objects(query: str, snapshot: Snapshot) -> list[int]:
+def _objects(query: str, snapshot: Snapshot) -> list[EntryNumber]:
     """A question that mentions a function is as often about a task as about that function."""
     words = filter(_is_distinctive, dict.fromkeys(_NAME.findall(query))) if snapshot.manifest.objects else ()
     named = (each for word in words for each in snapshot.names.named(word))
     return [each for each in named if _kind(snapshot, each) == "object"][:_MOST_PINS]
 
 
-def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[int]:
+def named_in_other_words(choices: list[list[str]], snapshot: Snapshot) -> list[EntryNumber]:
     """`deleteApiKey` and `apiKey.delete`, given what each word of `remove an API key` stands for."""
     spellings = ((verb, "".join(noun)) for verb, *noun in product(*choices))
     names = [name for verb, noun in spellings for name in (verb + noun, noun + verb)]
@@ -118,5 +118,5 @@ def _is_distinctive(name: str) -> bool:
     return not name[1:].islower() and not name.isupper() and len(split_identifier(name)) > 1
 
 
-def _kind(snapshot: Snapshot, entry: int) -> str:
+def _kind(snapshot: Snapshot, entry: EntryNumber) -> str:
     return "object" if snapshot.entries["is_object"][entry] else KINDS[int(snapshot.entries["kind"][entry])]

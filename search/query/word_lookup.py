@@ -1,10 +1,11 @@
 """What an index knows about one word: its terms, its language, and what an unknown one may have meant."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from search import weights
 from search.index.snapshot import Snapshot
 from search.query.thesaurus import LANGUAGES, Thesaurus
+from search.query.variants import Kinship, Variant, Variants
 from search.text.analysis import analyzer, fold, is_unspaced, term_id
 from search.text.languages import COMPOUNDING, languages_of_script
 
@@ -16,9 +17,6 @@ _LONGEST_FIRST_HALF = 36
 _WORDS_FOR_A_GUESS = 30
 _REMEMBERED_WORDS = 4096
 
-# For each term: how much one occurrence counts, and how many passages hold it.
-Variants = dict[int, tuple[float, int]]
-
 
 class WordLookup:
     def __init__(self, snapshot: Snapshot) -> None:
@@ -28,7 +26,7 @@ class WordLookup:
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
         self.thesaurus = Thesaurus(snapshot.manifest.profile.synonyms, self._languages)
         self._has_compounds = not COMPOUNDING.isdisjoint(self._languages)
-        self._variants: dict[tuple[str, str, bool], Variants] = {}
+        self._remembered = lru_cache(_REMEMBERED_WORDS)(self._look_up)
 
     def language_of(self, tokens: list[str]) -> str:
         """That of its script, or the one that knows most of the words. The commonest wins a tie."""
@@ -38,41 +36,28 @@ class WordLookup:
                 if language in self._languages:
                     return language
             words = [word for word in words if not is_unspaced(word)]
-        chosen, fewest = self._guessable[0], len(words) + 1
-        for language in self._guessable:
-            unknown = 0
-            for word in words:
-                unknown += not self._is_word_of(word, language)
-                if unknown >= fewest:
-                    break
-            else:
-                if not unknown:
-                    return language
-                chosen, fewest = language, unknown
-        return chosen
+        return max(
+            self._guessable, key=lambda language: sum(self._is_word_of(each, language) for each in words)
+        )
 
     def variants(self, word: str, language: str, *, with_relatives: bool = True) -> Variants:
-        """The result is shared between queries, and must not be changed."""
-        key = word, language, with_relatives
-        if (found := self._variants.get(key)) is None:
-            if len(self._variants) >= _REMEMBERED_WORDS:
-                self._variants.clear()
-            found = self._variants[key] = self._look_up(*key)
-        return found
+        found = self._remembered(word, language, with_relatives)
+        return {term: variant for term, variant in found.items() if variant.kinship.weight}
 
     def as_written(self, word: str) -> Variants:
         """Only if the index has this very spelling."""
         rows = self._vocabulary.spelled(word)
-        return self._listed(rows, 1.0) if rows else {}
+        return self._listed(rows, Kinship.EXACT) if rows else {}
 
     def in_headings(self, term: int) -> Variants:
-        return self._held([term], 1.0) if term in self._headings_with else {}
+        return self._held([term], Kinship.EXACT) if term in self._headings_with else {}
 
     def is_a_name(self, word: str) -> bool:
         return any(self._vocabulary.is_name[row] for row in self._vocabulary.spelled(word))
 
     def phrase_synonyms(self, words: list[str]) -> Variants:
-        return self._held(self.thesaurus.phrase_synonyms(words), weights.SYNONYM)
+        terms = self.thesaurus.phrase_synonyms(words) if Kinship.SYNONYM.weight else []
+        return self._held(terms, Kinship.SYNONYM)
 
     def is_part_of_a_word(self, word: str, *, but_for: int = 0) -> bool:
         """Whether it begins one, `but_for` its last letters, or ends a compound."""
@@ -111,16 +96,16 @@ class WordLookup:
 
     def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
         if is_unspaced(word):
-            return self._held([term_id(word)], 1.0)
+            return self._held([term_id(word)], Kinship.EXACT)
         # The stems of the accented words that fold to it, and its own in each language.
-        found = self._listed(self._vocabulary.spelled(word), 1.0)
+        found = self._listed(self._vocabulary.spelled(word), Kinship.EXACT)
         for each in self._languages:
             if (stem := term_id(analyzer(each).stem(word))) not in found:
-                found |= self._held([stem], 1.0)
+                found |= self._held([stem], Kinship.EXACT)
         if synonyms := self.thesaurus.synonyms(word, language):
-            found = self._held(synonyms, weights.SYNONYM) | found
+            found = self._held(synonyms, Kinship.SYNONYM) | found
         if with_relatives and len(word) >= _SHORTEST_STEM and word.isalpha():
-            found |= self._listed(self._relatives(fold(word), found), weights.RELATIVE)
+            found |= self._listed(self._relatives(fold(word), found), Kinship.RELATIVE)
         return found
 
     def _relatives(self, spelling: str, known: Variants) -> list[int]:
@@ -140,10 +125,10 @@ class WordLookup:
                     break
         return list(by_term.values())
 
-    def _listed(self, rows: Iterable[int], share: float) -> Variants:
+    def _listed(self, rows: Iterable[int], kinship: Kinship) -> dict[int, Variant]:
         terms, passages = self._vocabulary.terms, self._vocabulary.passages
-        return {terms[row]: (share, passages[row]) for row in rows if passages[row]}
+        return {terms[row]: Variant(kinship, passages[row]) for row in rows if passages[row]}
 
-    def _held(self, terms: list[int], share: float) -> Variants:
+    def _held(self, terms: list[int], kinship: Kinship) -> dict[int, Variant]:
         frequency = self._postings.frequency
-        return {term: (share, count) for term in dict.fromkeys(terms) if (count := frequency(term))}
+        return {term: Variant(kinship, count) for term in dict.fromkeys(terms) if (count := frequency(term))}

@@ -6,20 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from search import weights
-from search.index.model import Role
+from search.index.model import EntryNumber, Role
 from search.rank.arrays import Flags, Floats
+from search.rank.candidates import Candidate
 from search.rank.evidence import Evidence
 from search.rank.samples import Samples, choose_samples
 from search.text.analysis import term_id
 
-# numpy is slow to compare with an enum's member.
-_MORE_RAISERS = int(Role.MORE_RAISERS)
-
 
 @dataclass
 class Policy:
-    # Positions among the candidates' entries. They are answered first, in this order.
-    pinned: list[int]
+    # These are answered first, in this order.
+    pinned: list[Candidate]
     allows_entry: Flags
     allows_piece: Flags
     samples: Samples
@@ -27,27 +25,28 @@ class Policy:
     best: float
 
 
-def decide(evidence: Evidence, scores: Floats, already_shown: Collection[int]) -> Policy:
+def decide(evidence: Evidence, scores: Floats, already_shown: Collection[EntryNumber]) -> Policy:
     """`scores` are the entries'. Versions and filters need no rule here: their entries are no candidates."""
     found, mentions = evidence.found, evidence.query.mentions
-    pinned = found.positions(mentions.pinned)
+    pinned = found.among(mentions.pinned)
     eligible = scores
     if len(evidence.snapshot.manifest.languages) > 1:
-        eligible = scores * _one_language_a_page(evidence, scores)
+        eligible = np.where(_one_language_a_page(evidence, scores), scores, 0)
         pinned = [each for each in pinned if eligible[each]] or pinned[:1]
     is_look_up = mentions.is_look_up and pinned
     floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * evidence.focus**2
-    allowed = eligible > floor * max(eligible.tolist())
-    if pinned:
-        allowed[pinned] = True
+    allowed = eligible > floor * eligible.max()
+    allowed[pinned] = True
     if already_shown:
         allowed &= ~np.isin(found.entries, list(already_shown))
         pinned = [each for each in pinned if allowed[each]]
     samples = choose_samples(evidence)
-    pieces = allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != _MORE_RAISERS)
+    pieces = (
+        allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != Role.MORE_RAISERS)
+    )
     # An entry may hold nothing but a sample in another language.
     allowed &= np.logical_or.reduceat(pieces, found.entry_starts)
-    best = max(scores[allowed].tolist(), default=0)
+    best = float(scores[allowed].max(initial=0))
     return Policy([each for each in pinned if allowed[each]], allowed, pieces, samples, best)
 
 
@@ -60,6 +59,6 @@ def _one_language_a_page(evidence: Evidence, scores: Floats) -> Flags:
     languages = rows["language"].tolist()
     biased = scores * np.where(rows["language"] == asked, weights.TRANSLATION_LEAD, 1)
     chosen: dict[tuple[int, int, int], int] = {}
-    for entry in np.argsort(-biased, kind="stable").tolist():
-        chosen.setdefault(pages[entry], languages[entry])
+    for candidate in np.argsort(-biased, kind="stable"):
+        chosen.setdefault(pages[candidate], languages[candidate])
     return np.array([chosen[page] == language for page, language in zip(pages, languages, strict=True)])

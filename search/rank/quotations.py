@@ -14,8 +14,8 @@ def find_quotations(snapshot: Snapshot, query: Interpretation) -> dict[int, list
     found: dict[int, list[int]] = {}
     for phrase in query.phrases:
         wanted = _words(phrase)
-        for passage in _passages_with_terms(snapshot, phrase, query.scope.filters):
-            entry, first = snapshot.entry_of_passage.item(passage), snapshot.first_piece.item(passage)
+        for passage in _passages_with_terms(snapshot, phrase, query.filters.facets):
+            entry, first = snapshot.entry_of(passage), int(snapshot.first_piece[passage])
             pieces = [
                 first + at
                 for at, piece in enumerate(snapshot.passage(passage))

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from search import weights
 from search.rank.arrays import Flags
+from search.rank.candidates import Candidate
 from search.rank.evidence import Evidence
 from search.text.code_languages import CODE_LANGUAGES, PROGRAMMING_LANGUAGES, kindred
 
 
 class SampleGroup(NamedTuple):
-    entry: int
+    candidate: Candidate
     # The numbers of its pieces, and of those of the one sample that is allowed.
     pieces: range
     chosen: range
@@ -33,42 +33,73 @@ class Samples:
     groups: list[SampleGroup] = field(default_factory=list)
 
 
+class _Choice(NamedTuple):
+    # The places of its pieces among the candidates'.
+    places: range
+    language: int
+    match: float
+
+
 def choose_samples(evidence: Evidence) -> Samples:
-    found, asked = evidence.found, evidence.query.code_language
-    choices, languages = found.piece_rows["choice"], found.piece_rows["language"]
-    samples = Samples(choices == 0, choices != 0)
-    if wanted := evidence.sample_languages:
-        is_foreign = _foreign_to(asked)[languages] & (choices == 0)
-        is_foreign[:-1] |= is_foreign[1:] & found.piece_rows["leads_in"][:-1]
-        samples.allows_piece &= ~is_foreign
-    if not np.count_nonzero(choices):
-        return samples
-    among = samples.is_passed_over.nonzero()[0]
-    opens_group = found.piece_rows["opens_alternatives"][among]
-    opens_choice = opens_group | np.append(True, choices[among][1:] != choices[among][:-1])
-    firsts = opens_choice.nonzero()[0]
-    starts, stops = among[firsts].tolist(), (among[np.append(firsts[1:], 0) - 1] + 1).tolist()
-    written_in = languages[starts].tolist()
-    matches = np.maximum.reduceat(evidence.piece_match[among], firsts).tolist()
-    bounds = [*opens_group[firsts].nonzero()[0].tolist(), len(starts)]
-    lead = weights.SAMPLE_LEAD * evidence.matcher.importance
-    for first, stop in pairwise(bounds):
-        members = range(first, stop)
-        in_language = [at for language in wanted for at in members if written_in[at] == language]
-        telling = max(members, key=matches.__getitem__)
-        at = in_language[0] if in_language else telling if matches[telling] - matches[first] > lead else first
-        samples.allows_piece[starts[at] : stops[at]] = True
-        samples.is_passed_over[starts[at] : stops[at]] = False
-        others = dict.fromkeys(
-            CODE_LANGUAGES[each] for each in written_in[first:stop] if each not in (0, written_in[at])
-        )
-        entry, shift = found.piece_entry.item(starts[at]), found.pieces.item(starts[at]) - starts[at]
-        pieces, chosen = (
-            range(starts[first] + shift, stops[stop - 1] + shift),
-            range(starts[at] + shift, stops[at] + shift),
-        )
-        samples.groups.append(SampleGroup(entry, pieces, chosen, list(others)))
+    is_choice = evidence.found.piece_rows["choice"] != 0
+    samples = Samples(~is_choice & ~_is_foreign(evidence), is_choice)
+    for choices in _groups(evidence):
+        chosen = _chosen(choices, evidence)
+        samples.allows_piece[chosen.places], samples.is_passed_over[chosen.places] = True, False
+        samples.groups.append(_described(choices, chosen, evidence))
     return samples
+
+
+def _is_foreign(evidence: Evidence) -> Flags:
+    """The samples in another language than the one asked for, with the lines that announce them."""
+    rows = evidence.found.piece_rows
+    if not evidence.sample_languages:
+        return np.zeros(len(rows), bool)
+    is_foreign: Flags = _foreign_to(evidence.query.code_language)[rows["language"]] & (rows["choice"] == 0)
+    is_foreign[:-1] |= is_foreign[1:] & rows["leads_in"][:-1]
+    return is_foreign
+
+
+def _groups(evidence: Evidence) -> list[list[_Choice]]:
+    rows = evidence.found.piece_rows
+    places = np.flatnonzero(rows["choice"])
+    if not len(places):
+        return []
+    group_of = rows["opens_alternatives"][places].cumsum()
+    changes = (np.diff(group_of) != 0) | (np.diff(rows["choice"][places]) != 0)
+    groups: list[list[_Choice]] = []
+    for own in np.split(places, np.flatnonzero(changes) + 1):
+        if rows["opens_alternatives"][own[0]]:
+            groups.append([])
+        language, match = int(rows["language"][own[0]]), float(evidence.piece_match[own].max())
+        groups[-1].append(_Choice(range(own[0], own[-1] + 1), language, match))
+    return groups
+
+
+def _chosen(choices: list[_Choice], evidence: Evidence) -> _Choice:
+    """The one in the language asked for, else one that alone holds much of the query, else the first."""
+    for language in evidence.sample_languages:
+        if wanted := [each for each in choices if each.language == language]:
+            return wanted[0]
+    first, telling = choices[0], max(choices, key=lambda each: each.match)
+    return (
+        telling
+        if telling.match - first.match > weights.SAMPLE_LEAD * evidence.matcher.total_importance
+        else first
+    )
+
+
+def _described(choices: list[_Choice], chosen: _Choice, evidence: Evidence) -> SampleGroup:
+    def numbers(first: _Choice, last: _Choice) -> range:
+        return range(evidence.found.pieces[first.places[0]], evidence.found.pieces[last.places[-1]] + 1)
+
+    others = (CODE_LANGUAGES[each.language] for each in choices if each.language not in (0, chosen.language))
+    return SampleGroup(
+        Candidate(int(evidence.found.piece_entry[chosen.places[0]])),
+        numbers(choices[0], choices[-1]),
+        numbers(chosen, chosen),
+        list(dict.fromkeys(others)),
+    )
 
 
 @cache

@@ -8,14 +8,10 @@ import numpy as np
 from search import weights
 from search.rank import signals
 from search.rank.arrays import Floats
+from search.rank.candidates import Candidate
 from search.rank.evidence import Evidence
-from search.rank.signals import Values
-from search.rank.standing import STANDING
+from search.rank.standing import Standing
 
-_LEVELS = (
-    *(signals.OF_ENTRIES, signals.OF_PASSAGES, signals.OF_PIECES),
-    *(signals.PRIORS_OF_ENTRIES, signals.PRIORS_OF_PIECES),
-)
 # An entry that is named outright may share no word with the query.
 _LEAST_EVIDENCE = 1e-9
 
@@ -29,49 +25,44 @@ class Shares(NamedTuple):
 
 
 class Scores:
-    def __init__(self, evidence: Evidence, standing: Floats) -> None:
+    def __init__(self, evidence: Evidence, standing: Standing) -> None:
         self._found = found = evidence.found
-        self._levels = of_entries, of_passages, of_pieces, entry_priors, piece_priors = [
-            {each.__name__: values for each in level if (values := each(evidence)) is not None}
-            for level in _LEVELS
-        ]
-        self._standing = standing.take(found.entries, 0)
-        entries = _added(np.full(len(found.entries), _LEAST_EVIDENCE), of_entries)
-        passages = _added(entries[found.passage_entry], of_passages)
-        pieces = _added(passages[found.piece_passage], of_pieces)
-        priors = _added(self._standing.dot(list(map(weights.SIGNALS.__getitem__, STANDING))), entry_priors)
-        self.of_pieces: Floats = pieces * np.exp(_added(priors[found.piece_entry], piece_priors))
+        # Each signal's weighted value for each piece, by the signal's name.
+        self._evidence = _weighted(signals.EVIDENCE, evidence)
+        owners = found.entries[found.piece_entry]
+        self._priors = {name: weights.SIGNALS[name] * values[owners] for name, values in standing.items()}
+        self._priors |= _weighted(signals.PRIORS, evidence)
+        total = _LEAST_EVIDENCE + sum(self._evidence.values())
+        self.of_pieces: Floats = total * np.exp(sum(self._priors.values()))
+        # An entry is as good as its best piece.
         self.of_entries: Floats = np.maximum.reduceat(self.of_pieces, found.entry_starts)
 
     @property
     def signals(self) -> list[str]:
         """Those that gave some candidate a number."""
-        return [name for level in self._all_levels() for name, values in level.items() if values.any()]
+        return [name for name, values in (self._evidence | self._priors).items() if values.any()]
 
-    def shares(self, entry: int) -> Shares:
-        found = self._found
-        piece = int((self.of_pieces * (found.piece_entry == entry)).argmax())
-        places = (entry, found.piece_passage[piece], piece, entry, piece, entry)
-        of_entry, of_passage, of_piece, entry_priors, piece_priors, standing = map(
-            _weighed_at, self._all_levels(), places
-        )
-        terms = of_entry | of_passage | of_piece
+    def shares(self, candidate: Candidate) -> Shares:
+        piece = np.where(self._found.piece_entry == candidate, self.of_pieces, 0).argmax()
+        terms = {name: float(values[piece]) for name, values in self._evidence.items() if values[piece]}
         total = sum(terms.values())
         return Shares(
             {name: terms[name] / total for name in sorted(terms, key=terms.__getitem__, reverse=True)},
-            {name: math.exp(value) for name, value in (standing | entry_priors | piece_priors).items()},
+            {name: math.exp(values[piece]) for name, values in self._priors.items() if values[piece]},
         )
 
-    def _all_levels(self) -> list[dict[str, Values]]:
-        return [*self._levels, dict(zip(STANDING, self._standing.T, strict=True))]
 
-
-def _weighed_at(level: dict[str, Values], at: int) -> dict[str, float]:
-    terms = {name: weights.SIGNALS[name] * values.item(at) for name, values in level.items()}
-    return {name: each for name, each in terms.items() if each}
-
-
-def _added(total: Floats, level: dict[str, Values]) -> Floats:
-    for name, values in level.items():
-        total += weights.SIGNALS[name] * values
-    return total
+def _weighted(listed: signals.Signals, evidence: Evidence) -> dict[str, Floats]:
+    """A piece has the values of its entry and of its passage, beside its own."""
+    found = evidence.found
+    levels = (
+        (listed.of_entries, found.piece_entry),
+        (listed.of_passages, found.piece_passage),
+        (listed.of_pieces, np.arange(len(found.pieces))),
+    )
+    return {
+        signal.__name__: weights.SIGNALS[signal.__name__] * values[of_piece].astype(float)
+        for level, of_piece in levels
+        for signal in level
+        if (values := signal(evidence)) is not None
+    }

@@ -5,6 +5,7 @@ that do not depend on the query are in `standing.py`.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +13,17 @@ from search import weights
 from search.index.model import ERROR, RESOURCE, Form
 from search.rank.arrays import Flags, Floats, runs
 from search.rank.evidence import Evidence
+from search.rank.matching import length_norm
 from search.text.analysis import term_id
 
 Values = Floats | Flags
-Level = tuple[Callable[[Evidence], Values | None], ...]
+Signal = Callable[[Evidence], Values | None]
 
-_FENCE = int(Form.FENCE)
+
+class Signals(NamedTuple):
+    of_entries: list[Signal]
+    of_passages: list[Signal]
+    of_pieces: list[Signal]
 
 
 def passage(evidence: Evidence) -> Floats:
@@ -34,58 +40,54 @@ def same_api(evidence: Evidence) -> Floats | None:
     """How well an operation's whole file matches. That tells one API from another, so guides and errors get
     what the best one gets."""
     found = evidence.found
-    if not found.has_operations:
+    if not found.is_operation.any():
         return None
     scores = _best_of_each(evidence, "translation")
-    return np.where(
-        found.is_operation, scores, scores[found.is_operation].max() * ~found.entry_rows["is_card"]
-    )
+    of_others = np.where(found.entry_rows["is_card"], 0, scores[found.is_operation].max())
+    return np.where(found.is_operation, scores, of_others)
 
 
 def heading(evidence: Evidence) -> Floats:
     """The entry's own heading or name; the shorter, the more it counts."""
-    return evidence.name_match
+    norms = length_norm(evidence.found.terms.names.lengths, weights.HEADING_TERMS)
+    return evidence.name_match / norms**weights.HEADING_LENGTH
 
 
 def parent_headings(evidence: Evidence) -> Floats:
-    parents: Floats = evidence.parents_match
-    return parents
+    """The headings that enclose the entry."""
+    return evidence.matcher.coverage(evidence.in_parent_headings)
 
 
 def page_title(evidence: Evidence) -> Floats:
-    """The page's title and description."""
-    is_top = evidence.found.entry_rows["is_page_top"]
-    titles: Floats = evidence.context_match + weights.OWN_TITLE * evidence.whole_name_match * is_top
-    return titles
+    """The page's title and description. The title is the first section's own heading."""
+    own_title = np.where(evidence.found.entry_rows["is_page_top"], evidence.name_match, 0)
+    return evidence.matcher.coverage(evidence.in_contexts) + weights.OWN_TITLE * own_title
 
 
 def keywords(evidence: Evidence) -> Floats:
     """The keywords and tags of the front matter."""
-    matches: Floats = evidence.keywords_match
-    return matches
+    return evidence.matcher.coverage(evidence.in_keywords)
 
 
 def link_sentences(evidence: Evidence) -> Floats:
     """The sentences that link to the entry: how other pages describe it."""
-    matches: Floats = evidence.links_match
-    return matches
+    return evidence.matcher.coverage(evidence.in_link_sentences)
 
 
 def sentence(evidence: Evidence) -> Floats:
     """The piece's own words."""
-    return evidence.sentence_match
+    norms = length_norm(evidence.found.terms.pieces.lengths, weights.SENTENCE_TERMS)
+    return evidence.piece_match / norms**weights.SENTENCE_LENGTH
 
 
 def opening(evidence: Evidence) -> Floats:
     """An entry's first sentences say what the rest of it is about, so they share its match."""
-    faded: Floats = evidence.passage_bm25[evidence.found.piece_passage] * evidence.nearness_to_start
-    return faded
+    return _fading(evidence, evidence.passage_bm25[evidence.found.piece_passage])
 
 
 def under_heading(evidence: Evidence) -> Floats:
     """The heading's match, which the first sentences answer."""
-    faded: Floats = evidence.name_match[evidence.found.piece_entry] * evidence.nearness_to_start
-    return faded
+    return _fading(evidence, heading(evidence)[evidence.found.piece_entry])
 
 
 def quotation(evidence: Evidence) -> Floats | None:
@@ -94,8 +96,8 @@ def quotation(evidence: Evidence) -> Floats | None:
         return None
     found = evidence.found
     quoted = found.pieces.searchsorted(evidence.quoted)
-    shares = np.isin(found.piece_entry, found.piece_entry[quoted]) * 2.0
-    shares[quoted] = 6
+    shares = np.where(np.isin(found.piece_entry, found.piece_entry[quoted]), weights.QUOTED_ENTRY, 0)
+    shares[quoted] = weights.QUOTED_PIECE
     return shares * max(1.0, evidence.passage_bm25.max())
 
 
@@ -105,29 +107,25 @@ def asked_sample(evidence: Evidence) -> Floats | None:
         return None
     found = evidence.found
     is_asked = np.isin(found.piece_rows["language"], evidence.sample_languages)
-    scores: Floats = evidence.passage_bm25[found.piece_passage] * is_asked
-    return scores
+    return np.where(is_asked, evidence.passage_bm25[found.piece_passage], 0)
 
 
-def spelled_name(evidence: Evidence) -> Floats | None:
-    """The query spells the entry's name in ordinary words."""
-    found, boosted = evidence.found, evidence.query.mentions.boosted
-    if not boosted:
-        return None
-    is_spelled = np.zeros(len(found.entries))
-    is_spelled[found.positions(boosted)] = 1
-    # A deprecated operation often keeps the plainer name.
-    is_spelled[found.entry_rows["is_secondary"]] = 0
+def spelled_name(evidence: Evidence) -> Flags:
+    """The query spells the entry's name in ordinary words. A deprecated one often keeps the plainer name."""
+    found = evidence.found
+    is_spelled: Flags = (
+        np.isin(found.entries, evidence.query.mentions.boosted) & ~found.entry_rows["is_secondary"]
+    )
     return is_spelled
 
 
-def query_language(evidence: Evidence) -> Floats | None:
+def query_language(evidence: Evidence) -> Flags | None:
     if len(evidence.snapshot.manifest.languages) == 1:
         return None
     return _is_one_of(evidence, "language", [evidence.query.concepts.language])
 
 
-def named_product(evidence: Evidence) -> Floats | None:
+def named_product(evidence: Evidence) -> Flags | None:
     """The entry is from a product that the query names."""
     return _is_one_of(evidence, "source", evidence.query.products) if evidence.query.products else None
 
@@ -135,7 +133,7 @@ def named_product(evidence: Evidence) -> Floats | None:
 def release_notes(evidence: Evidence) -> Flags | None:
     """They name everything once and explain little, unless the query asks what changed."""
     rows = evidence.found.entry_rows
-    if not np.count_nonzero(rows["is_secondary"]) or evidence.query.is_about_release_notes:
+    if evidence.query.is_about_release_notes:
         return None
     are_notes: Flags = rows["is_secondary"] & (rows["kind"] == RESOURCE) & ~rows["is_card"]
     return are_notes
@@ -144,23 +142,23 @@ def release_notes(evidence: Evidence) -> Flags | None:
 def asked_error(evidence: Evidence) -> Flags | None:
     """An error explains a failure, where a guide only shares its words. A worded name needs no help."""
     rows = evidence.found.entry_rows
-    if not np.count_nonzero(is_error := rows["kind"] == ERROR) or not evidence.query.reports_a_failure:
+    if not evidence.query.reports_a_failure:
         return None
-    are_coded: Flags = is_error & ~rows["is_named_in_words"]
+    are_coded: Flags = (rows["kind"] == ERROR) & ~rows["is_named_in_words"]
     return are_coded
 
 
 def unasked_error(evidence: Evidence) -> Flags | None:
     """A name such as `domain_not_verified` is full of the words of how-to questions, and answers none."""
     is_worded = evidence.found.entry_rows["is_named_in_words"]
-    return is_worded if np.count_nonzero(is_worded) and not evidence.query.is_about_a_failure else None
+    return None if evidence.query.is_about_a_failure else is_worded
 
 
 def unexplained_code(evidence: Evidence) -> Flags | None:
     """A sample holds many words and explains none. It still comes with the prose that introduces it."""
     if evidence.sample_languages:
         return None
-    is_code: Flags = evidence.found.piece_rows["form"] >= _FENCE
+    is_code: Flags = np.isin(evidence.found.piece_rows["form"], (Form.FENCE, Form.CODE))
     return is_code
 
 
@@ -170,27 +168,33 @@ def bare_link(evidence: Evidence) -> Flags:
     return is_bare
 
 
+def _fading(evidence: Evidence, values: Floats) -> Floats:
+    """Whole for an entry's first piece, and less with the tokens before each later one."""
+    faded: Floats = values / (1 + evidence.found.piece_rows["tokens_before"] / weights.OPENING_TOKENS)
+    return faded
+
+
 def _best_of_each(evidence: Evidence, column: str) -> Floats:
     """BM25 of each run of entries that share this column, for each of them."""
     starts, run_of = runs(evidence.found.entry_rows[column])
-    best = np.maximum.reduceat(evidence.in_passages, evidence.found.first_passage[starts], 1)
+    firsts = evidence.found.first_passage[starts]
+    best = evidence.in_passages.each(lambda table: np.maximum.reduceat(table, firsts))
     return evidence.matcher.bm25(best)[run_of]
 
 
-def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Floats:
-    held = evidence.found.entry_rows[column]
-    return sum((held == term_id(each) for each in values), np.zeros(len(held)))
+def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Flags:
+    return np.isin(evidence.found.entry_rows[column], list(map(term_id, values)))
 
 
-OF_ENTRIES: Level = (page, same_api, heading, parent_headings, page_title, keywords, link_sentences)
-OF_PASSAGES: Level = (passage,)
-OF_PIECES: Level = (sentence, opening, under_heading, quotation, asked_sample)
-PRIORS_OF_ENTRIES: Level = (
-    spelled_name,
-    query_language,
-    named_product,
-    release_notes,
-    asked_error,
-    unasked_error,
+# A piece's evidence is the sum of these.
+EVIDENCE = Signals(
+    of_entries=[page, same_api, heading, parent_headings, page_title, keywords, link_sentences],
+    of_passages=[passage],
+    of_pieces=[sentence, opening, under_heading, quotation, asked_sample],
 )
-PRIORS_OF_PIECES: Level = (unexplained_code, bare_link)
+# Each of these multiplies it.
+PRIORS = Signals(
+    of_entries=[spelled_name, query_language, named_product, release_notes, asked_error, unasked_error],
+    of_passages=[],
+    of_pieces=[unexplained_code, bare_link],
+)

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from search import weights
 from search.index.model import RESOURCE
 from search.index.snapshot import Snapshot
 from search.rank.arrays import Floats, runs
-
-_SECTION_TERMS = 10, 80, 200
 
 
 def links_to_page(snapshot: Snapshot) -> Floats:
@@ -19,16 +18,14 @@ def late_on_page(snapshot: Snapshot) -> Floats:
     rows = snapshot.entries
     page_starts, page_of = runs(rows["page"])
     places = np.arange(len(rows)) - page_starts[page_of]
-    lateness: Floats = np.log(places + 1.0) * ((rows["kind"] == RESOURCE) & ~rows["is_card"])
-    return lateness
+    return np.where((rows["kind"] == RESOURCE) & ~rows["is_card"], np.log(places + 1.0), 0)
 
 
 def substance(snapshot: Snapshot) -> Floats:
     """BM25 favours the shortest text, but a section of a line or two seldom holds an answer."""
-    least, usual, most = _SECTION_TERMS
+    least, usual, most = weights.SECTION_TERMS
     terms = np.diff(snapshot.first_body_term[snapshot.first_passage])
-    logarithms: Floats = np.log(terms.clip(least, most) / usual) * ~snapshot.entries["is_card"]
-    return logarithms
+    return np.where(snapshot.entries["is_card"], 0, np.log(terms.clip(least, most) / usual))
 
 
 def source_weight(snapshot: Snapshot) -> Floats:
@@ -36,10 +33,9 @@ def source_weight(snapshot: Snapshot) -> Floats:
     return np.log(snapshot.entries["weight"].astype(np.float64))
 
 
-_PRIORS = (links_to_page, late_on_page, substance, source_weight)
-STANDING = [each.__name__ for each in _PRIORS]
+# Each prior's numbers, by its name.
+Standing = dict[str, Floats]
 
 
-def standing(snapshot: Snapshot) -> Floats:
-    """A row for each entry, and a column for each of STANDING."""
-    return np.column_stack([each(snapshot) for each in _PRIORS])
+def standing(snapshot: Snapshot) -> Standing:
+    return {each.__name__: each(snapshot) for each in (links_to_page, late_on_page, substance, source_weight)}

@@ -3,7 +3,7 @@
 import re
 
 from search.errors import NotFoundError, RequestError
-from search.index.model import Entry, Piece
+from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.pack.draft import inputs_left_out, required_inputs
 from search.pack.notices import corrections
@@ -73,7 +73,7 @@ def describe_api(call: Call) -> Reply:
     return call.part_of(_cards(snapshot, found))
 
 
-def _cards(snapshot: Snapshot, found: list[int]) -> LongText:
+def _cards(snapshot: Snapshot, found: list[EntryNumber]) -> LongText:
     described = entries_text(snapshot, found)
     # The first of several may fill the reply, and would pass for the only one.
     names = ", ".join(snapshot.head(each).name for each in found)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from search.errors import NotFoundError
-from search.index.model import Entry, Piece
+from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.tools.parts import Block, Link, LongText, heading
@@ -17,7 +17,7 @@ from search.tools.suggestions import closest, near, offered
 class _StoredBlock(Sequence[Piece]):
     """An entry's head lines, then its pieces. It reads only the passages that are asked for."""
 
-    def __init__(self, snapshot: Snapshot, entry: int, head: list[Piece]) -> None:
+    def __init__(self, snapshot: Snapshot, entry: EntryNumber, head: list[Piece]) -> None:
         self._snapshot, self._head = snapshot, head
         self._numbers = snapshot.pieces_of(entry)
         self._loaded: dict[int, Piece] = {}
@@ -38,7 +38,7 @@ class _StoredBlock(Sequence[Piece]):
 
 
 def entries_text(
-    snapshot: Snapshot, entries: Sequence[int], *, has_own_head: bool = False, pause: int = 0
+    snapshot: Snapshot, entries: Sequence[EntryNumber], *, has_own_head: bool = False, pause: int = 0
 ) -> LongText:
     """The first entry comes under its full title and link; the sections after it need only their headings."""
 
@@ -59,7 +59,7 @@ def entries_text(
     return LongText(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block, pause)
 
 
-def reading_from(snapshot: Snapshot, number: int) -> list[int]:
+def reading_from(snapshot: Snapshot, number: EntryNumber) -> list[EntryNumber]:
     """A section and the rest of its page. An operation, an error or a schema stands alone."""
     start = snapshot.head(number)
     if snapshot.entries["is_named"][number] and not start.object_kind:
@@ -71,7 +71,7 @@ def reading_from(snapshot: Snapshot, number: int) -> list[int]:
     ]
 
 
-def section_size(snapshot: Snapshot, entries: Sequence[int]) -> int:
+def section_size(snapshot: Snapshot, entries: Sequence[EntryNumber]) -> int:
     """How many of these are the first one and what stands under its heading."""
     first = snapshot.head(entries[0])
     for size, number in enumerate(entries[1:], start=1):
@@ -84,7 +84,7 @@ def section_size(snapshot: Snapshot, entries: Sequence[int]) -> int:
 
 def entries_at(
     snapshot: Snapshot, url: str, search_tool: str = "documentation_search", source: str = ""
-) -> list[int]:
+) -> list[EntryNumber]:
     address, _, anchor = url.strip("<> ").partition("#")
     own = entries_of_source(snapshot, source)
     page = {number: head for number, head in _page(snapshot, address).items() if number in own}
@@ -114,11 +114,11 @@ def entries_at(
     return list(dict.fromkeys(chain(*sections, *readings)))
 
 
-def in_default_version(snapshot: Snapshot, entries: list[int]) -> list[int]:
+def in_default_version(snapshot: Snapshot, entries: list[EntryNumber]) -> list[EntryNumber]:
     return [each for each in entries if snapshot.entries["in_default_version"][each]] or entries
 
 
-def _page(snapshot: Snapshot, address: str) -> dict[int, Entry]:
+def _page(snapshot: Snapshot, address: str) -> dict[EntryNumber, Entry]:
     if page := snapshot.on_page(address):
         return page
     # Clients and people escape letters, add a query, and add or drop a last slash.

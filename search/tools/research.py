@@ -5,6 +5,7 @@ import re
 import orjson
 
 from search.errors import NotFoundError, RequestError
+from search.index.model import EntryNumber
 from search.query.request import Request, echo
 from search.tools.pages import entries_at, entries_text, reading_from
 from search.tools.parts import Splitter
@@ -41,7 +42,7 @@ def fetch(call: Call) -> Reply:
         raise RequestError("This id is from an older index.", "Call search again.", code="stale_cursor")
     if match and int(match[2]) >= len(snapshot.entries):
         raise NotFoundError(f"No document has the id {echo(asked)}.", "Call search for one.")
-    number = int(match[2]) if match else entries_at(snapshot, asked, "search")[0]
+    number = EntryNumber(int(match[2])) if match else entries_at(snapshot, asked, "search")[0]
     entry, own_id = snapshot.head(number), f"{snapshot.manifest.id[:6]}.{number}"
     is_roomy = snapshot.counter.count(entry.title + entry.url) <= call.budget // 4
     title = entry.title if is_roomy else snapshot.counter.clip(entry.name, _SHORT_TITLE)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from search.errors import NotFoundError, RequestError
-from search.index.model import Piece
+from search.index.model import EntryNumber, Piece
 from search.query.request import echo
 from search.text.analysis import name_key
 from search.tools.pages import entries_text, in_default_version
@@ -17,7 +17,7 @@ _MAIN_FILE = "SKILL.md"
 
 def read_skill(call: Call) -> Reply:
     snapshot, name, file = call.engine.snapshot, call.text("name"), call.text("file").removeprefix("./")
-    skills: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    skills: dict[str, dict[str, list[EntryNumber]]] = defaultdict(lambda: defaultdict(list))
     descriptions: dict[str, str] = {}
     own = entries_of_source(snapshot, call.text("source"))
     for number in in_default_version(snapshot, [each for each in snapshot.names.skills if each in own]):

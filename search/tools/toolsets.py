@@ -7,7 +7,7 @@ from collections.abc import Container
 import orjson
 
 from search.errors import NotFoundError
-from search.index.model import Entry, Piece
+from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.text.analysis import name_key
@@ -37,7 +37,7 @@ def read_toolset(call: Call) -> Reply:
     return call.part_of(LongText(subject, len(tools), lambda at: _described(tools[at], has_several)))
 
 
-def _domains(snapshot: Snapshot, among: Container[int]) -> dict[str, list[Entry]]:
+def _domains(snapshot: Snapshot, among: Container[EntryNumber]) -> dict[str, list[Entry]]:
     """Each domain's MCP tools, then the API operations that no tool is paired with."""
     names: dict[str, str] = {}
     domains: dict[str, list[Entry]] = defaultdict(list)

@@ -27,14 +27,14 @@ def test_the_short_cut_agrees_with_the_parser():
     for _ in range(10_000):
         source = "".join(choose.choices(PARTS, k=choose.randint(1, 7)))
         if (quick := short_cut(source)) is not None:
-            context = Context(parser(is_myst=False), parser(is_myst=False))
+            context = Context(parser(None), parser(None))
             assert characters(quick) == characters(without_tags(parsed_parts(source, context))), source
             compared += 1
     assert compared > 2500
 
 
 def test_a_heading_keeps_an_underscore_inside_a_word_and_loses_those_of_emphasis():
-    context = Context(parser(is_myst=False), parser(is_myst=False, reads_emphasis=True))
+    context = Context(parser(None), parser(None, reads_emphasis=True))
     sources = ("max_hits and a_b_c", "_max_hits_", "a __b__ c_d")
     titles = [read_heading(2, each, context)[-1].title for each in sources]
     assert titles == ["max_hits and a_b_c", "max_hits", "a b c_d"]
