@@ -11,9 +11,10 @@ import pytest
 
 from indexer.discovery.config import Config
 from indexer.markup.markdown import document, parser
+from indexer.readers import formats
 from indexer.sites.generators import GENERATORS
 from indexer.sources.source import Source
-from search import weights
+from search import DocSearch, weights
 from search.docsearch import Engine
 from search.index.snapshot import Snapshot
 from search.query.request import Request
@@ -99,11 +100,19 @@ def test_the_worked_examples_work(index_of, monkeypatch):
     monkeypatch.setitem(GENERATORS, "mdbook", made["MdBook"])
     monkeypatch.setattr(signals, "PRIORS", signals.PRIORS._replace(of_pieces=[made["list_item"]]))
     monkeypatch.setitem(weights.SIGNALS, "list_item", 0.1)
+    monkeypatch.setattr(formats, "FORMATS", [*formats.FORMATS, made["GEMTEXT"]])
     page = "# Winch\n\n- Oil the winch.\n\n!> Mind your fingers.\n"
-    index = index_of({"book.toml": '[book]\nsrc = "pages"\n', "pages/deck/README.md": page})
-    answer, _ = Engine(Snapshot.open(index)).answer(Request.checked("oil"), 300)
+    files = {
+        "book.toml": '[book]\nsrc = "pages"\n',
+        "pages/deck/README.md": f"{page}\nThen check [the sails](../rig.gmi#sails).",
+        "pages/rig.gmi": "# Rig\n\n## Sails\nDry the canvas.\n",
+    }
+    snapshot = Snapshot.open(index := index_of(files))
+    assert DocSearch.open(index).search("canvas").excerpts[0].url == f"{BASE_URL}rig.html#sails"
+    assert [snapshot.head(each).name for each in snapshot.links["target"]] == ["Sails"]
+    answer, _ = Engine(snapshot).answer(Request.checked("oil"), 300)
     assert answer.excerpts[0].url == f"{BASE_URL}deck/index.html"
-    assert answer.excerpts[0].text.endswith("Warning: Mind your fingers.")
+    assert "Warning: Mind your fingers." in answer.excerpts[0].text
     assert "list_item" in answer.shares[0].priors
 
 

@@ -241,3 +241,20 @@ def test_explain_gives_each_signals_share(index_of):
     shares = [int(each.split()[1].rstrip("%")) for each in line.split(", ") if each.endswith("%")]
     assert sum(shares) == pytest.approx(100, abs=len(shares) / 2)
     assert "links_to_page ×1.05" in line
+
+
+@pytest.mark.parametrize(
+    ("synonym", "relative", "found"),
+    [
+        (0.7, 0.6, {"a", "b"}),
+        (0.6, 0.6, {"a", "b"}),
+        (0.5, 0.6, {"a", "b"}),
+        (0, 0.6, {"b"}),
+        (0.7, 0, {"a"}),
+    ],
+)
+def test_a_synonym_and_a_relative_are_told_apart_at_any_weight(index_of, synonym, relative, found):
+    index = index_of(pages("# Deck\n\nErase the log.", "# Hull\n\nIt needs authentication."))
+    with patch.multiple(weights, SYNONYM=synonym, RELATIVE=relative):
+        answers = [DocSearch.open(index).search(word) for word in ("delete", "auth")]
+    assert {each.url[-4] for answer in answers for each in answer.excerpts} == found
