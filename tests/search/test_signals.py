@@ -254,7 +254,7 @@ def test_explain_gives_each_signals_share(index_of):
     ],
 )
 def test_a_synonym_and_a_relative_are_told_apart_at_any_weight(index_of, synonym, relative, found):
-    index = index_of(pages("# Deck\n\nErase the log.", "# Hull\n\nIt needs authentication."))
+    index = index_of(pages("# Deck\n\nErase the log.", "# Hull\n\nIt needs a turnbuckle."))
     with patch.multiple(weights, SYNONYM=synonym, RELATIVE=relative):
-        answers = [DocSearch.open(index).search(word) for word in ("delete", "auth")]
+        answers = [DocSearch.open(index).search(word) for word in ("delete", "turnb")]
     assert {each.url[-4] for answer in answers for each in answer.excerpts} == found
