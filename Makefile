@@ -8,7 +8,7 @@ demo: .venv/installed-base
 	$(BIN)/python -m search query "roll back a deployment" --budget 300
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -m "not services" --numprocesses auto
+	$(BIN)/python -m pytest -m "not services" --numprocesses auto --dist worksteal
 
 # Needs redis-server and chromium on the PATH.
 test-services: .venv/installed-dev .venv/installed-services
