@@ -11,7 +11,7 @@ _LONGEST = 300
 _MOST = 20
 
 
-class Access:
+class SpecAccess:
     def __init__(self, resolver: Resolver, root: Node) -> None:
         self._root = root.fields
         defined = [

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from indexer.api.schema.conditions import Condition
-from indexer.api.schema.shapes import Tag
+from indexer.api.schema.shapes import Discriminator
 from search.index.model import Entry, Piece
 
 
@@ -23,7 +23,7 @@ class Case(NamedTuple):
     """One variant of a value."""
 
     name: str
-    tag: Tag | None = None
+    tag: Discriminator | None = None
     # For one with no name of its own: the fields that it requires and some other does not.
     telling: tuple[str, ...] = ()
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from indexer.api.facts import Case, Field, Type
-from indexer.api.schema.shapes import Shape, Tag, Variant
+from indexer.api.schema.shapes import Discriminator, SchemaVariant, Shape
 from indexer.data.values import as_map, as_text
 
 LEVELS = 3
@@ -34,14 +34,44 @@ class _Listing:
     count: int = 0
     required_count: int = 0
 
+    def has_room(self, is_needed: bool) -> bool:
+        """What a call needs has room of its own, so that optional fields cannot crowd it out."""
+        return self.required_count < REQUIRED_FIELDS if is_needed else self.count < self.room
+
+    def shows_only_required(self, shape: Shape, level: int) -> bool:
+        """A named schema has an entry of its own, so below the top only what a call needs is repeated."""
+        return level >= self.levels or (level > 0 and is_named(shape))
+
+    def follows_required(self, level: int) -> bool:
+        """Only what is sent can be needed for a call."""
+        return self.hidden == _HIDDEN["sent"] and level < REQUIRED_LEVELS
+
+
+class _Member:
+    """A field of an object. `sharing` are the positions of the variants in which it is the same."""
+
+    def __init__(self, name: str, owners: list[Shape], sharing: list[int]) -> None:
+        self.name, self.sharing, self.parent = name, sharing, owners[sharing[0]]
+        self.requiring = [at for at in sharing if name in owners[at].required]
+        conditions = () if self.requiring else self.parent.conditions
+        self.conditions = [each for each in conditions if name in each.required]
+
+    def is_demanded(self) -> bool:
+        """A condition on required fields is one that every caller must consider."""
+        required = self.parent.required.keys()
+        return bool(self.requiring) or any(each.deciding.keys() <= required for each in self.conditions)
+
+    def as_written(self) -> object:
+        """Every place that refers to the field shares this object, so its repeats can be counted."""
+        schemas = self.parent.properties[self.name]
+        return schemas[0].value if schemas else self.name
+
 
 class Fields:
     def __init__(self) -> None:
         self._repeats: Counter[int] = Counter()
         self._first_owners: dict[int, str] = {}
         self._listings: dict[tuple[object, ...], tuple[int, Field]] = {}
-        self._keys: dict[tuple[Shape, Direction], list[str]] = {}
-        self._rules: dict[Shape, dict[str, Any]] = {}
         self._types: dict[tuple[Shape, int], tuple[Type, ...]] = {}
 
     def listed(
@@ -61,22 +91,20 @@ class Fields:
         if count <= REPEATS:
             found = self._field(name, shape, required)
             found.is_needed = required
-            self._fill(found, shape, _Listing(owner, _HIDDEN[direction], levels), 0, required, ())
+            self._fill(found, shape, _Listing(owner, _HIDDEN[direction], levels), required)
             self._listings[key] = count + 1, found
-        # Its owner adds to it and to its own fields, and to nothing deeper.
+        # The caller changes the value and its own fields but nothing deeper, so only those are copied.
         found = copy(found)
         found.fields = list(map(copy, found.fields))
         return found
 
     def keys(self, shape: Shape, direction: Direction = "returned") -> list[str]:
         """The names of the first fields of a value or its items, whatever its variant."""
-        if (shape, direction) not in self._keys:
-            inner = shape.items or shape
-            owners = [each.shape for each in inner.leaves[:MOST_CHOICES]] or [inner]
-            pairs = islice(((name, each) for each in owners for name in each.properties), 2 * FIELDS)
-            names = (name for name, each in pairs if not each.field(name).says(_HIDDEN[direction]))
-            self._keys[shape, direction] = list(dict.fromkeys(as_text(name)[:200] for name in names))
-        return self._keys[shape, direction]
+        inner = shape.items or shape
+        owners = [each.shape for each in inner.leaves[:MOST_CHOICES]] or [inner]
+        pairs = islice(((name, each) for each in owners for name in each.properties), 2 * FIELDS)
+        names = (name for name, each in pairs if not each.field(name).says(_HIDDEN[direction]))
+        return list(dict.fromkeys(as_text(name)[:200] for name in names))
 
     def defined(self, name: str, shape: Shape) -> Field:
         """For a named schema's own entry, which has every field and every value."""
@@ -85,14 +113,8 @@ class Fields:
         if shape.choices and self.may_repeat(shape.choices):
             found.choices, found.more_choices = shape.choices, 0
         own = as_map(shape.keywords.get("properties"))
-        self._fill(
-            found,
-            shape,
-            _Listing(name, "", LEVELS, room=FIELDS + len(own) * self.may_repeat(own)),
-            0,
-            False,
-            (),
-        )
+        room = FIELDS + len(own) if self.may_repeat(own) else FIELDS
+        self._fill(found, shape, _Listing(name, "", LEVELS, room), binding=False)
         return found
 
     def may_repeat(self, shared: object) -> bool:
@@ -110,11 +132,8 @@ class Fields:
             return self._spelled_out(shape, level)
         if (shape, level) not in self._types:
             is_scalar = shape.types and shape.types[0] not in ("object", "array")
-            named = (
-                (Type(shape.name), *[Type("null")] * shape.is_nullable)
-                if shape.name and not is_scalar
-                else ()
-            )
+            null = (Type("null"),) if shape.is_nullable else ()
+            named = (Type(shape.name), *null) if shape.name and not is_scalar else ()
             self._types[shape, level] = named or self._spelled_out(shape, level)
         return self._types[shape, level]
 
@@ -134,18 +153,20 @@ class Fields:
             )
             stated = stated[:40] if name in ("string", "integer", "number") else ""
             found.append(Type(name, stated, of, tuple(self.types(each, level + 1) for each in positions)))
-        found += [Type("null")] * (bool(found) and shape.is_nullable)
+        if found and shape.is_nullable:
+            found.append(Type("null"))
         return tuple(sorted(dict.fromkeys(found), key=lambda each: each.name == "null"))[:MOST_CHOICES]
 
     def _field(self, name: str, shape: Shape, required: bool) -> Field:
-        if shape not in self._rules:
-            self._rules[shape] = _rules(shape)
-        found = Field(as_text(name)[:200], self.types(shape), is_required=required, rules=self._rules[shape])
+        found = Field(as_text(name)[:200], self.types(shape), is_required=required, rules=_rules(shape))
         found.description = self.text(shape.keywords.get("description"))
-        # Its own enum narrows that of its variants.
+        # A shape's own enum narrows those of its variants, so theirs count only where it has none.
         held = [shape] if shape.choices else [each.shape for each in shape.leaves] or [shape]
         held += [
-            each.shape for one in held if one.items for each in one.items.leaves or [Variant(one.items, "")]
+            each.shape
+            for one in held
+            if one.items
+            for each in one.items.leaves or [SchemaVariant(one.items, "")]
         ]
         if shape.items:
             found.item_rules = _rules(shape.items)
@@ -159,59 +180,74 @@ class Fields:
         return found
 
     def _fill(
-        self,
-        owner: Field,
-        shape: Shape,
-        listing: _Listing,
-        level: int,
-        binding: bool,
-        trail: tuple[Shape, ...],
+        self, owner: Field, shape: Shape, listing: _Listing, binding: bool, trail: tuple[Shape, ...] = ()
     ) -> None:
         """`binding` holds while everything from the top down to here is required."""
         shape, owner.step = holder(shape)
         if not shape.properties and not shape.leaves:
             return
-        # A named schema has an entry of its own, so below the top only what a call needs is repeated.
-        only_required = level >= listing.levels or bool(level and is_named(shape))
-        binding = binding and listing.hidden == "readOnly" and level < REQUIRED_LEVELS
+        only_required = listing.shows_only_required(shape, len(trail))
+        binding = binding and listing.follows_required(len(trail))
         if shape in trail or (only_required and not binding):
             return
+        owners, cases = self._split_into_cases(owner, shape)
+        binding = binding and _is_always_an_object(shape)
+        for name, sharing in _grouped(owners, only_required):
+            member = _Member(name, owners, sharing)
+            is_needed = binding and member.is_demanded()
+            if not self._admits(member, listing, is_needed):
+                owner.more_fields += 1
+                owner.listed_in = shape.name or self._first_owners.get(id(member.as_written()), "")
+                continue
+            inner = member.parent.field(name)
+            if inner.says(listing.hidden) or (only_required and not is_needed):
+                continue
+            child = self._child(member, inner, listing, is_needed)
+            _place_in_cases(child, member, cases)
+            self._fill(child, inner, listing, is_needed, (*trail, shape))
+            owner.fields.append(child)
+
+    def _split_into_cases(self, owner: Field, shape: Shape) -> tuple[list[Shape], list[Case]]:
+        """The shapes that have the value's fields, and a case for each if a caller must tell them apart."""
         held = [(each, *holder(each.shape)) for each in shape.leaves]
-        variants = [Variant(inner, each.name, each.tag) for each, inner, _ in held if inner.properties]
+        variants = [SchemaVariant(inner, each.name, each.tag) for each, inner, _ in held if inner.properties]
         owner.step += next((step for _, inner, step in held if inner.properties), "")
         cases = _cases(variants) if len(variants) > 1 or any(each.tag for each in variants) else []
         owner.cases = cases if len(cases) <= FIELDS or self.may_repeat(shape) else cases[:FIELDS]
-        owners = [each.shape for each in variants] or [shape]
-        # What one kind of value requires is not needed when a value of another kind will do.
-        binding = binding and all(inner.properties or inner.types == ["null"] for _, inner, _ in held)
-        for name, sharing in _grouped(owners, only_required):
-            first = owners[sharing[0]]
-            requiring = [at for at in sharing if name in owners[at].required]
-            conditions = [each for each in first.conditions if name in each.required and not requiring]
-            is_decided = any(each.deciding.keys() <= first.required.keys() for each in conditions)
-            is_needed = binding and (bool(requiring) or is_decided)
-            is_free = listing.required_count < REQUIRED_FIELDS if is_needed else listing.count < listing.room
-            written = first.properties[name][0].value if first.properties[name] else name
-            if not is_free and not self.may_repeat(written):
-                owner.more_fields += 1
-                owner.listed_in = shape.name or self._first_owners.get(id(written), "")
-                continue
-            self._first_owners.setdefault(id(written), listing.owner)
-            inner = first.field(name)
-            if inner.says(listing.hidden) or (only_required and not is_needed):
-                continue
-            listing.count += 1
-            listing.required_count += is_needed
-            child = self._field(name, inner, len(requiring) == len(sharing))
-            child.is_needed = is_needed
-            child.required_if = conditions
-            if cases:
-                tags = (tag for at in sharing if (tag := cases[at].tag) and tag.key == name)
-                child.choices = child.choices or [value for tag in tags for value in tag.values]
-                child.only_in = [cases[at] for at in sharing] if len(sharing) < len(cases) else []
-                child.required_in = [] if child.is_required else [cases[at] for at in requiring]
-            self._fill(child, inner, listing, level + 1, is_needed, (*trail, shape))
-            owner.fields.append(child)
+        return [each.shape for each in variants] or [shape], cases
+
+    def _admits(self, member: _Member, listing: _Listing, is_needed: bool) -> bool:
+        """The first entry to list a field is remembered, so that those without room can point to it."""
+        written = member.as_written()
+        if not listing.has_room(is_needed) and not self.may_repeat(written):
+            return False
+        self._first_owners.setdefault(id(written), listing.owner)
+        return True
+
+    def _child(self, member: _Member, shape: Shape, listing: _Listing, is_needed: bool) -> Field:
+        listing.count += 1
+        if is_needed:
+            listing.required_count += 1
+        child = self._field(member.name, shape, member.requiring == member.sharing)
+        child.is_needed, child.required_if = is_needed, member.conditions
+        return child
+
+
+def _is_always_an_object(shape: Shape) -> bool:
+    """What one kind of value requires is not needed when a value of another kind will do."""
+    kinds = (holder(each.shape)[0] for each in shape.leaves)
+    return all(each.properties or each.types == ["null"] for each in kinds)
+
+
+def _place_in_cases(child: Field, member: _Member, cases: list[Case]) -> None:
+    """A field that not all cases have or require names those that do. A discriminator offers their values."""
+    if not cases:
+        return
+    own = [cases[at] for at in member.sharing]
+    tags = (each.tag for each in own if each.tag and each.tag.key == member.name)
+    child.choices = child.choices or [value for tag in tags for value in tag.values]
+    child.only_in = own if len(own) < len(cases) else []
+    child.required_in = [] if child.is_required else [cases[at] for at in member.requiring]
 
 
 def is_named(shape: Shape) -> bool:
@@ -251,7 +287,7 @@ def _look(schema: Any) -> object:
     return hash(tuple(schema.items())) if is_simple else id(schema)
 
 
-def _cases(variants: list[Variant]) -> list[Case]:
+def _cases(variants: list[SchemaVariant]) -> list[Case]:
     names = Counter(each.name for each in variants)
     tags = [each.tag or _constant(each.shape) for each in variants]
     is_telling = len(set(map(repr, tags))) > 1 or len(tags) == 1
@@ -269,10 +305,10 @@ def _cases(variants: list[Variant]) -> list[Case]:
     ]
 
 
-def _constant(shape: Shape) -> Tag | None:
+def _constant(shape: Shape) -> Discriminator | None:
     """With no discriminator, a required field that has one possible value serves as one."""
     fields = ((name, shape.field(name).choices) for name in islice(shape.required, MOST_CHOICES))
-    return next((Tag(name, choices) for name, choices in fields if len(choices) == 1), None)
+    return next((Discriminator(name, choices) for name, choices in fields if len(choices) == 1), None)
 
 
 def _rules(shape: Shape) -> dict[str, Any]:

@@ -60,29 +60,35 @@ class _Outline:
         self._left -= 1
         goes_deeper = self._left > 0 and level < (REQUIRED_LEVELS if binding else 3)
         if shape.leaves:
-            if not goes_deeper or len(shape.leaves) > FIELDS:
-                return {}
-            options = [self.of(each.shape, level, binding, listed) for each in shape.leaves]
-            options += [{"type": "null"}] * shape.is_nullable * bool(level)
-            options = list({repr(each): each for each in options}.values())
-            return options[0] if len(options) == 1 else {"anyOf": options}
+            return self._any_of(shape, level, binding, listed) if goes_deeper else {}
         found = _scalar(shape)
         if goes_deeper and shape.items and not shape.positions:
             found["items"] = self.of(shape.items, level + 1, binding)
         if goes_deeper and shape.values and not shape.properties:
             found["additionalProperties"] = self.of(shape.values, level + 1, binding)
         if shape.properties and (listed or (goes_deeper and binding)):
-            # The card has already chosen which fields of a very large body to show.
-            names = [each.name for each in listed.fields] if listed else list(shape.required)[:FIELDS]
-            names = [
-                name for name in names if name in shape.properties and not shape.field(name).says("readOnly")
-            ]
             found["properties"] = {
                 name: self.of(shape.field(name), level + 1, name in shape.required)
-                for name in map("".join, names)
+                for name in _sent_names(shape, listed)
             }
             found["required"] = [name for name in found["properties"] if name in shape.required]
         return {key: value for key, value in found.items() if value not in ({}, [])}
+
+    def _any_of(self, shape: Shape, level: int, binding: bool, listed: Field | None) -> dict[str, Any]:
+        if len(shape.leaves) > FIELDS:
+            return {}
+        options = [self.of(each.shape, level, binding, listed) for each in shape.leaves]
+        if shape.is_nullable and level > 0:
+            options.append({"type": "null"})
+        options = list({repr(each): each for each in options}.values())
+        return options[0] if len(options) == 1 else {"anyOf": options}
+
+
+def _sent_names(shape: Shape, listed: Field | None) -> list[str]:
+    """The card has already chosen which fields of a very large body to show, so the schema follows it."""
+    names = [each.name for each in listed.fields] if listed else list(shape.required)[:FIELDS]
+    known = (name for name in names if name in shape.properties)
+    return ["".join(name) for name in known if not shape.field(name).says("readOnly")]
 
 
 def _scalar(shape: Shape) -> dict[str, Any]:

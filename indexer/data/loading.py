@@ -17,7 +17,7 @@ MAX_DEPTH = 200
 MAX_ALIASED_VALUES = 5_000_000
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
-# Only what prints back the same: `007`, `1.10` and `no` stay text.
+# A number is read only if it prints back the same, so `007` and `1.10` stay text, as `no` does.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d{0,8}[1-9])?")
 
 
@@ -91,12 +91,8 @@ def _from_events(events: Iterable[Any], path: Path) -> list[Any]:
     for event in events:
         kind = type(event)
         if kind is yaml.ScalarEvent:
-            value, size, depth, anchor = (
-                event.value if event.style else _plain(event.value),
-                1,
-                0,
-                event.anchor,
-            )
+            value = event.value if event.style else _plain(event.value)
+            size, depth, anchor = 1, 0, event.anchor
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             stack.append(_Collection(event.anchor))
             if len(stack) > MAX_DEPTH + 1:
@@ -127,13 +123,12 @@ def _from_events(events: Iterable[Any], path: Path) -> list[Any]:
         parent = stack[-1]
         parent.items.append(value)
         parent.size += size
-        if depth >= parent.depth:
-            parent.depth = depth + 1
+        parent.depth = max(parent.depth, depth + 1)
     return stack[0].items
 
 
 def _plain(text: str) -> Any:
-    if len(text) < 6 and text.lower() in _CONSTANTS:
+    if text.lower() in _CONSTANTS:
         return _CONSTANTS[text.lower()]
     if number := _NUMBER.fullmatch(text):
         return float(text) if number[1] else int(text)

@@ -12,7 +12,7 @@ from indexer.fetch.order import Order
 from indexer.fetch.repository import Repository
 from indexer.fetch.scope import CrawlScope
 from indexer.fetch.web import WebCopy
-from indexer.sources.fetched import Record, read_record
+from indexer.sources.fetched import FetchRecord, read_record
 from search.errors import InputError
 
 _FOLDER = "fetched"
@@ -53,12 +53,12 @@ def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
         if repository:
             record = repository.write(new, old, order.limits)
             repository.check_folder(new if record else folder)
-            result.commit = (record or old or Record(url)).commit
+            result.commit = (record or old or FetchRecord(url)).commit
         else:
             copy = WebCopy(_web_url(order.url), order.limits, order.via, progress)
             record = copy.write(new, folder, old)
             result.via, result.skipped = copy.found_through, copy.skipped
-            _count(result, record, old or Record(url))
+            _count(result, record, old or FetchRecord(url))
         if record:
             record.write(new)
     ConfigFile(order.config).add(name, folder, repository.folder if repository else ".", order.base_url)
@@ -80,7 +80,7 @@ def _web_url(address: str) -> URL:
     )
 
 
-def _count(result: Fetched, new: Record, old: Record) -> None:
+def _count(result: Fetched, new: FetchRecord, old: FetchRecord) -> None:
     before = {each.address: each.sha256 for each in old.files.values()}
     result.files = len(new.files)
     result.changed = sum(before.get(each.address) != each.sha256 for each in new.files.values())

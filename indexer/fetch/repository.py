@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from indexer.fetch.limits import FetchError, Limits
-from indexer.sources.fetched import RECORD, Record
+from indexer.sources.fetched import RECORD, FetchRecord
 from search.errors import InputError
 
 _GITHUB = re.compile(r"(https://github\.com/[\w.-]+/[\w.-]+)(?:/tree/([^/#]+)(?:/([^#]*))?)?/?")
@@ -46,7 +46,7 @@ class Repository:
     def public_url(self) -> str:
         return re.sub(r"(?<=://)[^/]*@", "", self.url)
 
-    def write(self, folder: Path, old: Record | None, limits: Limits) -> Record | None:
+    def write(self, folder: Path, old: FetchRecord | None, limits: Limits) -> FetchRecord | None:
         """None, with nothing written, if the old copy is of this very commit."""
         git = _Git(folder.with_name("git").absolute(), limits)
         if old and old.commit and old.url == self.public_url:
@@ -59,7 +59,7 @@ class Repository:
         git.run(f"--work-tree={folder.absolute()}", "read-tree", "--reset", "-u", "FETCH_HEAD")
         # The repository's own file of that name may be a link to anywhere.
         (folder / RECORD).unlink(missing_ok=True)
-        return Record(self.public_url, commit=git.run("rev-parse", "FETCH_HEAD").strip())
+        return FetchRecord(self.public_url, commit=git.run("rev-parse", "FETCH_HEAD").strip())
 
     def check_folder(self, copy: Path) -> None:
         docs = Path(os.path.realpath(copy / self.folder))

@@ -15,7 +15,7 @@ from indexer.fetch.order import Via
 from indexer.fetch.scope import CrawlScope, digest
 from indexer.fetch.site import SiteCopier
 from indexer.sites.generators import GENERATORS
-from indexer.sources.fetched import Record, SavedFile
+from indexer.sources.fetched import FetchRecord, SavedFile
 
 _SILENCE_SECONDS = 30
 
@@ -30,10 +30,10 @@ class WebCopy:
     found_through: str = ""
     skipped: dict[str, str] = field(default_factory=dict)
 
-    def write(self, folder: Path, old_folder: Path, old: Record | None) -> Record:
+    def write(self, folder: Path, old_folder: Path, old: FetchRecord | None) -> FetchRecord:
         return asyncio.run(self._write(folder, _by_url(old_folder, old) if old else {}))
 
-    async def _write(self, folder: Path, old: dict[str, tuple[Path, SavedFile]]) -> Record:
+    async def _write(self, folder: Path, old: dict[str, tuple[Path, SavedFile]]) -> FetchRecord:
         scope = CrawlScope(self.url)
         async with AsyncClient(
             headers={"User-Agent": f"{AGENT}/{version('docbudget')}"},
@@ -56,7 +56,7 @@ class WebCopy:
         for name, saved in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(downloads.path(saved), folder / name)
-        return Record(
+        return FetchRecord(
             str(scope.start),
             files,
             {url: saved for url, saved in downloads.done.items() if url not in by_url},
@@ -64,6 +64,6 @@ class WebCopy:
         )
 
 
-def _by_url(folder: Path, record: Record) -> dict[str, tuple[Path, SavedFile]]:
+def _by_url(folder: Path, record: FetchRecord) -> dict[str, tuple[Path, SavedFile]]:
     consulted = {url: (folder / CACHE / digest(url), saved) for url, saved in record.consulted.items()}
     return consulted | {saved.url: (folder / name, saved) for name, saved in record.files.items()}

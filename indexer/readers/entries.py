@@ -1,7 +1,6 @@
 """One reader for each input format. A file's format follows from its name, then from its content."""
 
 import re
-from functools import lru_cache
 
 from indexer.readers.formats import FORMATS, Format, format_of
 from indexer.sites.source_file import SourceFile
@@ -41,7 +40,7 @@ def read_entries(file: SourceFile) -> list[Entry]:
         entry.version, entry.in_default_version = file.version, file.in_default_version
         entry.weight *= file.source.weight
         if entry.kind == "resource":
-            entry.is_secondary |= is_notes or _is_notes_title(entry.page_title)
+            entry.is_secondary |= is_notes or bool(_NOTES_TITLE.search(entry.page_title))
         entry.translation_key = entry.translation_key or translation_key
     return entries
 
@@ -52,11 +51,6 @@ def _format(file: SourceFile) -> Format:
         suffixes = (suffix for each in FORMATS for suffix in each.suffixes)
         raise PassedOver(f"not a documentation format ({', '.join(suffixes)})")
     return found
-
-
-@lru_cache(maxsize=1)
-def _is_notes_title(title: str) -> bool:
-    return _NOTES_TITLE.search(title) is not None
 
 
 def _language_in_path(file: SourceFile) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from indexer.document.nodes import inline_text, inlines, walk
@@ -59,7 +58,6 @@ def is_about_errors(path: str, page_title: str) -> bool:
     return _names_errors(f"{page.stem} {page.parent.name} {page_title}")
 
 
-@lru_cache(maxsize=256)
 def _names_errors(text: str) -> bool:
     return bool(ABOUT_ERRORS.search(text) or _FAILURE_CODES.search(text))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from indexer.api.access import Access
+from indexer.api.access import SpecAccess
 from indexer.api.facts import ApiEntry, Card, Sample
 from indexer.api.fields import Fields
 from indexer.api.messages import METHODS, Messages
@@ -52,7 +52,7 @@ class _Spec:
         }
         self._shapes, self._fields = Shapes(resolver, self._schemas), Fields()
         self._messages = Messages(self._shapes, self._fields, root)
-        self._access = Access(resolver, root)
+        self._access = SpecAccess(resolver, root)
         self._info = resolver.child(root, "info")
         self._title = as_text(self._info.fields.get("title"))[:200] or file.relative.stem
         file.api_identity = f"{self._title} {as_text(self._info.fields.get('version'))}"

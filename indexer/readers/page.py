@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from indexer.data.values import as_list
 from indexer.document.limits import MAX_PIECES, TooManyError
 from indexer.document.nodes import walk
 from indexer.document.outline import Section, divide
@@ -50,18 +51,14 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     if page.generates_ids:
         _name_as_generated(file, page.nodes, sections)
     top = _top_section(sections)
-    page_title = (one_line(page.title or page.setting("title")) or _title(file, sections, top))[
-        :_LONGEST_TITLE
-    ]
+    page_title = _title(file, page, sections, top)[:_LONGEST_TITLE]
     language = page.language or language_code(page.setting("lang", "language", "locale"))
     entries: list[Entry] = []
     trail: list[Section] = []
     piece_count = 0
     for section, code in error_sections(file, sections, page_title):
         trail = [each for each in trail if _encloses(each, section)]
-        # An object with no anchor of its own is reached through its section.
-        holders = [section, *reversed(trail)] if section.api_object else [section]
-        own_anchor = next((each.anchors[0] for each in holders if each.anchors and each is not top), "")
+        own_anchor = _own_anchor(section, trail, top)
         headings = [each.title[:_LONGEST_TITLE] for each in trail]
         entry = Entry(
             "resource",
@@ -84,6 +81,12 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
         entries += listed
     _describe(page, entries)
     return entries
+
+
+def _own_anchor(section: Section, trail: list[Section], top: Section) -> str:
+    """An object with no anchor of its own is reached through its section."""
+    holders = [section, *reversed(trail)] if section.api_object else [section]
+    return next((each.anchors[0] for each in holders if each.anchors and each is not top), "")
 
 
 def _encloses(outer: Section, inner: Section) -> bool:
@@ -138,11 +141,7 @@ def _listed(value: object) -> list[str]:
     if isinstance(value, str):
         return value.split(",")
     # Docusaurus also takes a tag as `{label, permalink}`.
-    values = (
-        [each.get("label") if isinstance(each, dict) else each for each in value]
-        if isinstance(value, list)
-        else []
-    )
+    values = [each.get("label") if isinstance(each, dict) else each for each in as_list(value)]
     return [str(each) for each in values if isinstance(each, str | int | float)]
 
 
@@ -160,9 +159,10 @@ def _top_section(sections: list[Section]) -> Section:
     return first if is_title else sections[0]
 
 
-def _title(file: SourceFile, sections: list[Section], top: Section) -> str:
+def _title(file: SourceFile, page: Page, sections: list[Section], top: Section) -> str:
     first_h1 = (each.title for each in sections if each.level == 1 and not each.api_object)
-    return top.title or next(first_h1, "") or _title_from_name(file)
+    stated = one_line(page.title or page.setting("title"))
+    return stated or top.title or next(first_h1, "") or _title_from_name(file)
 
 
 def _title_from_name(file: SourceFile) -> str:

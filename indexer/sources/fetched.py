@@ -27,7 +27,7 @@ class SavedFile:
 
 
 @dataclass
-class Record:
+class FetchRecord:
     url: str
     # By relative path. Empty for a repository, whose own config gives the addresses.
     files: dict[str, SavedFile] = field(default_factory=dict)
@@ -46,17 +46,17 @@ class FetchedPage(NamedTuple):
     generator: str
 
 
-def read_record(folder: Path) -> Record | None:
+def read_record(folder: Path) -> FetchRecord | None:
     path = folder / RECORD
     if not path.is_file():
         return None
     try:
-        return load_table(Record, orjson.loads(read_bytes(path)), str(path))
+        return load_table(FetchRecord, orjson.loads(read_bytes(path)), str(path))
     except (orjson.JSONDecodeError, InputError) as error:
         raise InputError(f"{path}: the file is damaged.", "Remove its folder, and fetch again.") from error
 
 
 def fetched_pages(folder: Path) -> dict[str, FetchedPage]:
     """By relative path. Empty unless the folder is the copy of a site."""
-    record = read_record(folder) or Record("")
+    record = read_record(folder) or FetchRecord("")
     return {path: FetchedPage(saved.address, record.generator) for path, saved in record.files.items()}

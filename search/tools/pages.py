@@ -9,7 +9,7 @@ from search.errors import NotFoundError
 from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
-from search.tools.parts import Block, Link, LongText, heading
+from search.tools.parts import Block, EntryLink, LongText, heading
 from search.tools.sources import entries_of_source
 from search.tools.suggestions import closest, near, offered
 
@@ -31,9 +31,8 @@ class _StoredBlock(Sequence[Piece]):
         number = self._numbers[at - len(self._head)]
         if number not in self._loaded:
             passage = self._snapshot.passage_of_piece(number)
-            self._loaded = dict(
-                enumerate(self._snapshot.passage(passage), self._snapshot.first_piece.item(passage))
-            )
+            first = int(self._snapshot.first_piece[passage])
+            self._loaded = dict(enumerate(self._snapshot.passage(passage), first))
         return self._loaded[number]
 
 
@@ -45,15 +44,15 @@ def entries_text(
     first = snapshot.head(entries[0])
 
     def block(at: int) -> Block:
-        entry = snapshot.head(entries[at]) if at else first
+        entry = snapshot.head(entries[at])
         if at == 0:
-            head = [] if has_own_head else [heading(entry.title), Piece(Link(entry.url))]
+            head = [] if has_own_head else [heading(entry.title), Piece(EntryLink(entry.url))]
         else:
             head = [
                 heading(entry.name if entry.kind == "resource" else entry.title, entry.heading_level or 2)
             ]
             if entry.page_url != first.page_url:
-                head.append(Piece(Link(entry.url)))
+                head.append(Piece(EntryLink(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)
 
     return LongText(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block, pause)

@@ -25,7 +25,7 @@ Block = Sequence[Piece]
 Wrap = Callable[[str, str], str]
 
 
-class Link(str):
+class EntryLink(str):
     """The text of a piece that is an entry's link."""
 
 
@@ -182,4 +182,4 @@ def _announces(piece: Piece) -> bool:
 
 
 def _is_link(text: str) -> bool:
-    return isinstance(text, Link)
+    return isinstance(text, EntryLink)

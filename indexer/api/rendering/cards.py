@@ -164,31 +164,30 @@ def _responses(operation: Operation, card: Card) -> Iterator[Piece]:
         yield from item(
             Role.RESPONSE, fields.head(header, header.name, "response header"), fields.details(header)
         )
-    # `operation.errors` is bounded, where a list that many operations share is not.
-    unsaid = dict.fromkeys(operation.errors)
-    for each in card.responses:
-        if each.is_failure:
-            codes = [name for name in each.codes[: len(operation.errors)] if name in unsaid]
-            said = " ".join(["Error", each.status, ", ".join(codes)]).strip()
-            yield from item(Role.RESPONSE, said, description_line(each.description))
+    yield from _failures(operation, card)
+    for callback in card.callbacks:
+        sends = f" Sends: {', '.join(callback.keys)}" if callback.keys else ""
+        said = f"Callback {callback.name} ({callback.route}): {description_line(callback.summary)}{sends}"
+        yield from line(Role.RESPONSE, said.rstrip(": "))
+
+
+def _failures(operation: Operation, card: Card) -> Iterator[Piece]:
     failures = [each for each in card.responses if each.is_failure]
+    own, unsaid = set(operation.errors), dict.fromkeys(operation.errors)
+    for each in failures:
+        # `operation.errors` is bounded, where a list that many operations share is not.
+        codes = [name for name in each.codes[: len(operation.errors)] if name in own]
+        for name in codes:
+            unsaid.pop(name, None)
+        said = " ".join(["Error", each.status, ", ".join(codes)]).strip()
+        yield from item(Role.RESPONSE, said, description_line(each.description))
     if keys := dict.fromkeys(name for each in failures for name in each.keys):
         yield from line(Role.RESPONSE, f"Fields of a failure: {', '.join(keys)}")
-    for each in failures:
-        for name in each.codes[: len(operation.errors)]:
-            unsaid.pop(name, None)
     if unsaid:
         yield from line(Role.RESPONSE, f"Errors: {', '.join(unsaid)}")
     if card.more_codes:
-        yield from line(
-            Role.RESPONSE, f"And up to {card.more_codes} more errors, each of which names its operations."
-        )
-    for callback in card.callbacks:
-        sends = f" Sends: {', '.join(callback.keys)}" if callback.keys else ""
-        words = description_line(callback.summary)
-        yield from line(
-            Role.RESPONSE, f"Callback {callback.name} ({callback.route}): {words}{sends}".rstrip(": ")
-        )
+        more = f"And up to {card.more_codes} more errors, each of which names its operations."
+        yield from line(Role.RESPONSE, more)
 
 
 def _success(response: Response) -> Iterator[Piece]:

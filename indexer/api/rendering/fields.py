@@ -1,7 +1,6 @@
 """A line for each field: `- name (place, type, required, rules): description`."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -47,9 +46,6 @@ _LONGEST_VALUE = 200
 _MOST_CONDITIONS = 10
 
 
-_words = lru_cache(maxsize=4096)(description_line)
-
-
 def in_role(role: Role, pieces: list[Piece]) -> list[Piece]:
     return [Piece(text, form, role, opens, links) for text, form, _, opens, links in pieces]
 
@@ -60,14 +56,9 @@ def line(role: Role, text: str) -> list[Piece]:
 
 def item(role: Role, head: str, details: str = "", indent: int = 0) -> list[Piece]:
     """The head is a piece of its own, so that a small budget can take it alone."""
-    return [Piece(f"{'  ' * indent}- {head}"[:LONGEST_PIECE], Form.ITEM, role), *_continued(role, details)]
-
-
-# Specs repeat their descriptions, through references and by copying.
-@lru_cache(maxsize=4096)
-def _continued(role: Role, details: str) -> tuple[Piece, ...]:
+    first = Piece(f"{'  ' * indent}- {head}"[:LONGEST_PIECE], Form.ITEM, role)
     texts = (each.text if at else f": {each.text}" for at, each in enumerate(prose(details)))
-    return tuple(Piece(text, Form.CONTINUATION, role) for text in texts)
+    return [first, *(Piece(text, Form.CONTINUATION, role) for text in texts)]
 
 
 def head(
@@ -85,8 +76,6 @@ def head(
 
 
 def rules(field: Field) -> str:
-    if not (field.rules or field.item_rules or field.style):
-        return ""
     of_items = [f"each {rule}" for rule in _rules(field.item_rules) if not rule.startswith("default")]
     return ", ".join([*_rules(field.rules), *of_items, *([_style(field)] if field.style else [])])
 
@@ -111,7 +100,7 @@ def variants(field: Field) -> str:
 
 
 def details(field: Field) -> str:
-    text, values = _words(field.description), choices(field)
+    text, values = description_line(field.description), choices(field)
     values += "" if field.example is None else f" For example: `{literal(field.example)}`"
     return f"{text}{'.' * (text[-1:].isalnum() and bool(values))} {values.strip()}".strip()
 
@@ -138,7 +127,6 @@ def omitted(role: Role, owner: Field, indent: int = 0) -> list[Piece]:
     )
 
 
-@lru_cache(maxsize=4096)
 def type_label(types: tuple[Type, ...]) -> str:
     return " or ".join(dict.fromkeys(map(_type, types)))
 

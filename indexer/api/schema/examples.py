@@ -8,8 +8,7 @@ from itertools import islice
 from typing import Any
 
 from indexer.api.schema.fitting import fits, matches, needed
-from indexer.api.schema.pointers import DataFile, Node, Resolver
-from indexer.api.schema.shapes import Shape, Shapes
+from indexer.api.schema.shapes import Shape
 from indexer.data.values import as_json, as_list, as_text
 
 _FORMATS = {
@@ -36,12 +35,6 @@ _LONGEST_MADE = 300
 def example_of(shape: Shape, name: str, given: Iterable[Any] = ()) -> Any:
     """`given` are the examples that stand beside the schema."""
     return _Maker().value(shape, name, 0, given)
-
-
-def example_arguments(schema: dict[str, Any]) -> dict[str, Any]:
-    """For a schema that stands alone, as a tool's does."""
-    example = example_of(Shapes(Resolver()).of(Node(schema, DataFile(schema))), "arguments")
-    return example if isinstance(example, dict) else {}
 
 
 class _Maker:

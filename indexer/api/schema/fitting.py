@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+import regex
+
 from indexer.api.schema.shapes import Shape
 
 _KINDS: dict[type, tuple[str, ...]] = {
@@ -33,7 +35,7 @@ _PATTERN_SECONDS = 0.05
 
 
 def fits(value: Any, shape: Shape) -> bool:
-    return _Check().fits(value, shape, 0)
+    return _Fitting().fits(value, shape, 0)
 
 
 def needed(shape: Shape) -> list[str]:
@@ -44,8 +46,6 @@ def needed(shape: Shape) -> list[str]:
 @lru_cache(maxsize=4096)
 def matches(pattern: str, text: str, *, so_far: bool = False) -> bool:
     """With `so_far`, whether a match could begin so. A pattern that cannot be run refuses nothing."""
-    import regex
-
     try:
         find = regex.match if so_far else regex.search
         return find(pattern, text, partial=so_far, timeout=_PATTERN_SECONDS) is not None
@@ -53,7 +53,7 @@ def matches(pattern: str, text: str, *, so_far: bool = False) -> bool:
         return True
 
 
-class _Check:
+class _Fitting:
     def __init__(self) -> None:
         self._left = _MOST_CHECKS
 

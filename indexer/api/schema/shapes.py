@@ -20,26 +20,25 @@ _CONDITIONAL = frozenset(("if", "dependentRequired", "dependentSchemas", "depend
 _FLAT = frozenset(("type", "format", "description", "nullable", "enum", "default", "example", *_BOUNDS))
 _ANNOTATIONS = frozenset(("title", "description", "nullable", "example", "deprecated"))
 _CHOOSING = frozenset(("oneOf", "anyOf", "discriminator"))
-_COMBINING = frozenset(("$ref", "allOf", "oneOf", "anyOf"))
 
 
 class TooManyPartsError(Exception):
     pass
 
 
-class Tag(NamedTuple):
+class Discriminator(NamedTuple):
     """A discriminator, and those of its values that pick one variant."""
 
     key: str
     values: list[Any]
 
 
-class Variant(NamedTuple):
+class SchemaVariant(NamedTuple):
     """One way to satisfy a `oneOf`, an `anyOf` or a discriminator. Its shape includes what all share."""
 
     shape: "Shape"
     name: str
-    tag: Tag | None = None
+    tag: Discriminator | None = None
 
 
 class Shapes:
@@ -67,13 +66,10 @@ class Shapes:
 
     def of(self, *schemas: Node, chosen: frozenset[int] = frozenset()) -> "Shape":
         """What satisfies all of these. `chosen` holds the ids of the lists of options that are settled."""
-        is_plain = len(schemas) == 1 and _COMBINING.isdisjoint(schemas[0].fields)
-        if is_plain and id(schemas[0].value) not in self.names and _is_flat(fields := schemas[0].fields):
-            # Generated specs write the same few out thousands of times.
-            schemas = (self._flat.setdefault(repr(fields), schemas[0]),)
-        parts, is_nullable = (
-            ([each for each in schemas if each.fields], False) if is_plain else self.parts(schemas)
-        )
+        if len(schemas) == 1 and id(schemas[0].value) not in self.names and _is_flat(schemas[0].fields):
+            # Generated specs write the same few schemas out thousands of times, so these share a shape.
+            schemas = (self._flat.setdefault(repr(schemas[0].fields), schemas[0]),)
+        parts, is_nullable = self.parts(schemas)
         key = (chosen, is_nullable, *(id(part.value) for part in parts))
         if key not in self._known:
             self._known[key] = Shape(self, parts, chosen, is_nullable)
@@ -108,14 +104,14 @@ class Shape:
     def __init__(self, shapes: Shapes, parts: list[Node], chosen: frozenset[int], is_nullable: bool) -> None:
         self._shapes, self._parts, self._chosen = shapes, parts, chosen
         self._fields: dict[str, Shape] = {}
-        # The outermost part's word holds.
+        # Where parts disagree the outermost holds, since it is the one written for this use.
         self.keywords: dict[str, Any] = parts[0].fields if parts else {}
         for part in parts[1:]:
             self.keywords = part.fields | self.keywords
         self._is_nullable = is_nullable or self.says("nullable") or self.says("x-nullable")
 
     def says(self, flag: str) -> bool:
-        return flag in self.keywords and any(map(is_true, self._all(flag)))
+        return any(map(is_true, self._all(flag)))
 
     @cached_property
     def name(self) -> str:
@@ -146,7 +142,7 @@ class Shape:
         elif not found and not self.keywords.keys().isdisjoint(("items", "prefixItems")):
             found = ["array"]
         found += ["null"] * bool(found and self._is_nullable)
-        return sorted(dict.fromkeys(found), key="null".__eq__) if len(found) > 1 else found
+        return sorted(dict.fromkeys(found), key="null".__eq__)
 
     @property
     def is_nullable(self) -> bool:
@@ -167,7 +163,7 @@ class Shape:
     def bounds(self) -> dict[str, int | float]:
         """The tightest of each, as JSON Schema 2020-12 spells them."""
         found: dict[str, int | float] = {}
-        for fields in (part.fields for part in self._parts if not _BOUNDS.keys().isdisjoint(part.fields)):
+        for fields in (part.fields for part in self._parts):
             for key, tightest in _BOUNDS.items():
                 if (number := as_number(fields.get(key))) is not None:
                     exclusive = f"exclusive{key.title()}"
@@ -180,10 +176,8 @@ class Shape:
         """Each one's schemas. One that is only required has none."""
         found: dict[str, list[Node]] = {}
         for part in self._parts:
-            if "properties" in part.fields:
-                listed = part.at("properties")
-                for name, value in listed.fields.items():
-                    found.setdefault(name, []).append(Node(value, part.file))
+            for name, value in part.at("properties").fields.items():
+                found.setdefault(name, []).append(Node(value, part.file))
         for part in () if _CONDITIONAL.isdisjoint(self.keywords) else self._parts:
             dependent = (each for _, each in self._shapes.resolver.children(part, "dependentSchemas"))
             for branch in (part.at("then"), part.at("else"), *dependent):
@@ -194,8 +188,6 @@ class Shape:
 
     @cached_property
     def conditions(self) -> list[Condition]:
-        if _CONDITIONAL.isdisjoint(self.keywords):
-            return []
         return [each for part in self._parts for each in conditions(part.fields)]
 
     @cached_property
@@ -229,9 +221,7 @@ class Shape:
 
     @cached_property
     def values(self) -> "Shape | None":
-        """A map's."""
-        if "patternProperties" not in self.keywords:
-            return self._inner("additionalProperties")
+        """The shape of a map's values."""
         patterned = (
             self._shapes.of(Node(each, part.file))
             for part in self._parts
@@ -240,10 +230,8 @@ class Shape:
         return self._inner("additionalProperties") or next(patterned, None)
 
     @cached_property
-    def variants(self) -> list[Variant]:
+    def variants(self) -> list[SchemaVariant]:
         """Those of its first open choice. Each may have more of its own."""
-        if _CHOOSING.isdisjoint(self.keywords):
-            return []
         stated = self.keywords.get("discriminator")
         key = as_text(as_map(stated).get("propertyName", stated))
         mapped = self._mapped()
@@ -277,18 +265,16 @@ class Shape:
         )
 
     @cached_property
-    def leaves(self) -> list[Variant]:
+    def leaves(self) -> list[SchemaVariant]:
         """Its variants, with those that are themselves choices opened."""
-        if not self.variants:
-            return []
-        found: list[Variant] = []
+        found: list[SchemaVariant] = []
         waiting = self.variants[::-1]
         for _ in range(MAX_VARIANTS):
             if not waiting:
                 break
             outer = waiting.pop()
             inner = [
-                Variant(each.shape, each.name or outer.name, each.tag or outer.tag)
+                SchemaVariant(each.shape, each.name or outer.name, each.tag or outer.tag)
                 for each in outer.shape.variants
             ]
             waiting += reversed(inner)
@@ -297,7 +283,7 @@ class Shape:
 
     def _variants(
         self, options: Iterable[Node], choice: int, key: str, mapped: Mapping[int, tuple[list[Any], Node]]
-    ) -> list[Variant]:
+    ) -> list[SchemaVariant]:
         found = []
         said = (name for part in self._parts for name in part.fields if name[:2] != "x-")
         only_chooses = sum(name not in _ANNOTATIONS for name in said) == 1
@@ -309,14 +295,7 @@ class Shape:
                 shape = self._shapes.of(option, *self._parts, chosen=self._chosen | {choice})
             reference = as_text(option.fields.get("$ref"))
             target = self._shapes.resolver.target(option.fields["$ref"], option.file) if reference else option
-            name = (
-                reference.replace("#", "/")
-                .rstrip("/")
-                .rpartition("/")[2]
-                .removesuffix(".yml")
-                .removesuffix(".yaml")
-            )
-            name = name.removesuffix(".json") or self._shapes.names.get(id(target.value), "")
+            name = _last_name(reference) or self._shapes.names.get(id(target.value), "")
             choices = shape.field(key).choices if key in shape.properties else []
             listed = mapped[id(target.value)][0] if id(target.value) in mapped else []
             # An enum that all the variants inherit does not tell them apart.
@@ -325,13 +304,15 @@ class Shape:
                 choices if len(choices) == 1 else listed or choices * is_own or [name] * bool(key and name)
             )
             name = name or as_text(option.fields.get("title"))[:60]
-            found.append(Variant(shape, name, Tag(key, values[:MAX_VARIANTS]) if values else None))
+            found.append(
+                SchemaVariant(shape, name, Discriminator(key, values[:MAX_VARIANTS]) if values else None)
+            )
         return found
 
     def _mapped(self) -> dict[int, tuple[list[Any], Node]]:
         """Each subtype's discriminator values and a reference to it, by the id of its schema."""
         found: dict[int, tuple[list[Any], Node]] = {}
-        for part in self._parts if "discriminator" in self.keywords else ():
+        for part in self._parts:
             for value, target in part.at("discriminator").at("mapping").fields.items():
                 is_name = not any(mark in as_text(target) for mark in ("/", "#", ".y", ".json"))
                 reference = "#/components/schemas/" * is_name + as_text(target)
@@ -346,13 +327,16 @@ class Shape:
         return [str(name) for each in self._all("required") for name in as_list(each) if as_text(name)]
 
     def _inner(self, key: str) -> "Shape | None":
-        if key not in self.keywords:
-            return None
         schemas = [part.at(key) for part in self._parts if as_map(part.fields.get(key))]
         return self._shapes.of(*schemas) if schemas else None
 
     def _all(self, key: str) -> list[Any]:
-        return [part.value[key] for part in self._parts if key in part.value] if key in self.keywords else []
+        return [part.value[key] for part in self._parts if key in part.value]
+
+
+def _last_name(reference: str) -> str:
+    name = reference.replace("#", "/").rstrip("/").rpartition("/")[2]
+    return name.removesuffix(".yml").removesuffix(".yaml").removesuffix(".json")
 
 
 def _is_flat(schema: dict[str, Any]) -> bool:

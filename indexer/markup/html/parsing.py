@@ -17,29 +17,29 @@ from indexer.document.limits import (
 )
 
 
-def _names(names: str) -> frozenset[str]:
+def tag_names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-BLOCK_TAGS = _names(
+BLOCK_TAGS = tag_names(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption
     figure footer form header hgroup hr legend main menu nav ol p section summary ul"""
 )
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = (
-    BLOCK_TAGS | {*HEADING_TAGS} | _names("li math option pre select svg table tbody td tfoot th thead tr")
+    BLOCK_TAGS | {*HEADING_TAGS} | tag_names("li math option pre select svg table tbody td tfoot th thead tr")
 )
-_VOID = _names("area base body br col embed head hr html img input link meta param source track wbr")
+_VOID = tag_names("area base body br col embed head hr html img input link meta param source track wbr")
 # Left open, these are copied into every later block, as in a browser.
-_FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
+_FORMATTING = tag_names("a b big code em font i nobr s small strike strong tt u")
 # The open elements that a tag ends, besides a paragraph.
 _ENDS = {
-    **dict.fromkeys(("dd", "dt"), _names("p dd dt")),
-    **dict.fromkeys(("td", "th"), _names("p td th")),
-    **dict.fromkeys(("tbody", "tfoot"), _names("p td th tr tbody thead")),
-    "tr": _names("p td th tr"),
-    "li": _names("p li"),
-    "option": _names("option"),
+    **dict.fromkeys(("dd", "dt"), tag_names("p dd dt")),
+    **dict.fromkeys(("td", "th"), tag_names("p td th")),
+    **dict.fromkeys(("tbody", "tfoot"), tag_names("p td th tr tbody thead")),
+    "tr": tag_names("p td th tr"),
+    "li": tag_names("p li"),
+    "option": tag_names("option"),
 }
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 # Most of the tags of a page with highlighted code, and no danger.
@@ -65,7 +65,7 @@ def parse_html(html: str) -> LexborHTMLParser:
 
 
 def visible(text: str) -> str:
-    return text if text.isascii() else _INVISIBLE.sub("", text)
+    return _INVISIBLE.sub("", text)
 
 
 def attribute(node: LexborNode | None, name: str) -> str:

@@ -1,7 +1,6 @@
 """How site generators mark admonitions and tabs in the HTML that they build."""
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -21,7 +20,6 @@ _TAB_LABELS = {"sd-tab-label", "tab-label"}
 _PANELS = {"sd-tab-content", "tabbed-block", "tab-pane"}
 
 
-@lru_cache(maxsize=1024)
 def admonition_kind(tag: str, class_names: str) -> str:
     """Empty for an element that is no admonition."""
     names = class_names.lower().split()

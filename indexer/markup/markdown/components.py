@@ -2,7 +2,6 @@
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
 
 from indexer.markup.markdown.tags import HTML_BLOCKS, WORDLESS, Syntax, Tag
 
@@ -131,7 +130,6 @@ def anchor_of(tag: Tag) -> str:
     return "" if tag.is_empty and not (tag.html_name or label_of(tag)) else tag.get("id")
 
 
-@lru_cache(maxsize=1024)
 def _named_kind(name: str) -> Kind | None:
     return _KINDS.get(re.sub("[-_.]", "", name.lower()))
 

@@ -11,7 +11,7 @@ from indexer.document.tree import Code, Node
 from indexer.markup.html import html_nodes
 from indexer.markup.markdown import components
 from indexer.markup.markdown.components import Kind
-from indexer.markup.markdown.phrases import is_component_statement
+from indexer.markup.markdown.phrases import NEED_NO_CLOSING, is_component_statement
 from indexer.markup.markdown.rules import add_block_rule, emit, emit_tag, inline_of
 from indexer.markup.markdown.state import State
 from indexer.markup.markdown.tags import HTML_PHRASES, Syntax, Tag, tag_at
@@ -87,27 +87,55 @@ def _rest_of_line(state: State, position: int) -> str:
 
 
 def _is_own_block(state: State, tag: Tag, after: int, *, interrupts: bool) -> bool:
-    """Otherwise it is part of a paragraph."""
+    """Whether a tag that starts a line stands apart. Otherwise it is part of a paragraph."""
+    if _is_text(state, tag):
+        return False
     rest = _rest_of_line(state, after)
     is_closed = tag.key in state.closed_anywhere
-    if tag.syntax is Syntax.STATEMENT and not (state.context.runs_templates or is_component_statement(tag)):
-        return False
-    if tag.syntax is Syntax.SHORTCODE and tag.name in PRINTING_SHORTCODES:
-        return False
     if tag.html_name in HTML_PHRASES:
-        # A formatter ends a long tag with `>` on a line of its own, which would start a quotation.
-        return not rest and (state.open_tags[tag.key] > 0 if tag.closes else "\n" in tag.source)
+        return not rest and _wraps_lines(state, tag)
     if tag.closes:
         return state.open_tags[tag.key] > 0 or (components.is_block(tag) and not rest)
-    if tag.syntax is Syntax.ELEMENT and not (is_closed or tag.is_empty or "=" in tag.source):
-        return tag.name in ("p", "li", "hr")
+    if _looks_like_placeholder(tag, is_closed):
+        return tag.name in NEED_NO_CLOSING
     if components.is_block(tag):
-        # "<div> groups things" names the tag.
-        return not rest[:1].islower() or state.src[after] != " " or bool(tag.attributes)
+        return not _is_subject_of_sentence(tag, rest, state.src[after : after + 1])
+    return _component_stands_apart(tag, rest, is_closed, interrupts)
+
+
+def _is_text(state: State, tag: Tag) -> bool:
+    """A statement that nothing runs is shown as it is, and some shortcodes print words of a sentence."""
+    if tag.syntax is Syntax.STATEMENT:
+        return not (state.context.runs_templates or is_component_statement(tag))
+    return tag.syntax is Syntax.SHORTCODE and tag.name in PRINTING_SHORTCODES
+
+
+def _wraps_lines(state: State, tag: Tag) -> bool:
+    """A formatter ends a long tag with `>` on a line of its own, which would start a quotation."""
+    return state.open_tags[tag.key] > 0 if tag.closes else "\n" in tag.source
+
+
+def _looks_like_placeholder(tag: Tag, is_closed: bool) -> bool:
+    """A placeholder such as `<name>` gives no attribute a value, and is never closed."""
+    return tag.syntax is Syntax.ELEMENT and not (is_closed or tag.is_empty or "=" in tag.source)
+
+
+def _is_subject_of_sentence(tag: Tag, rest: str, next_character: str) -> bool:
+    """A line such as "<div> groups things" names the tag."""
+    return not tag.attributes and next_character == " " and rest[:1].islower()
+
+
+def _component_stands_apart(tag: Tag, rest: str, is_closed: bool, interrupts: bool) -> bool:
+    """An unknown component may be a word of a sentence, so it takes more for one to interrupt a paragraph."""
     if not rest:
         return is_closed or not interrupts or tag.syntax is not Syntax.SHORTCODE
     if tag.is_empty or not is_closed:
         return not interrupts and rest.startswith("<") and rest.endswith("/>")
+    return _wraps_block(tag, rest, interrupts)
+
+
+def _wraps_block(tag: Tag, rest: str, interrupts: bool) -> bool:
+    """With its content on the same line, a component is a phrase unless it has a label or closes later."""
     if not tag.attributes and rest[0] not in "<{":
         return False
     has_label = bool(components.label_of(tag))
@@ -125,7 +153,7 @@ def _whole_element_end(state: State, tag: Tag, after: int, end: int) -> re.Match
     if tag.syntax is not Syntax.ELEMENT:
         closer = state.search(rf"\{{\{{?[<%]-?\s*(?:/\s*|end){name}\s*-?[%>]\}}\}}?", after)
     elif not tag.attributes and re.match(r" \w|[,.]", state.src[after : after + 2]) and tag.name != "pre":
-        return None  # a sentence about the element
+        return None  # The sentence is about the element, so no element starts here.
     else:
         closer = state.search(rf"(?i)</(?<!`</){name}\s*>", after)
         fence = state.search(_FENCE_LINE, after)
@@ -143,7 +171,7 @@ def _whole_element(state: State, tag: Tag, source: str, closer: str) -> list[Nod
     if components.kind_of(tag) is Kind.WORDLESS:
         return []
     nodes = html_nodes(source)
-    # Authors go on writing Markdown in the cells.
+    # Authors go on writing Markdown in the cells, so their text is read again.
     for content in (content for node in walk(nodes) for content in inlines(node)):
         content[:] = [
             read

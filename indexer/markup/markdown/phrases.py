@@ -16,6 +16,7 @@ from indexer.markup.markdown.tags import HTML_BLOCKS, HTML_PHRASES, HTML_VOIDS, 
 # A tag among them opens or closes a wrapper, which may reach beyond the paragraph.
 Parts = list[str | Link | Anchor | Tag]
 
+NEED_NO_CLOSING = ("p", "li", "hr")
 _CODE_ELEMENTS = ("code", "kbd", "samp", "tt")
 _TAG = re.compile(r"</?\w*>")
 # GitBook and Markdoc write their components as statements.
@@ -35,26 +36,51 @@ def is_markup(tag: Tag, context: Context, *, is_at_edge: bool = True) -> bool:
     At an edge, it has the end of a line or another tag on one side.
     """
     if tag.syntax is Syntax.STATEMENT:
-        if tag.name == "raw" or context.is_in_raw:
-            return tag.name == "raw" and (
-                context.runs_templates or (is_at_edge and tag.key in context.closed)
-            )
-        return context.runs_templates or (is_at_edge and is_component_statement(tag))
-    if tag.syntax is Syntax.SHORTCODE and not context.runs_templates:
-        return is_at_edge or tag.key in context.closed or bool(components.label_of(tag))
-    if tag.syntax is not Syntax.ELEMENT or tag.is_empty:
-        return True
-    name = tag.html_name
-    if name in ("br", "wbr") or (tag.attributes and name in HTML_PHRASES):
+        return _is_run_as_statement(tag, context, is_at_edge)
+    if tag.syntax is Syntax.SHORTCODE:
+        return _is_run_as_shortcode(tag, context, is_at_edge)
+    if tag.syntax is not Syntax.ELEMENT or tag.is_empty or _is_never_a_placeholder(tag):
         return True
     if tag.closes:
-        return context.opened[tag.key] > 0 or (is_at_edge and (name in HTML_BLOCKS or name in HTML_PHRASES))
-    if name == "li" and (context.opened["<ul"] or context.opened["<ol"]):
-        return True
-    if not is_at_edge or components.kind_of(tag) is Kind.WORDLESS:
+        return _ends_element(tag, context, is_at_edge)
+    return _is_item_of_open_list(tag, context) or (is_at_edge and _starts_element(tag, context))
+
+
+def _is_run_as_statement(tag: Tag, context: Context, is_at_edge: bool) -> bool:
+    """A site without templates shows statements as they are, and so does any site inside `raw`."""
+    if tag.name == "raw":
+        return context.runs_templates or (is_at_edge and tag.key in context.closed)
+    return not context.is_in_raw and (context.runs_templates or (is_at_edge and is_component_statement(tag)))
+
+
+def _is_run_as_shortcode(tag: Tag, context: Context, is_at_edge: bool) -> bool:
+    """On a site without templates, a bare shortcode inside a sentence is being talked about."""
+    return context.runs_templates or is_at_edge or tag.key in context.closed or bool(components.label_of(tag))
+
+
+def _is_never_a_placeholder(tag: Tag) -> bool:
+    """Nobody writes a line break, or a phrase's element with attributes, to stand for a value."""
+    return tag.html_name in ("br", "wbr") or (bool(tag.attributes) and tag.html_name in HTML_PHRASES)
+
+
+def _ends_element(tag: Tag, context: Context, is_at_edge: bool) -> bool:
+    """A browser drops a stray closing tag of HTML, but one inside a sentence is being talked about."""
+    is_html = tag.html_name in HTML_BLOCKS or tag.html_name in HTML_PHRASES
+    return context.opened[tag.key] > 0 or (is_at_edge and is_html)
+
+
+def _is_item_of_open_list(tag: Tag, context: Context) -> bool:
+    """HTML lets an item go unclosed, so a whole list may run on in one line."""
+    return tag.html_name == "li" and bool(context.opened["<ul"] or context.opened["<ol"])
+
+
+def _starts_element(tag: Tag, context: Context) -> bool:
+    """A placeholder such as `<name>` gives no attribute a value, and is never closed."""
+    if components.kind_of(tag) is Kind.WORDLESS:
         return False
+    name = tag.html_name
     has_values = "=" in tag.source and (name in HTML_BLOCKS or name in HTML_VOIDS or context.is_mdx)
-    return has_values or name in ("p", "li", "hr") or tag.key in context.closed
+    return has_values or name in NEED_NO_CLOSING or tag.key in context.closed
 
 
 def is_component_statement(tag: Tag) -> bool:
@@ -133,7 +159,7 @@ class Phrase:
     def _is_markup(self, at: int, tag: Tag, partner: int | None) -> bool:
         if partner is not None and tag.syntax is Syntax.ELEMENT:
             opener = self._tokens[min(at, partner)].meta["tag"]
-            # "Between <head> and </head>" names the tags.
+            # A sentence such as "Between <head> and </head>" names the tags, so they stay as text.
             if opener.attributes or components.kind_of(opener) is not Kind.WORDLESS:
                 return True
             return self._follows_markup and not tag.closes

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from indexer.markup.html.parsing import tag_names
+
 
 class Syntax(StrEnum):
     ELEMENT = "<"
@@ -14,21 +16,17 @@ class Syntax(StrEnum):
     INDENTED = "!"
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-HTML_BLOCKS = _names(
+HTML_BLOCKS = tag_names(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hr html li main ol p pre section summary table tbody td tfoot th
     thead tr ul"""
 )
-HTML_PHRASES = _names(
+HTML_PHRASES = tag_names(
     """a abbr b big br button cite code del dfn em font i img ins kbd label mark picture q s samp small span
     strike strong sub sup tt u var wbr"""
 )
-HTML_VOIDS = _names("br col embed hr img input link meta source track wbr")
-WORDLESS = _names("audio head iframe nav noscript object script style svg video")
+HTML_VOIDS = tag_names("br col embed hr img input link meta source track wbr")
+WORDLESS = tag_names("audio head iframe nav noscript object script style svg video")
 _HTML = HTML_BLOCKS | HTML_PHRASES | HTML_VOIDS | WORDLESS
 
 _BRACES = r"\{[^{}]{0,4000}+\}"

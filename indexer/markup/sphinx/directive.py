@@ -11,7 +11,7 @@ from indexer.markup.sphinx.scope import Scope
 _OPTION = re.compile(r":([\w-]+):(?:\s+(.*)|$)")
 
 
-class Syntax(Protocol):
+class DirectiveSyntax(Protocol):
     """reStructuredText or MyST: how the text inside a directive is read."""
 
     scope: Scope
@@ -29,7 +29,7 @@ class Directive:
     body: str
     line: int
     body_line: int
-    syntax: Syntax
+    syntax: DirectiveSyntax
 
     @property
     def scope(self) -> Scope:

@@ -59,15 +59,15 @@ def run(directive: Directive) -> list[Node]:
 def group_tabs(nodes: Iterable[Node]) -> list[Node]:
     """Tabs that follow each other with nothing around them are one group."""
     grouped: list[Node] = []
-    for is_tab, run_of_nodes in groupby(nodes, lambda node: isinstance(node, _Tab)):
+    for is_tab, run_of_nodes in groupby(nodes, lambda node: isinstance(node, _LoneTab)):
         found = list(run_of_nodes)
-        tabs = [Labelled(each.label, each.children) for each in found if isinstance(each, _Tab)]
+        tabs = [Labelled(each.label, each.children) for each in found if isinstance(each, _LoneTab)]
         grouped += [Alternatives(tabs)] if is_tab else found
     return grouped
 
 
-class _Tab(Labelled):
-    """One that is not yet in its group."""
+class _LoneTab(Labelled):
+    """A tab that `group_tabs` has not yet put in its group."""
 
 
 def _unknown(directive: Directive) -> list[Node]:
@@ -166,17 +166,17 @@ def _glossary(directive: Directive) -> list[Node]:
 
 
 def _tab(directive: Directive) -> list[Node]:
-    return [_Tab(directive.title(), directive.children())]
+    return [_LoneTab(directive.title(), directive.children())]
 
 
 def _code_tab(directive: Directive) -> list[Node]:
     language, _, label = directive.argument.partition(" ")
-    return [_Tab([label or language], [samples.sample(directive.body, language)])]
+    return [_LoneTab([label or language], [samples.sample(directive.body, language)])]
 
 
 def _code_tabs(directive: Directive) -> list[Node]:
     nodes = directive.content()
-    return group_tabs(_Tab([each.language], [each]) if isinstance(each, Code) else each for each in nodes)
+    return group_tabs(_LoneTab([each.language], [each]) if isinstance(each, Code) else each for each in nodes)
 
 
 def _card(directive: Directive) -> list[Node]:
