@@ -2,12 +2,13 @@
 
 import argparse
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from bench.sets import SAMPLE, LabelledSet
 from bench.speed import building, searching, serving
 
-PARTS = ("search", "process", "build", "scale", "serve")
+PARTS = ("search", "process", "ratio", "build", "scale", "serve")
 
 
 def main() -> None:
@@ -23,13 +24,14 @@ def main() -> None:
     queries = [question.query for question in labelled.questions()]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        index = labelled.build(scratch / "index")
+        index = cache(lambda: labelled.build(scratch / "index"))
         parts = {
-            "search": lambda: searching.compare_searches(labelled, index, scratch),
-            "process": lambda: searching.compare_processes(index, queries[0], scratch),
+            "search": lambda: searching.compare_searches(labelled, index(), scratch),
+            "process": lambda: searching.compare_processes(index(), queries[0], scratch),
+            "ratio": lambda: building.report_ratio(labelled, scratch),
             "build": lambda: building.compare_builds(labelled, scratch),
             "scale": lambda: building.compare_scale(labelled, scratch),
-            "serve": lambda: serving.compare_servers(index, queries, arguments.seconds),
+            "serve": lambda: serving.compare_servers(index(), queries, arguments.seconds),
         }
         for part in dict.fromkeys(arguments.only):
             parts[part]()

@@ -1,16 +1,20 @@
 """Full builds, rebuilds, and both at ten times the size."""
 
+import compileall
 import re
 import shutil
 from pathlib import Path
 from statistics import median
 
+import indexer
+import search
 from bench.sets import BASE_URL, LabelledSet
 from bench.speed.processes import MEGABYTE, Cost, cost_of, python, seconds_of
 from bench.speed.searching import our_median
 from search import DocSearch
 
 _RUNS = 3
+_PAIRS = 5
 _COPIES = 10
 
 
@@ -33,21 +37,31 @@ def full_build(docs: Path, out: Path, language: str = "") -> Cost:
     return cost_of(build_command(docs, out, language))
 
 
+def report_ratio(labelled: LabelledSet, scratch: Path) -> None:
+    """The two runs of a pair follow each other, so that a host that slows down slows both."""
+    # The bare libraries run from the bytecode that pip compiled, so ours must too.
+    for package in (indexer, search):
+        compileall.compile_dir(package.__path__[0], quiet=1)
+    ratios = []
+    for run in range(_PAIRS):
+        bare = seconds_of(python("-m", "bench.speed.bare", labelled.docs, scratch / f"bare-{run}"))
+        ours = seconds_of(build_command(labelled.docs, scratch / f"ours-{run}", labelled.language))
+        ratios.append(ours / bare)
+        print(f"pair {run + 1}: {ours:.1f} s against {bare:.1f} s bare: {ours / bare:.2f}×")
+    print(f"full build: {median(ratios):.2f}× the bare libraries, the median of {_PAIRS} pairs")
+
+
 def compare_builds(labelled: LabelledSet, scratch: Path) -> None:
     docs, out = shutil.copytree(labelled.docs, scratch / "docs"), scratch / "rebuilt"
     page = max(docs.rglob("*.md"), key=lambda path: path.stat().st_size)
     page.chmod(0o644)
     runs = []
     for run in range(_RUNS):
-        bare = seconds_of(python("-m", "bench.speed.bare", docs, scratch / f"bare-build-{run}"))
         full = full_build(docs, out, labelled.language)
         page.write_text(f"{page.read_text()}\n\nA sentence was added in run {run}.\n")
-        runs.append((bare, *full, seconds_of(build_command(docs, out, labelled.language))))
-    bare, seconds, megabytes, rebuild = map(median, zip(*runs, strict=True))
-    print(
-        f"full build: {seconds:.1f} s and {megabytes:.0f} MB, against {bare:.1f} s bare: "
-        f"{seconds / bare:.1f}×; index {_size(out):.0f} MB"
-    )
+        runs.append((*full, seconds_of(build_command(docs, out, labelled.language))))
+    seconds, megabytes, rebuild = map(median, zip(*runs, strict=True))
+    print(f"full build: {seconds:.1f} s and {megabytes:.0f} MB; index {_size(out):.0f} MB")
     full_build(docs, scratch / "fresh", labelled.language)
     rebuilt, fresh = DocSearch.open(out), DocSearch.open(scratch / "fresh")
     same = all(rebuilt.search(each.query) == fresh.search(each.query) for each in labelled.questions())

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from search.index.model import Form, Piece
+from search.index.model import Form, Piece, Role
 
 # Longer text is cut at a space, which bounds the work of counting, ranking and rendering one piece.
 LONGEST_PIECE = 2000
 # A shorter code block stays whole; a longer one is cut at its blank lines.
 _WHOLE_CODE = 500
-# Code, or the end of a sentence. With one set of first characters, `re` skips the rest quickly.
+# This finds code, or the end of a sentence. With one set of first characters, `re` skips the rest quickly.
 _SENTENCE_END = re.compile(
     r"[`.!?…。！？](?:(?<=`)[^`]*`"
     r"|(?<=[.!?…])(?:\s?[»”\"')\]*_])*+(?= [\W_]{0,3}(\w))"
@@ -22,26 +22,40 @@ _ABBREVIATION = re.compile(
 )
 # An operation or an error needs a first line to be found by.
 NO_DESCRIPTION = Piece("(no description)")
+_BOLD_LABEL = re.compile(r"\*\*[^*]*[^*.!]\*\*")
 _AFTER_LANGUAGE = re.compile(r"[^\w+#-]")
 # A colour code goes whole, or its end would join the next word.
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 
 
-def prose(text: str, marker: str | None = None) -> list[Piece]:
-    """A paragraph or, with its marker, a list item: a piece for each sentence."""
+def prose(text: str) -> list[Piece]:
+    """A paragraph, with a piece for each sentence."""
     text = one_line(text)
     if not text:
         return []
     first, *rest = chain.from_iterable(map(_bounded, _sentences(text)))
-    opening = Piece(first) if marker is None else Piece(marker + first, Form.ITEM)
-    return [opening, *(Piece(part, Form.CONTINUATION) for part in rest)]
+    return [sentence(first), *(sentence(part, Form.CONTINUATION) for part in rest)]
+
+
+def sentence(text: str, form: Form = Form.LINE, role: Role = Role.TEXT) -> Piece:
+    """The author's words, before a marker or a label is put in front of them."""
+    is_label = text.endswith("**") and form == Form.LINE and _BOLD_LABEL.fullmatch(text) is not None
+    return Piece(text, form, role, announces=text.endswith((":", "：")), is_label=is_label)
+
+
+def as_item(piece: Piece, marker: str, depth: int = 0) -> Piece:
+    return piece._replace(text=marker + piece.text, form=Form.ITEM, depth=depth, is_label=False)
+
+
+def prefixed(words: str, piece: Piece) -> Piece:
+    return piece._replace(text=f"{words} {piece.text}", is_label=False)
 
 
 def labelled(label: str, pieces: Sequence[Piece]) -> list[Piece]:
     """`label: ` in front of the first sentence, or on a line above what is no sentence."""
     if pieces and pieces[0].form == Form.LINE:
-        return [Piece(f"{label}: {pieces[0].text}"), *pieces[1:]]
-    return [Piece(f"{label}:"), *pieces]
+        return [prefixed(f"{label}:", pieces[0]), *pieces[1:]]
+    return [sentence(f"{label}:"), *pieces]
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Piece]:

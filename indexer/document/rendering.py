@@ -29,18 +29,19 @@ from search.index.model import Form, Group, Grouping, Piece
 _WARNING_KINDS = re.compile(
     r"warn|caution|danger|important|deprecat|attention|error|critical|breaking|removed|security"
 )
-# A paragraph that is an admonition in all but markup: `**Warning:** This deletes it.`
+# Such a paragraph is an admonition in all but markup: `**Warning:** This deletes it.`
 _WARNING_OPENING = re.compile(
     r"[\W_]{0,6}(?:warning|caution|danger|important|deprecated)[*_]{0,2} ?[:!]", re.I
 )
 _COLON_AT_END = re.compile(r"[:：][*_]{0,3}$")
 _ENDS_A_SENTENCE = (".", "?", "!", "…", "。", "？", "！")
+_WORD = re.compile(r"[^\W_]")
 _LONGEST_JOINED_LABEL = 200
 
 
 def node_pieces(nodes: Sequence[Node]) -> list[Piece]:
     """Pieces without groups or links, which can therefore be cut and reordered."""
-    return [Piece(each.text, each.form) for each in Renderer(lambda _: "").render(nodes)]
+    return [each._replace(opens=()) for each in Renderer(lambda _: "").render(nodes)]
 
 
 class Renderer:
@@ -117,7 +118,10 @@ class Renderer:
     def _prose(self, content: Inline) -> list[Piece]:
         if len(content) == 1 and isinstance(content[0], str):
             return pieces.prose(content[0])
-        return self._linked(pieces.prose(inline_text(content)), content)
+        found = self._linked(pieces.prose(inline_text(content)), content)
+        if found and _is_bare_link(found[0], content):
+            found[0] = found[0]._replace(is_bare_link=True)
+        return found
 
     def _linked(self, found: list[Piece], content: Inline) -> list[Piece]:
         """Gives each link to the sentence that it starts in. Only white space differs between the two."""
@@ -154,8 +158,9 @@ class Renderer:
             and first.form == Form.LINE
             and len(text) + len(first.text) < pieces.LONGEST_PIECE
         ):
-            return [first._replace(text=f"{text} {first.text}", links=last.links + first.links), *body[1:]]
-        return [*head[:-1], last._replace(text=text), *body]
+            return [pieces.prefixed(text, first)._replace(links=last.links + first.links), *body[1:]]
+        closed = pieces.sentence(text, last.form)._replace(links=last.links)
+        return [*head[:-1], closed, *body]
 
     def _introduced(self, label: Inline, body: list[Piece]) -> list[Piece]:
         found = self._labelled(label, body)
@@ -189,12 +194,16 @@ class Renderer:
         found: list[Piece] = []
         for number, item in enumerate(node.items, start=node.start or 0):
             marker = "- " if node.start is None else f"{number}. "
+            depth = 0
             for piece in self.render(item):
                 if piece.form == Form.LINE:
-                    found.append(Piece(marker + piece.text, Form.ITEM, *piece[2:]))
-                    marker = "  "
+                    found.append(pieces.as_item(piece, marker, depth))
+                    # An item's later paragraphs stand under its first.
+                    marker, depth = "  ", 1
+                elif piece.form == Form.ITEM:
+                    found.append(pieces.as_item(piece, "  ", piece.depth + 1))
                 else:
-                    found.append(Piece("  " + piece.text, *piece[1:]) if piece.form == Form.ITEM else piece)
+                    found.append(piece)
         return _grouped(found, Grouping.LIST if node.start is None else Grouping.STEPS)
 
     def _table(self, node: Table) -> list[Piece]:
@@ -216,6 +225,14 @@ def _introduces(sentence: Piece, node: Node) -> bool:
     return is_block or bool(_COLON_AT_END.search(sentence.text[-4:]))
 
 
+def _is_bare_link(opening: Piece, content: Inline) -> bool:
+    """A link is bare unless the author has written a sentence around it, or introduces something by it."""
+    if not opening.links or opening.announces:
+        return False
+    has_own_words = any(isinstance(part, str) and _WORD.search(part) for part in content)
+    return not (has_own_words and opening.text.endswith(_ENDS_A_SENTENCE))
+
+
 def _as_label(text: str) -> str:
     is_closed = not text or text.endswith(_ENDS_A_SENTENCE) or _COLON_AT_END.search(text[-4:])
     return text if is_closed else f"{text}:"
@@ -226,7 +243,7 @@ def _length(text: str) -> int:
 
 
 def _opening(piece: Piece, group: Group) -> Piece:
-    return piece if group in piece.opens else Piece(*piece[:3], (group, *piece.opens), piece.links)
+    return piece if group in piece.opens else piece._replace(opens=(group, *piece.opens))
 
 
 def _grouped(found: list[Piece], grouping: Grouping, language: str = "") -> list[Piece]:

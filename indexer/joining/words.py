@@ -17,12 +17,7 @@ class Said:
         in_paragraph = False
         for at, piece in enumerate(prose):
             in_paragraph = in_paragraph if piece.form == Form.CONTINUATION else piece.form == Form.LINE
-            if (
-                in_paragraph
-                and not piece.opens
-                and not piece.text.endswith(":")
-                and _key(piece.text) in self._known
-            ):
+            if in_paragraph and not piece.opens and not piece.announces and _key(piece.text) in self._known:
                 repeated.add(at)
         self._known.update(_key(piece.text) for piece in prose)
         return without(prose, repeated) if repeated else prose

@@ -157,4 +157,6 @@ def _resource(file: SourceFile, resource: dict[str, Any]) -> Entry:
     pieces = description(resource.get("description"))
     pieces += prose(f"URI: {address} ({media_type})" if media_type else f"URI: {address}")
     url = with_anchor(page_link(file), as_text(resource.get("name")) or address)
-    return Entry("resource", name, url, pieces, "MCP resources", aliases=[address], links_to_data_file=True)
+    entry = Entry("resource", name, url, pieces, "MCP resources", aliases=[address], links_to_data_file=True)
+    entry.is_resource_card = True
+    return entry

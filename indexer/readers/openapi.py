@@ -78,7 +78,7 @@ class _Spec:
             if text := self._description(owner):
                 page = Page(page_link(self._file), parse_markdown(f"# {name}\n\n{text}"), title=self._title)
                 for entry in page_entries(self._file, page):
-                    entry.pieces = [piece._replace(links=()) for piece in entry.pieces]
+                    entry.pieces = [piece._replace(links=(), is_bare_link=False) for piece in entry.pieces]
                     entry.links, entry.route, entry.links_to_data_file = [], "", True
                     yield entry
 
@@ -142,12 +142,8 @@ class _Spec:
         shape = self._shapes.of(schema)
         value = self._fields.defined(name, shape)
         entry = self._resource(name, name, schema_pieces(description(value.description), value))
-        entry.aliases, entry.context, entry.weight, entry.is_secondary = (
-            [name],
-            "schema",
-            weights.SCHEMA,
-            True,
-        )
+        entry.aliases, entry.context, entry.weight = [name], "schema", weights.SCHEMA
+        entry.is_resource_card = entry.is_secondary = True
         return entry
 
     def _resource(self, name: str, anchor: str, pieces: list[Piece]) -> Entry:

@@ -43,6 +43,5 @@ def _digests(snapshot: Snapshot) -> dict[str, dict[str, list[bytes]]]:
 
 def _name(entry: Entry) -> str:
     """A schema counts as a page of its own."""
-    is_section = entry.kind == "resource" and not entry.aliases
-    name = entry.page_url if is_section else entry.url if entry.kind == "resource" else entry.name
+    name = entry.page_url if entry.is_section else entry.url if entry.kind == "resource" else entry.name
     return f"{name} ({entry.version})" if entry.version else name

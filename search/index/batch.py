@@ -6,19 +6,19 @@ batches laid end to end, and an unchanged file's batch can be copied from the pr
 
 import hashlib
 import re
-from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate, chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, islice
+from typing import Any
 
 import numpy as np
 import orjson
 
-from search.index.cohesion import Bond, bonds
+from search.index.cohesion import Bonds, bonds, shown_costs
 from search.index.model import KINDS, Entry, Form, Label, Piece, Role
 from search.index.titles import short_titles
-from search.text.analysis import analyzer, term_id, tokenize
+from search.text.analysis import analyzer, term_id
 from search.text.code_languages import CODE_LANGUAGES
 from search.text.literals import heading_literals
 from search.text.tokens import TokenCounter
@@ -39,7 +39,7 @@ HEAD_FIELDS = ("name_terms", "context_terms", "heading_terms", "keyword_terms")
 Batch = dict[str, bytes]
 
 TERM = np.dtype("<u4")
-# A multiple of 8 bytes: numpy has to copy a column before each use unless its values are aligned.
+# A row is a multiple of 8 bytes, because numpy copies a column before each use unless it is aligned.
 ENTRY_ROW = np.dtype(
     [
         ("identity", "<u8"),
@@ -54,7 +54,7 @@ ENTRY_ROW = np.dtype(
     align=True,
 )
 PASSAGE_ROW = np.dtype([(name, "<u4") for name in ("bytes", "pieces", "terms")])
-# `cohesion.Bond` explains most of these. What comes before a piece is counted within its entry.
+# `cohesion.Bonds` explains most of these. What comes before a piece is counted within its entry.
 PIECE_ROW = np.dtype(
     [
         *((name, "<u4") for name in ("digest", "needs", "pieces_before", "tokens_before")),
@@ -69,12 +69,11 @@ PIECE_ROW = np.dtype(
 # A passage, the unit that tantivy ranks, ends at the first paragraph break past the lower bound.
 _PASSAGE_TOKENS = (160, 400)
 _SHORTEST_TAIL = 60
+# A longer link is a description, which may well be the answer.
 _BARE_LINK_TOKENS = 30
 _PATH_PARAMETER = re.compile(r"\{[^}]*\}")
 # Every operation has them, so their words say nothing about one.
 _UNSEARCHED_ROLES = (Role.ACCESS, Role.EXAMPLE, Role.MORE_RAISERS)
-# An enum's members are slow to look up, and each piece is compared with these.
-_CONTINUATION, _FENCE, _CODE = Form.CONTINUATION, Form.FENCE, Form.CODE
 _LANGUAGE_NUMBERS = {name: number for number, name in enumerate(CODE_LANGUAGES)}
 
 
@@ -95,112 +94,149 @@ def stored_entries(heads: Iterator[bytes], passages: Iterator[bytes]) -> Iterato
         yield entry
 
 
+class _Table:
+    """Rows that are gathered by the names of their columns."""
+
+    def __init__(self, row: np.dtype[Any]) -> None:
+        self._row = row
+        self._columns: dict[str, list[float]] = {name: [] for name in row.names or ()}
+
+    def add(self, **row: float) -> None:
+        for name, value in row.items():
+            self._columns[name].append(value)
+
+    def extend(self, **columns: Iterable[float]) -> None:
+        for name, values in columns.items():
+            self._columns[name] += values
+
+    def to_bytes(self) -> bytes:
+        table = np.zeros(max(map(len, self._columns.values())), self._row)
+        for name, values in self._columns.items():
+            table[name] = values
+        return table.tobytes()
+
+
 class _BatchBuilder:
     def __init__(self, counter: TokenCounter) -> None:
-        # The cards of a spec repeat most of their lines.
-        self._count, self._piece_terms = cache(counter.count), cache(self._terms)
-        # Not lists of lines: each line that orjson makes holds on to a buffer of 4 KB.
-        self._records = {stream: bytearray() for stream in (ENTRIES, PASSAGES, LABELS, WRITTEN_LINKS)}
-        self._entry_rows: list[tuple[float, ...]] = []
-        self._passage_rows: list[tuple[int, ...]] = []
-        self._piece_rows: list[tuple[int, ...]] = []
-        self._head_terms, self._body_terms = array("I"), array("I")
-        self._tokens: dict[str, set[str]] = defaultdict(set)
+        self._counter = counter
+        # Lines are copied into these, because each one that orjson makes holds on to a buffer of 4 KB.
+        self._streams = {stream: bytearray() for stream in STREAMS}
+        self._entries, self._passages, self._pieces = map(_Table, (ENTRY_ROW, PASSAGE_ROW, PIECE_ROW))
+        self._chunks: dict[str, set[str]] = defaultdict(set)
 
     def add(self, entry: Entry, short_title: str) -> None:
-        head = [self._terms(text, entry.language) for text in _searched_head(entry)]
-        if entry.kind == "resource":
-            head[0] += heading_literals(entry.name, entry.language)
-        if entry.operation or entry.object_kind:
-            # A path, an id and a summary repeat one name.
-            head[0] = list(dict.fromkeys(head[0]))
-        self._head_terms.extend(chain.from_iterable(head))
-        is_card = entry.kind == "operation" or (
-            entry.kind == "resource" and bool(entry.aliases) and not entry.object_kind
-        )
-        passages, title = self._add_passages(entry, is_card), entry.title
+        head = self._add_head(entry)
+        passages, title = self._add_passages(entry), entry.title
         self._add_record(
             WRITTEN_LINKS, [(at, link) for at, piece in enumerate(entry.pieces) for link in piece.links]
         )
         label = Label(entry.kind, title, short_title, entry.url, entry.language, entry.source)
-        self._entry_rows.append(
-            (
-                _identity(entry),
-                self._add_record(ENTRIES, entry.to_record(passages)),
-                self._add_record(LABELS, tuple(label)),
-                passages,
-                *map(len, head),
-                *map(
-                    term_id,
-                    (entry.language, entry.version, entry.source, entry.page_url, entry.translation_key),
-                ),
-                self._count(f"## {title}\n"),
-                self._count(f"## {short_title}\n"),
-                self._count(f"{entry.page_url}\n"),
-                self._count(f"{entry.url}\n"),
-                entry.weight,
-                KINDS.index(entry.kind),
-                entry.in_default_version,
-                entry.links_to_data_file,
-                entry.kind != "resource" or bool(entry.aliases),
-                entry.is_secondary,
-                bool(entry.object_kind),
-                is_card,
-                entry.kind == "error" and len(head[0]) > len(entry.aliases) + 1,
-                entry.page_title == entry.name,
-            )
+        self._entries.add(
+            identity=_identity(entry),
+            bytes=self._add_record(ENTRIES, entry.to_record(passages)),
+            label_bytes=self._add_record(LABELS, label),
+            passages=passages,
+            **head,
+            language=term_id(entry.language),
+            version=term_id(entry.version),
+            source=term_id(entry.source),
+            page=term_id(entry.page_url),
+            translation=term_id(entry.translation_key),
+            title_cost=_cost(self._counter, f"## {title}\n"),
+            short_title_cost=_cost(self._counter, f"## {short_title}\n"),
+            page_url_cost=_cost(self._counter, f"{entry.page_url}\n"),
+            url_cost=_cost(self._counter, f"{entry.url}\n"),
+            weight=entry.weight,
+            kind=KINDS.index(entry.kind),
+            in_default_version=entry.in_default_version,
+            links_to_data_file=entry.links_to_data_file,
+            is_named=not entry.is_section,
+            is_secondary=entry.is_secondary,
+            is_object=bool(entry.object_kind),
+            is_card=entry.is_card,
+            is_named_in_words=entry.kind == "error" and head["name_terms"] > len(entry.aliases) + 1,
+            is_page_top=entry.page_title == entry.name,
         )
 
     def finish(self) -> Batch:
-        words = [
-            "".join(sorted(analyzer(language).vocabulary(tokens)))
-            for language, tokens in sorted(self._tokens.items())
-        ]
+        lines = (analyzer(language).vocabulary(chunks) for language, chunks in sorted(self._chunks.items()))
         return {
-            **{stream: bytes(records) for stream, records in self._records.items()},
-            ENTRY_TABLE: np.array(self._entry_rows, ENTRY_ROW).tobytes(),
-            PASSAGE_TABLE: np.array(self._passage_rows, PASSAGE_ROW).tobytes(),
-            PIECE_TABLE: np.array(self._piece_rows, PIECE_ROW).tobytes(),
-            HEAD_TERMS: np.array(self._head_terms, TERM).tobytes(),
-            BODY_TERMS: np.array(self._body_terms, TERM).tobytes(),
-            WORDS: "".join(words).encode(),
+            **{stream: bytes(data) for stream, data in self._streams.items()},
+            ENTRY_TABLE: self._entries.to_bytes(),
+            PASSAGE_TABLE: self._passages.to_bytes(),
+            PIECE_TABLE: self._pieces.to_bytes(),
+            WORDS: "".join(map("".join, map(sorted, lines))).encode(),
         }
 
-    def _add_passages(self, entry: Entry, is_card: bool) -> int:
-        pieces = entry.pieces
-        costs = [self._count(text) for text in _as_rendered(pieces)]
-        is_reference = entry.kind != "resource" or bool(entry.object_kind)
-        bonded = bonds(pieces, costs, is_reference=is_reference, is_card=is_card)
-        passages, before = list(_passages(pieces, costs, bonded)), [0, *accumulate(costs)]
+    def _add_head(self, entry: Entry) -> dict[str, int]:
+        """Gives the number of terms in each of HEAD_FIELDS."""
+        name, *others = (self._terms(text, entry.language) for text in _searched_head(entry))
+        name_terms = np.frombuffer(name, TERM).tolist()
+        if entry.kind == "resource":
+            name_terms += heading_literals(entry.name, entry.language)
+        if entry.operation or entry.object_kind:
+            # A path, an id and a summary repeat one name.
+            name_terms = list(dict.fromkeys(name_terms))
+        runs = [np.array(name_terms, TERM).tobytes(), *others]
+        self._streams[HEAD_TERMS] += b"".join(runs)
+        return dict(zip(HEAD_FIELDS, _term_counts(runs), strict=True))
+
+    def _add_passages(self, entry: Entry) -> int:
+        pieces, positions = entry.pieces, range(len(entry.pieces))
+        costs = [_cost(self._counter, text) for text in _as_rendered(pieces)]
+        terms = [
+            self._terms(each.text, entry.language) if _is_searched(each, entry) else b"" for each in pieces
+        ]
+        bonded = bonds(entry, costs)
+        self._streams[BODY_TERMS] += b"".join(terms)
+        lengths = _term_counts(terms)
+        self._pieces.extend(
+            digest=[term_id(each.text.strip()) for each in pieces],
+            needs=bonded.needs,
+            pieces_before=positions,
+            tokens_before=[0, *accumulate(costs)][:-1],
+            cost=costs,
+            terms=lengths,
+            tie=bonded.tie,
+            choice=bonded.choice,
+            form=[each.form for each in pieces],
+            role=[each.role for each in pieces],
+            language=[_LANGUAGE_NUMBERS.get(each, 0) for each in bonded.language],
+            opens_alternatives=bonded.opens_alternatives,
+            leads_in=bonded.leads_in,
+            is_warning=bonded.is_warning,
+            is_bare_link=[pieces[at].is_bare_link and costs[at] <= _BARE_LINK_TOKENS for at in positions],
+            closes_entry=[at == positions[-1] for at in positions],
+        )
+        passages = list(_passages(pieces, costs, bonded))
         for passage in passages:
-            terms_before = len(self._body_terms)
-            for at in passage:
-                text, form, role, _, links = pieces[at]
-                needs, tie, choice, opens_alternatives, language, leads_in, is_warning = bonded[at]
-                is_searched = form != _FENCE and not (entry.kind != "resource" and role in _UNSEARCHED_ROLES)
-                terms = self._piece_terms(text, entry.language) if is_searched else []
-                self._body_terms.extend(terms)
-                self._piece_rows.append(
-                    (
-                        *(term_id(text.strip()), needs, at, before[at]),
-                        *(costs[at], len(terms), tie, choice, form, role),
-                        *(_LANGUAGE_NUMBERS.get(language, 0), opens_alternatives, leads_in, is_warning),
-                        *(bool(links) and _is_bare_link(pieces[at], costs[at]), at + 1 == len(pieces)),
-                    )
-                )
-            size = self._add_record(PASSAGES, [pieces[at].to_record() for at in passage])
-            self._passage_rows.append((size, len(passage), len(self._body_terms) - terms_before))
+            size = self._add_record(PASSAGES, [each.to_record() for each in pieces[passage]])
+            self._passages.add(bytes=size, pieces=len(pieces[passage]), terms=sum(lengths[passage]))
         return len(passages)
 
-    def _terms(self, text: str, language: str) -> list[int]:
-        tokens = tokenize(text)
-        self._tokens[language].update(tokens)
-        return analyzer(language).term_ids(tokens)
+    def _terms(self, text: str, language: str) -> bytes:
+        chunks = text.split()
+        self._chunks[language].update(chunks)
+        return analyzer(language).packed_terms(chunks)
 
     def _add_record(self, stream: str, record: object) -> int:
-        line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
-        self._records[stream] += line
+        line = orjson.dumps(record, default=tuple, option=orjson.OPT_APPEND_NEWLINE)
+        self._streams[stream] += line
         return len(line)
+
+
+# Pages repeat each other's sentences, and the cards of a spec most of their lines.
+@lru_cache(maxsize=50_000)
+def _cost(counter: TokenCounter, text: str) -> int:
+    return counter.count(text)
+
+
+def _term_counts(runs: list[bytes]) -> list[int]:
+    return [len(run) // TERM.itemsize for run in runs]
+
+
+def _is_searched(piece: Piece, entry: Entry) -> bool:
+    return piece.form != Form.FENCE and (entry.kind == "resource" or piece.role not in _UNSEARCHED_ROLES)
 
 
 def _searched_head(entry: Entry) -> tuple[str, str, str, str]:
@@ -217,36 +253,31 @@ def _searched_head(entry: Entry) -> tuple[str, str, str, str]:
     return name, context, " ".join(entry.headings), " ".join(entry.keywords)
 
 
-def _is_bare_link(piece: Piece, cost: int) -> bool:
-    """Whether a piece that holds a link is only that: an item of a table of contents, and no sentence."""
-    return piece.form in (Form.ITEM, Form.LINE) and cost <= _BARE_LINK_TOKENS and piece.text[-1] not in ".:"
-
-
 def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:
     """Each piece with the line end or closing fence that it brings into an answer."""
-    for at, (text, form, _, _, _) in enumerate(pieces, start=1):
-        if form == _FENCE:
-            yield f"{text}\n{text[:3]}\n"
-        elif form == _CODE or (at < len(pieces) and pieces[at].form == _CONTINUATION):
-            yield text
+    for at, piece in enumerate(pieces, start=1):
+        if piece.form == Form.FENCE:
+            yield f"{piece.text}\n{piece.text[:3]}\n"
+        elif piece.form == Form.CODE or (at < len(pieces) and pieces[at].form == Form.CONTINUATION):
+            yield piece.text
         else:
-            yield text + "\n"
+            yield piece.text + "\n"
 
 
-def _passages(pieces: Sequence[Piece], costs: Sequence[int], bonded: Sequence[Bond]) -> Iterator[range]:
+def _passages(pieces: Sequence[Piece], costs: Sequence[int], bonded: Bonds) -> Iterator[slice]:
     """Alternatives lie in one passage, so that a search always sees the one that it should show."""
     enough, most = _PASSAGE_TOKENS
-    shown = [cost * (bond.choice < 2) for cost, bond in zip(costs, bonded, strict=True)]
+    shown = shown_costs(costs, bonded.choice)
     start, size, left = 0, 0, sum(shown)
-    for at, (piece, bond) in enumerate(zip(pieces, bonded, strict=True)):
+    for at, piece in enumerate(pieces):
         is_full = size >= most or (size >= enough and piece.form == Form.LINE and left >= _SHORTEST_TAIL)
-        if is_full and (not bond.choice or bond.opens_alternatives):
-            yield range(start, at)
+        if is_full and (not bonded.choice[at] or bonded.opens_alternatives[at]):
+            yield slice(start, at)
             start, size = at, 0
         size += shown[at]
         left -= shown[at]
     if start < len(costs):
-        yield range(start, len(costs))
+        yield slice(start, len(costs))
 
 
 def _identity(entry: Entry) -> int:

@@ -6,19 +6,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from search.index.model import Form, Group, Grouping, Piece, Role
+from search.index.model import Entry, Form, Group, Grouping, Piece, Role
 
 # The tie of a piece that is taken apart from the one before it at any budget.
 UNTIED = 0xFFFF
 _LONGEST_LEAD_IN = 160
 # An opening of fewer tokens is a label or a date, and no excerpt by itself.
 _STUB_TOKENS = 10
-_BOLD_LABEL = re.compile(r"\*\*[^*]*[^*.!]\*\*")
 # Past this many in a row, what the first one said is no longer what the last one leans on.
 _LONGEST_LEANING = 3
 _LABELLED = (Grouping.NOTE, Grouping.WARNING, Grouping.CHOICE)
-# An enum's members are slow to look up, and each piece is compared with several.
-_LINE, _CONTINUATION, _ITEM, _HEADER, _ROW, _FENCE, _CODE = Form
 _LEANS = re.compile(
     r"""\W*(?:
     in\ (?:that|this|such\ a|which|either|both|these|those|the\ latter)\ (?:case|situation|event)s?
@@ -36,18 +33,20 @@ _LEANS = re.compile(
 )
 
 
-class Bond(NamedTuple):
+class Bonds(NamedTuple):
+    """Each list has a value for each piece of an entry."""
+
     # How far back the piece lies that this one cannot be read without, or 0.
-    needs: int
+    needs: list[int]
     # The tokens of the smallest whole that holds both this piece and the one before it.
-    tie: int
+    tie: list[int]
     # From 1, which of a group of alternatives it is in, where a reader needs only one; else 0.
-    choice: int
-    opens_alternatives: bool
-    language: str
+    choice: list[int]
+    opens_alternatives: list[bool]
+    language: list[str]
     # Whether it only announces the next piece.
-    leads_in: bool
-    is_warning: bool
+    leads_in: list[bool]
+    is_warning: list[bool]
 
 
 class _Span(NamedTuple):
@@ -55,9 +54,8 @@ class _Span(NamedTuple):
     group: Group
 
 
-def bonds(pieces: Sequence[Piece], costs: Sequence[int], *, is_reference: bool, is_card: bool) -> list[Bond]:
-    """A reference always shows the line that it opens with. A card is taken line by line."""
-    size = len(pieces)
+def bonds(entry: Entry, costs: Sequence[int]) -> Bonds:
+    pieces, size = entry.pieces, len(entry.pieces)
     spans = [
         _Span(range(at, min(size, at + group.size)), group)
         for at, piece in enumerate(pieces)
@@ -74,42 +72,38 @@ def bonds(pieces: Sequence[Piece], costs: Sequence[int], *, is_reference: bool, 
         for number, (span, group) in enumerate(members, start=1):
             choices[span.start : span.stop] = [min(number, UNTIED)] * len(span)
             languages[span.start : span.stop] = [group.language] * len(span)
-    needs = _prerequisites(pieces, spans, is_reference, is_card)
-    # An answer holds one of the alternatives, so only one counts.
-    ties = _ties(
-        pieces, spans, [cost * (each < 2) for cost, each in zip(costs, choices, strict=True)], is_card
-    )
-    firsts = set()
+    needs = _prerequisites(entry, spans)
+    ties = _ties(pieces, spans, shown_costs(costs, choices), entry.is_card)
+    opens_alternatives = [False] * size
     for first, *others in alternatives:
         start = first.pieces.start
-        firsts.add(start)
+        opens_alternatives[start] = True
         for span, _ in others:
             ties[span.start] = ties[start]
             needs[span.start] = needs[start]
-    return [
-        Bond(
-            at - needs[at] if needs[at] >= 0 else 0,
-            ties[at],
-            choices[at],
-            at in firsts,
-            languages[at],
-            at + 1 < size and announces(piece),
-            is_warning[at],
-        )
-        for at, piece in enumerate(pieces)
-    ]
+    return Bonds(
+        needs=[at - needed if needed >= 0 else 0 for at, needed in enumerate(needs)],
+        tie=ties,
+        choice=choices,
+        opens_alternatives=opens_alternatives,
+        language=languages,
+        leads_in=[_leads_in(piece) and at + 1 < size for at, piece in enumerate(pieces)],
+        is_warning=is_warning,
+    )
 
 
-def announces(piece: Piece) -> bool:
-    text, form = piece.text, piece.form
-    if text.endswith("*"):
-        return form == _LINE and _BOLD_LABEL.fullmatch(text) is not None
-    return form in (_FENCE, _HEADER) or text.endswith((":", "："))
+def shown_costs(costs: Sequence[int], choices: Sequence[int]) -> list[int]:
+    """An answer holds one of a group of alternatives, so only the first counts."""
+    return [cost if choice <= 1 else 0 for cost, choice in zip(costs, choices, strict=True)]
+
+
+def _leads_in(piece: Piece) -> bool:
+    return piece.announces or piece.is_label or piece.form in (Form.FENCE, Form.HEADER)
 
 
 def leans(piece: Piece) -> bool:
     """Whether it is a sentence that only makes sense after the one before it."""
-    return piece.form <= _CONTINUATION and _LEANS.match(piece.text) is not None
+    return piece.form in (Form.LINE, Form.CONTINUATION) and _LEANS.match(piece.text) is not None
 
 
 def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iterator[list[_Span]]:
@@ -128,7 +122,7 @@ def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iter
                 members.append(span)
         has_languages = len({each.group.language for each in members} - {""}) > 1
         is_code = all(
-            len(span) > 1 and all(pieces[each].form in (_FENCE, _CODE) for each in span[1:])
+            len(span) > 1 and all(pieces[each].form in (Form.FENCE, Form.CODE) for each in span[1:])
             for span, _ in members
         )
         if len(members) > 1 and (has_languages or is_code):
@@ -136,49 +130,62 @@ def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iter
             yield members
 
 
-def _prerequisites(
-    pieces: Sequence[Piece], spans: list[_Span], is_reference: bool, is_card: bool
-) -> list[int]:
+def _prerequisites(entry: Entry, spans: list[_Span]) -> list[int]:
     """For each piece, the position of the earlier one that it cannot be read without, or -1."""
-    found = [-1, *[0 if is_reference else -1] * (len(pieces) - 1)]
+    pieces = entry.pieces
+    # A reference always shows the line that it opens with.
+    is_reference = entry.kind != "resource" or bool(entry.object_kind)
+    found = [0 if is_reference and at else -1 for at in range(len(pieces))]
     for span, group in spans:
         if group.grouping in _LABELLED or (
-            group.grouping == Grouping.INTRODUCTION and announces(pieces[span.start])
+            group.grouping == Grouping.INTRODUCTION and _leads_in(pieces[span.start])
         ):
             found[span.start + 1 : span.stop] = [span.start] * (len(span) - 1)
-    line_start = opener = -1
-    leaning = 0
-    open_items: list[tuple[int, int]] = []
-    for position, (text, form, _, _, _) in enumerate(pieces):
-        if form == _CONTINUATION:
-            if is_card or pieces[line_start].form in (_ROW, _ITEM):
-                found[position] = line_start
-        elif form in (_ROW, _CODE):
-            found[position] = opener
-        elif form == _ITEM:
-            indent = len(text) - len(text.lstrip())
-            while open_items and open_items[-1][0] >= indent:
-                open_items.pop()
-            if open_items and len(pieces[open_items[-1][1]].text) <= _LONGEST_LEAD_IN:
-                found[position] = max(found[position], open_items[-1][1])
-            open_items.append((indent, position))
-        elif form == _LINE:
-            open_items.clear()
-        else:
-            opener = position
-        leaning = leaning + 1 if position and leans(pieces[position]) else 0
-        if leaning % (_LONGEST_LEANING + 1) and not is_card:
-            found[position] = position - 1
-        if form != _CONTINUATION:
-            line_start = position
-        if pieces[line_start].form == _LINE and text.endswith((":", "：")):
-            open_items = [(-1, position)]
+    _bind_blocks(entry, found)
+    # A card is taken line by line, so none of its sentences leans on another.
+    if not entry.is_card:
+        leaning = 0
+        for position in range(1, len(pieces)):
+            leaning = leaning + 1 if leans(pieces[position]) else 0
+            if leaning % (_LONGEST_LEANING + 1):
+                found[position] = position - 1
     return found
+
+
+def _bind_blocks(entry: Entry, needs: list[int]) -> None:
+    """A row needs its header, code its fence, and an item the item or the lead-in that it is under."""
+    pieces = entry.pieces
+    line_start = opener = -1
+    # Each is the depth and the position of a piece that the next item may be under.
+    parents: list[tuple[int, int]] = []
+    for position, piece in enumerate(pieces):
+        match piece.form:
+            case Form.LINE:
+                parents.clear()
+            case Form.CONTINUATION:
+                if entry.is_card or pieces[line_start].form in (Form.ROW, Form.ITEM):
+                    needs[position] = line_start
+            case Form.ITEM:
+                while parents and parents[-1][0] >= piece.depth:
+                    parents.pop()
+                if parents and len(pieces[parents[-1][1]].text) <= _LONGEST_LEAD_IN:
+                    needs[position] = max(needs[position], parents[-1][1])
+                parents.append((piece.depth, position))
+            case Form.ROW | Form.CODE:
+                needs[position] = opener
+            case _:
+                opener = position
+        if piece.form != Form.CONTINUATION:
+            line_start = position
+        if piece.announces and pieces[line_start].form == Form.LINE:
+            parents = [(-1, position)]
 
 
 def _ties(pieces: Sequence[Piece], spans: list[_Span], costs: list[int], is_card: bool) -> list[int]:
     size, before = len(pieces), [0, *accumulate(costs)]
-    blocks = [at for at, each in enumerate(pieces) if not at or each.form not in (_CONTINUATION, _CODE)]
+    blocks = [
+        at for at, each in enumerate(pieces) if not at or each.form not in (Form.CONTINUATION, Form.CODE)
+    ]
     wholes = [span for span, group in spans if not is_card or group.grouping == Grouping.SAMPLE]
     if not is_card:
         wholes += [range(size), *map(range, blocks, [*blocks[1:], size])]
@@ -192,7 +199,7 @@ def _ties(pieces: Sequence[Piece], spans: list[_Span], costs: list[int], is_card
     for whole in sorted(wholes, key=len, reverse=True):
         cost = min(UNTIED, before[whole.stop] - before[whole.start])
         ties[whole.start + 1 : whole.stop] = [cost] * (len(whole) - 1)
-    # Nor is an API object's signature.
+    # A stub or an API object's signature is no excerpt by itself, so it comes with the next piece.
     if size > 1 and not is_card and (costs[0] < _STUB_TOKENS or pieces[0].role == Role.SUMMARY):
         ties[1] = 0
     return ties

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search.index.links import INBOUND_ROW
-from search.index.tables import Tables
+from search.index.tables import Tables, starts
 
 # These bound what a search reads of an entry that all pages link to.
 _MOST_SENTENCES = 24
@@ -23,19 +23,16 @@ def inbound(tables: Tables, links: NDArray[Any]) -> tuple[NDArray[Any], bytes]:
     rows["pages_of_page"] = _distinct(page_numbers[across["target"]], linking, len(rows))[page_numbers]
 
     lengths = tables.pieces["terms"]
-    ends = np.cumsum(lengths, dtype=np.int64)
+    firsts = starts(lengths)
     sentences: dict[int, dict[int, int]] = {}
     for piece, _, target in links[lengths[links["piece"]] <= _LONGEST_SENTENCE_TERMS].tolist():
-        sentences.setdefault(target, {}).setdefault(tables.pieces["digest"].item(piece), piece)
+        sentences.setdefault(target, {}).setdefault(int(tables.pieces["digest"][piece]), piece)
     parts = []
     for target, by_digest in sorted(sentences.items()):
         pieces = list(by_digest.values())
-        # Evenly spread, so that the first pages by name do not speak for all.
+        # The sentences are evenly spread, so that the first pages by name do not speak for all.
         pieces = pieces[:: -(-len(pieces) // _MOST_SENTENCES)]
-        parts += [
-            tables.body_terms[ends.item(each) - lengths.item(each) : ends.item(each)].tobytes()
-            for each in pieces
-        ]
+        parts += [tables.body_terms[firsts[each] : firsts[each + 1]].tobytes() for each in pieces]
         rows["terms"][target] = lengths[pieces].sum()
     return rows, b"".join(parts)
 

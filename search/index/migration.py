@@ -1,13 +1,13 @@
 """Opens an index whose derived files were made by another analysis or another tantivy.
 
-Format 2 only added fields to format 1, so this is also the migration from that.
+Each format only added fields to the one before it, so this is also the migration from those.
 """
 
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from search.index import format_one
+from search.index import format_one, format_two
 from search.index.batch import ENTRIES, PASSAGES, make_batch, stored_entries
 from search.index.manifest import Manifest
 from search.index.model import Entry
@@ -30,4 +30,8 @@ def derive_again(generation: Path, manifest: Manifest, scratch: Path) -> Manifes
 def _stored_entries(generation: Path, stored_format: int) -> Iterator[Entry]:
     with (generation / ENTRIES).open("rb") as heads, (generation / PASSAGES).open("rb") as passages:
         entries = stored_entries(heads, passages)
-        yield from map(format_one.completed, entries) if stored_format == 1 else entries
+        if stored_format <= 1:
+            entries = map(format_one.completed, entries)
+        if stored_format <= 2:
+            entries = map(format_two.completed, entries)
+        yield from entries

@@ -75,23 +75,31 @@ class Piece(NamedTuple):
     opens: tuple[Group, ...] = ()
     # The targets of the internal links in it: as written, or made by `reference_to`.
     links: tuple[str, ...] = ()
+    # How many list items an item is indented under.
+    depth: int = 0
+    # It ends in a colon, and so promises what follows.
+    announces: bool = False
+    # It is a phrase in bold that stands for a heading.
+    is_label: bool = False
+    # It is a link in no sentence, as in a table of contents.
+    is_bare_link: bool = False
 
     def to_record(self) -> PieceRecord:
-        if self.opens or self.links:
-            return self.text, self.form, self.role, [tuple(each) for each in self.opens], self.links
-        return self[:3] if self.role else self[:2]
+        """Most pieces state only a text and a form, so defaults at the end are left out."""
+        record = list(self)
+        while len(record) > 2 and not record[-1]:
+            record.pop()
+        return record
 
     @classmethod
     def from_record(cls, record: PieceRecord) -> "Piece":
-        if len(record) == 2:
-            return cls(record[0], _FORMS[record[1]])
-        text, form, role = record[:3]
-        opens, links = record[3:] or ((), ())
-        groups = tuple(Group(Grouping(grouping), size, language) for grouping, size, language in opens)
-        return cls(text, _FORMS[form], Role(role), groups, tuple(links))
+        stored = cls(*record)
+        opens = tuple(Group(Grouping(grouping), size, language) for grouping, size, language in stored.opens)
+        return stored._replace(
+            form=Form(stored.form), role=Role(stored.role), opens=opens, links=tuple(stored.links)
+        )
 
 
-_FORMS = tuple(Form)
 REFERENCE = "ref:"
 
 
@@ -158,6 +166,16 @@ class Entry:
     # The name of the product whose documentation this is, and which of the build's sites holds it.
     source: str = ""
     site: str = ""
+    # A resource that is made from data and asked for by name: a schema, or a resource of an MCP server.
+    is_resource_card: bool = False
+
+    @property
+    def is_card(self) -> bool:
+        return self.kind == "operation" or self.is_resource_card
+
+    @property
+    def is_section(self) -> bool:
+        return self.kind == "resource" and not self.object_kind and not self.is_resource_card
 
     @property
     def title_parts(self) -> list[str]:

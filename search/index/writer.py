@@ -88,8 +88,9 @@ class IndexWriter(ExitStack):
         self._languages[entry.language] += 1
         self._versions.add(entry.version)
         self._sources[entry.source] += 1
-        self._object_count += bool(entry.object_kind)
-        if entry.kind != "resource" or entry.aliases or entry.skill:
+        if entry.object_kind:
+            self._object_count += 1
+        if not entry.is_section or entry.skill:
             self._names.add(number, entry)
 
     def _write_links_and_postings(self) -> None:
@@ -102,10 +103,11 @@ class IndexWriter(ExitStack):
         first_inbound = starts(rows["terms"] * streams.TERM.itemsize).tolist()
         first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
         first_passage = tables.first_passage.tolist()
+        column = {name: tables.entries[name].tolist() for name in ("name_terms", *postings.FACETS)}
         writer = postings.PostingsWriter(self._folder / postings.FOLDER)
         try:
             for number in self._searched.values():
-                row = dict(zip(_ENTRY_COLUMNS, tables.entries.item(number), strict=True))
+                row = {name: values[number] for name, values in column.items()}
                 head = tables.head_terms[first_head[number] : first_head[number + 1]]
                 repeated = head[: row["name_terms"]].tobytes() * (weights.NAME_FIELD - 1) + head.tobytes()
                 opening = inbound_terms[first_inbound[number] : first_inbound[number + 1]] + repeated
@@ -118,6 +120,3 @@ class IndexWriter(ExitStack):
             writer.finish()
         finally:
             writer.close()
-
-
-_ENTRY_COLUMNS = streams.ENTRY_ROW.names or ()

@@ -4,18 +4,19 @@ A change to the terms that come out of here needs a new `manifest.DERIVED_VERSIO
 """
 
 import re
+import struct
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from search.text.languages import QUESTION_WORDS, STEMMERS, WITH_TANTIVY_STOP_WORDS
 
-# Thai, Lao, Burmese and Khmer, which are alphabets written without spaces.
+# Thai, Lao, Burmese and Khmer are alphabets written without spaces.
 _RUN_ON = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
 _CJK = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
 _UNSPACED = _RUN_ON + _CJK
@@ -36,6 +37,21 @@ _VERSION = re.compile(r"v\d+(\.\d+)+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _MEMO_SIZE = 200_000
+
+Value = TypeVar("Value")
+
+
+class _Memo(dict[str, Value]):
+    """A bounded cache. A build asks it for every word, and `lru_cache` would reorder itself each time."""
+
+    def __init__(self, function: Callable[[str], Value]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> Value:
+        if len(self) > _MEMO_SIZE:
+            self.clear()
+        value = self[key] = self._function(key)
+        return value
 
 
 class Token(NamedTuple):
@@ -97,8 +113,8 @@ class Analyzer:
         self._stemmer, self._stop_filter = stemmer.build(), stop_filter.build()
         self.is_stop_word = lru_cache(_MEMO_SIZE // 10)(self._is_stop_word)
         self.stem = lru_cache(_MEMO_SIZE // 10)(self._stem)
-        self._indexed = lru_cache(_MEMO_SIZE // 10)(self._id_and_line)
-        self._memo: dict[str, tuple[tuple[int, ...], tuple[str, ...]]] = {}
+        self._indexed, self._analysed = _Memo(self._id_and_line), _Memo(self._analyse)
+        self._packed, self._lines = _Memo(self._pack), _Memo(self._vocabulary_lines)
 
     def _is_stop_word(self, word: str) -> bool:
         # In capitals it is a keyword or an acronym: IN, NOT, WHO.
@@ -137,29 +153,31 @@ class Analyzer:
         return Token(kept)
 
     def term_ids(self, tokens: Iterable[str]) -> list[int]:
-        ids: list[int] = []
-        for token in tokens:
-            ids += (self._memo.get(token) or self._analyze(token))[0]
-        return ids
+        return [term for token in tokens for term, _ in self._analysed[token]]
 
-    def vocabulary(self, tokens: Iterable[str]) -> set[str]:
-        """A line for each word in `tokens`: its folded spelling, its term's id, its case and the language."""
-        lines: set[str] = set()
-        for token in tokens:
-            lines.update((self._memo.get(token) or self._analyze(token))[1])
-        return lines - {""}
+    def packed_terms(self, chunks: Iterable[str]) -> bytes:
+        """The terms of a text that is split at white space, as little-endian 32-bit numbers.
 
-    def _analyze(self, token: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
-        if len(self._memo) > _MEMO_SIZE:
-            self._memo.clear()
+        No token spans white space, so a chunk that was seen before needs no tokenising.
+        """
+        return b"".join(map(self._packed.__getitem__, chunks))
+
+    def vocabulary(self, chunks: Iterable[str]) -> set[str]:
+        """A line for each word in `chunks`: its folded spelling, its term's id, its case and the language."""
+        return set(chain.from_iterable(map(self._lines.__getitem__, chunks)))
+
+    def _pack(self, chunk: str) -> bytes:
+        terms = self.term_ids(tokenize(chunk))
+        return struct.pack(f"<{len(terms)}I", *terms)
+
+    def _vocabulary_lines(self, chunk: str) -> tuple[str, ...]:
+        return tuple(line for token in tokenize(chunk) for _, line in self._analysed[token] if line)
+
+    def _analyse(self, token: str) -> list[tuple[int, str]]:
         whole, parts = self.words(token)
         if is_unspaced(token):
-            analysed = tuple(map(term_id, whole + parts)), tuple[str, ...]()
-        else:
-            ids, lines = zip(*map(self._indexed, whole + parts), strict=True) if whole or parts else ((), ())
-            analysed = ids, lines
-        self._memo[token] = analysed
-        return analysed
+            return [(term_id(each), "") for each in whole + parts]
+        return [self._indexed[each] for each in whole + parts]
 
     def _id_and_line(self, word: str) -> tuple[int, str]:
         term = term_id(self._stem(word))

@@ -7,7 +7,7 @@ from indexer.api.rendering import fields
 from indexer.api.rendering.access import access_lines, scopes
 from indexer.api.rendering.example import example_call
 from indexer.api.rendering.fields import in_role, item, line
-from indexer.document.pieces import LONGEST_PIECE, code, labelled, prose
+from indexer.document.pieces import LONGEST_PIECE, as_item, code, labelled, prefixed, prose, sentence
 from indexer.markup.description import description_line
 from search.index.model import Form, Group, Grouping, Piece, Role
 from search.index.operation import Operation
@@ -24,7 +24,7 @@ _NOT_OBJECTS = ("array", "string", "integer", "number", "boolean")
 
 def operation_pieces(operation: Operation, card: Card) -> list[Piece]:
     summary = f"{'Deprecated. ' * operation.deprecated}{operation.summary or _NO_WORDS}"
-    pieces = [Piece(summary[:LONGEST_PIECE], Form.LINE, Role.SUMMARY)]
+    pieces = [sentence(summary[:LONGEST_PIECE], Form.LINE, Role.SUMMARY)]
     if card.is_webhook:
         pieces.append(Piece("Webhook: the platform sends this request to you.", Form.LINE, Role.SUMMARY))
     inputs = _Inputs(card, is_paired=bool(operation.path))
@@ -50,7 +50,7 @@ def stated_terms(operation: Operation, card: Card) -> dict[str, str]:
 def schema_pieces(words: list[Piece], value: Field) -> list[Piece]:
     listed = list(fields.nested(Role.TEXT, value))
     if listed and not value.cases and not value.step:
-        return [*words, Piece("Fields:"), *listed]
+        return [*words, Piece("Fields:", announces=True), *listed]
     return [*words, *prose(f"{fields.head(value, 'Type')}. {fields.choices(value)}"), *listed]
 
 
@@ -59,7 +59,7 @@ def error_pieces(failure: Failure, raisers: Raisers | None) -> list[Piece]:
     cause, *others = [prose(each) for each in dict.fromkeys(failure.causes)] or [[]]
     if failure.statuses:
         status = f"Status {', '.join(dict.fromkeys(failure.statuses))}."[:100]
-        cause[:1] = [Piece(f"{status} {cause[0].text}" if cause else status)]
+        cause[:1] = [prefixed(status, cause[0]) if cause else Piece(status)]
     cause += [piece for each in dict.fromkeys(failure.remedies) for piece in labelled("Next", prose(each))]
     pieces = in_role(Role.SUMMARY, cause) + [piece for each in others for piece in each]
     pieces += [piece for each in dict.fromkeys(failure.notes) for piece in prose(each)]
@@ -104,7 +104,8 @@ class _Inputs:
                 filter(None, (f"{name} ({rules})" if rules else name * bool(details), details))
             ):
                 # The name alone would be no news, so it is no piece of its own.
-                yield from in_role(Role.OPTIONAL, prose(said, "- "))
+                opening = line(Role.OPTIONAL, said)
+                yield from (as_item(each, "- ") if each.form == Form.LINE else each for each in opening)
         yield from self._optional
 
     def _short_choices(self, field: Field) -> str:
@@ -216,7 +217,7 @@ def _samples(samples: list[Sample]) -> list[Piece]:
         fence, *rest = code(each.source, language or each.language.lower())
         pieces = [fence._replace(opens=(Group(Grouping.SAMPLE, len(rest) + 1, language),)), *rest]
         if each.label and each.label.lower() != each.language.lower():
-            pieces.insert(0, Piece(f"{each.label}:", opens=(Group(Grouping.INTRODUCTION, len(pieces) + 1),)))
+            pieces = _grouped(Grouping.INTRODUCTION, [Piece(f"{each.label}:", announces=True), *pieces])
         found += _grouped(Grouping.CHOICE, pieces, language) if len(samples) > 1 else pieces
     return _grouped(Grouping.ALTERNATIVES, found) if len(samples) > 1 else found
 

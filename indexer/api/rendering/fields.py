@@ -8,7 +8,7 @@ import orjson
 from indexer.api.facts import Case, Field, Type
 from indexer.api.schema.conditions import Condition
 from indexer.data.values import as_json, as_text
-from indexer.document.pieces import LONGEST_PIECE, prose
+from indexer.document.pieces import LONGEST_PIECE, prose, sentence
 from indexer.markup.description import description_line
 from search.index.model import Form, Piece, Role
 
@@ -47,7 +47,7 @@ _MOST_CONDITIONS = 10
 
 
 def in_role(role: Role, pieces: list[Piece]) -> list[Piece]:
-    return [Piece(text, form, role, opens, links) for text, form, _, opens, links in pieces]
+    return [piece._replace(role=role) for piece in pieces]
 
 
 def line(role: Role, text: str) -> list[Piece]:
@@ -56,9 +56,10 @@ def line(role: Role, text: str) -> list[Piece]:
 
 def item(role: Role, head: str, details: str = "", indent: int = 0) -> list[Piece]:
     """The head is a piece of its own, so that a small budget can take it alone."""
-    first = Piece(f"{'  ' * indent}- {head}"[:LONGEST_PIECE], Form.ITEM, role)
+    opening = f"{'  ' * indent}- {head}"[:LONGEST_PIECE]
+    first = Piece(opening, Form.ITEM, role, depth=indent, announces=head.endswith(":"))
     texts = (each.text if at else f": {each.text}" for at, each in enumerate(prose(details)))
-    return [first, *(Piece(text, Form.CONTINUATION, role) for text in texts)]
+    return [first, *(sentence(text, Form.CONTINUATION, role) for text in texts)]
 
 
 def head(
