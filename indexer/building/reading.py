@@ -1,5 +1,7 @@
-"""Reads one file, in a worker process or in the build's own."""
+"""Reads files, in a worker process or in the build's own."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePath
 
 from indexer.document.limits import LimitError
@@ -9,15 +11,35 @@ from indexer.readers.outcome import Outcome
 from indexer.sites.source_file import SourceFile
 from indexer.sources.tree_file import PassedOver
 from search.errors import InputError
-from search.index.batch import Batch, make_batch
+from search.index.batch import Batch, make_batches
 from search.index.model import Entry
 from search.text.tokens import token_counter
 
 
-def read_file(file: SourceFile, encoding: str) -> Outcome:
+def read_files(files: Sequence[SourceFile], encoding: str) -> list[Outcome]:
+    """Each step goes through all the files, which keeps its code and tables in the CPU's caches."""
+    for file in files:
+        if role_of(file.relative) is FileRole.PAGE:
+            # The failure comes again, and is reported, when the file is read.
+            with suppress(InputError):
+                _ = file.text
+    outcomes = list(map(_read_file, files))
+    whole = [each for each in outcomes if each.entries and not _awaits_joining(each)]
+    for outcome, batch in zip(whole, batches_of([each.entries for each in whole], encoding), strict=True):
+        outcome.batch, outcome.entries = batch, []
+    return outcomes
+
+
+def _awaits_joining(outcome: Outcome) -> bool:
+    return bool(outcome.api_identity) or any(
+        each.kind != "resource" or each.route for each in outcome.entries
+    )
+
+
+def _read_file(file: SourceFile) -> Outcome:
     outcome = Outcome(file.warnings, file.consulted)
     try:
-        entries = read_entries(file)
+        outcome.entries = read_entries(file)
     except PassedOver as reason:
         outcome.passed_over = str(reason)
         if file.source.path == file.path:
@@ -33,10 +55,6 @@ def read_file(file: SourceFile, encoding: str) -> Outcome:
             outcome.warnings.append(message)
     else:
         outcome.included, outcome.api_identity = _used_up(file), file.api_identity
-        if file.api_identity or any(entry.kind != "resource" or entry.route for entry in entries):
-            outcome.entries = entries
-        else:
-            outcome.batch = batch_of(entries, encoding)
     vars(file).pop("text", None)
     return outcome
 
@@ -47,5 +65,5 @@ def _used_up(file: SourceFile) -> list[str]:
     return sorted({*file.included, *quoted})
 
 
-def batch_of(entries: list[Entry], encoding: str) -> Batch:
-    return make_batch(entries, token_counter(encoding))
+def batches_of(files: Sequence[list[Entry]], encoding: str) -> list[Batch]:
+    return list(make_batches(files, token_counter(encoding))) if files else []

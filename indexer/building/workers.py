@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
-from indexer.building.reading import batch_of, read_file
+from indexer.building.reading import batches_of, read_files
 from indexer.joining import join_entries
 from indexer.readers.outcome import Outcome
 from indexer.sites.source_file import SourceFile
@@ -20,7 +21,8 @@ from search.errors import DocBudgetError
 # Below this, starting a process and loading its vocabulary costs more than it saves.
 _BYTES_A_WORKER = 1_000_000
 _MOST_WORKERS = 8
-_CHUNKS_A_WORKER = 64
+# Larger groups of files are quicker to read, and smaller ones keep all workers busy to the end.
+_GROUPS_A_WORKER, _LARGEST_GROUP = 32, 40
 # Parsing makes millions of short-lived objects, and hardly any cycles.
 _OBJECTS_A_COLLECTION = 100_000
 
@@ -53,24 +55,23 @@ class Workers(ExitStack):
             self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
 
     def read(self) -> Iterator[Outcome]:
-        return self._map(partial(read_file, encoding=self._encoding), self._files)
+        return self._map(partial(read_files, encoding=self._encoding), self._files)
 
     def join_and_batch(self, read: Sequence[tuple[SourceFile, Outcome]]) -> None:
         join_entries(read)
         batches = self._map(
-            partial(batch_of, encoding=self._encoding), [outcome.entries for _, outcome in read]
+            partial(batches_of, encoding=self._encoding), [outcome.entries for _, outcome in read]
         )
         for (_, outcome), batch in zip(read, batches, strict=True):
             outcome.batch = batch
 
-    def _map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        if self._pool is None:
-            yield from map(function, tasks)
-            return
+    def _map(
+        self, function: Callable[[Sequence[Task]], list[Result]], tasks: Sequence[Task]
+    ) -> Iterator[Result]:
+        size = min(_LARGEST_GROUP, 1 + len(tasks) // (max(1, self._count) * _GROUPS_A_WORKER))
+        groups = (tasks[at : at + size] for at in range(0, len(tasks), size))
         try:
-            yield from self._pool.map(
-                function, tasks, chunksize=1 + len(tasks) // (self._count * _CHUNKS_A_WORKER)
-            )
+            yield from chain.from_iterable((self._pool.map if self._pool else map)(function, groups))
         except BrokenExecutor as error:
             raise DocBudgetError(
                 "A build worker was killed, perhaps for lack of memory.", "Build again."

@@ -6,10 +6,11 @@ batches laid end to end, and an unchanged file's batch can be copied from the pr
 
 import hashlib
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ import orjson
 from search.index.cohesion import Bonds, bonds, shown_costs
 from search.index.model import KINDS, Entry, Form, Label, Piece, Role
 from search.index.titles import short_titles
-from search.text.analysis import analyzer, term_id
+from search.text.analysis import analyzer, term_id, tokenize
 from search.text.code_languages import CODE_LANGUAGES
 from search.text.literals import heading_literals
 from search.text.tokens import TokenCounter
@@ -77,11 +78,16 @@ _UNSEARCHED_ROLES = (Role.ACCESS, Role.EXAMPLE, Role.MORE_RAISERS)
 _LANGUAGE_NUMBERS = {name: number for number, name in enumerate(CODE_LANGUAGES)}
 
 
-def make_batch(entries: Sequence[Entry], counter: TokenCounter) -> Batch:
-    builder = _BatchBuilder(counter)
-    for entry, short_title in zip(entries, short_titles(entries), strict=True):
-        builder.add(entry, short_title)
-    return builder.finish()
+def make_batches(files: Sequence[Sequence[Entry]], counter: TokenCounter) -> Iterator[Batch]:
+    """A batch for the entries of each file. All are counted first, while tiktoken's tables are in the CPU."""
+    # The cards of a spec repeat most of their lines.
+    count = cache(counter.count)
+    costs = [[list(map(count, _as_rendered(entry.pieces))) for entry in entries] for entries in files]
+    for entries, of_file in zip(files, costs, strict=True):
+        builder = _BatchBuilder(count)
+        for entry, short_title, of_entry in zip(entries, short_titles(entries), of_file, strict=True):
+            builder.add(entry, short_title, of_entry)
+        yield builder.finish()
 
 
 def stored_entries(heads: Iterator[bytes], passages: Iterator[bytes]) -> Iterator[Entry]:
@@ -117,16 +123,16 @@ class _Table:
 
 
 class _BatchBuilder:
-    def __init__(self, counter: TokenCounter) -> None:
-        self._counter = counter
+    def __init__(self, count: Callable[[str], int]) -> None:
+        self._count = count
         # Lines are copied into these, because each one that orjson makes holds on to a buffer of 4 KB.
         self._streams = {stream: bytearray() for stream in STREAMS}
         self._entries, self._passages, self._pieces = map(_Table, (ENTRY_ROW, PASSAGE_ROW, PIECE_ROW))
-        self._chunks: dict[str, set[str]] = defaultdict(set)
+        self._tokens: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, entry: Entry, short_title: str) -> None:
+    def add(self, entry: Entry, short_title: str, costs: list[int]) -> None:
         head = self._add_head(entry)
-        passages, title = self._add_passages(entry), entry.title
+        passages, title = self._add_passages(entry, costs), entry.title
         self._add_record(
             WRITTEN_LINKS, [(at, link) for at, piece in enumerate(entry.pieces) for link in piece.links]
         )
@@ -142,10 +148,10 @@ class _BatchBuilder:
             source=term_id(entry.source),
             page=term_id(entry.page_url),
             translation=term_id(entry.translation_key),
-            title_cost=_cost(self._counter, f"## {title}\n"),
-            short_title_cost=_cost(self._counter, f"## {short_title}\n"),
-            page_url_cost=_cost(self._counter, f"{entry.page_url}\n"),
-            url_cost=_cost(self._counter, f"{entry.url}\n"),
+            title_cost=self._count(f"## {title}\n"),
+            short_title_cost=self._count(f"## {short_title}\n"),
+            page_url_cost=self._count(f"{entry.page_url}\n"),
+            url_cost=self._count(f"{entry.url}\n"),
             weight=entry.weight,
             kind=KINDS.index(entry.kind),
             in_default_version=entry.in_default_version,
@@ -159,7 +165,7 @@ class _BatchBuilder:
         )
 
     def finish(self) -> Batch:
-        lines = (analyzer(language).vocabulary(chunks) for language, chunks in sorted(self._chunks.items()))
+        lines = (analyzer(language).vocabulary(tokens) for language, tokens in sorted(self._tokens.items()))
         return {
             **{stream: bytes(data) for stream, data in self._streams.items()},
             ENTRY_TABLE: self._entries.to_bytes(),
@@ -171,32 +177,28 @@ class _BatchBuilder:
     def _add_head(self, entry: Entry) -> dict[str, int]:
         """Gives the number of terms in each of HEAD_FIELDS."""
         name, *others = (self._terms(text, entry.language) for text in _searched_head(entry))
-        name_terms = np.frombuffer(name, TERM).tolist()
         if entry.kind == "resource":
-            name_terms += heading_literals(entry.name, entry.language)
+            name = name + heading_literals(entry.name, entry.language)
         if entry.operation or entry.object_kind:
             # A path, an id and a summary repeat one name.
-            name_terms = list(dict.fromkeys(name_terms))
-        runs = [np.array(name_terms, TERM).tobytes(), *others]
-        self._streams[HEAD_TERMS] += b"".join(runs)
-        return dict(zip(HEAD_FIELDS, _term_counts(runs), strict=True))
+            name = list(dict.fromkeys(name))
+        self._streams[HEAD_TERMS] += array("I", chain(name, *others))
+        return dict(zip(HEAD_FIELDS, map(len, [name, *others]), strict=True))
 
-    def _add_passages(self, entry: Entry) -> int:
+    def _add_passages(self, entry: Entry, costs: list[int]) -> int:
         pieces, positions = entry.pieces, range(len(entry.pieces))
-        costs = [_cost(self._counter, text) for text in _as_rendered(pieces)]
         terms = [
-            self._terms(each.text, entry.language) if _is_searched(each, entry) else b"" for each in pieces
+            self._terms(each.text, entry.language) if _is_searched(each, entry) else [] for each in pieces
         ]
         bonded = bonds(entry, costs)
-        self._streams[BODY_TERMS] += b"".join(terms)
-        lengths = _term_counts(terms)
+        self._streams[BODY_TERMS] += array("I", chain.from_iterable(terms))
         self._pieces.extend(
             digest=[term_id(each.text.strip()) for each in pieces],
             needs=bonded.needs,
             pieces_before=positions,
             tokens_before=[0, *accumulate(costs)][:-1],
             cost=costs,
-            terms=lengths,
+            terms=map(len, terms),
             tie=bonded.tie,
             choice=bonded.choice,
             form=[each.form for each in pieces],
@@ -211,28 +213,18 @@ class _BatchBuilder:
         passages = list(_passages(pieces, costs, bonded))
         for passage in passages:
             size = self._add_record(PASSAGES, [each.to_record() for each in pieces[passage]])
-            self._passages.add(bytes=size, pieces=len(pieces[passage]), terms=sum(lengths[passage]))
+            self._passages.add(bytes=size, pieces=len(pieces[passage]), terms=sum(map(len, terms[passage])))
         return len(passages)
 
-    def _terms(self, text: str, language: str) -> bytes:
-        chunks = text.split()
-        self._chunks[language].update(chunks)
-        return analyzer(language).packed_terms(chunks)
+    def _terms(self, text: str, language: str) -> list[int]:
+        tokens = tokenize(text)
+        self._tokens[language].update(tokens)
+        return analyzer(language).term_ids(tokens)
 
     def _add_record(self, stream: str, record: object) -> int:
         line = orjson.dumps(record, default=tuple, option=orjson.OPT_APPEND_NEWLINE)
         self._streams[stream] += line
         return len(line)
-
-
-# Pages repeat each other's sentences, and the cards of a spec most of their lines.
-@lru_cache(maxsize=50_000)
-def _cost(counter: TokenCounter, text: str) -> int:
-    return counter.count(text)
-
-
-def _term_counts(runs: list[bytes]) -> list[int]:
-    return [len(run) // TERM.itemsize for run in runs]
 
 
 def _is_searched(piece: Piece, entry: Entry) -> bool:

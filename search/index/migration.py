@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from search.index import format_one, format_two
-from search.index.batch import ENTRIES, PASSAGES, make_batch, stored_entries
+from search.index.batch import ENTRIES, PASSAGES, make_batches, stored_entries
 from search.index.manifest import Manifest
 from search.index.model import Entry
 from search.index.writer import IndexWriter
@@ -23,7 +23,7 @@ def derive_again(generation: Path, manifest: Manifest, scratch: Path) -> Manifes
     counter = token_counter(manifest.profile.encoding)
     with IndexWriter(scratch, manifest.profile) as writer:
         while some := list(islice(entries, _ENTRIES_A_BATCH)):
-            writer.add(make_batch(some, counter))
+            writer.add(next(make_batches([some], counter)))
         return writer.finish()
 
 

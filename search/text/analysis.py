@@ -4,12 +4,11 @@ A change to the terms that come out of here needs a new `manifest.DERIVED_VERSIO
 """
 
 import re
-import struct
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from zlib import crc32
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
@@ -38,21 +37,6 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _MEMO_SIZE = 200_000
 
-Value = TypeVar("Value")
-
-
-class _Memo(dict[str, Value]):
-    """A bounded cache. A build asks it for every word, and `lru_cache` would reorder itself each time."""
-
-    def __init__(self, function: Callable[[str], Value]) -> None:
-        self._function = function
-
-    def __missing__(self, key: str) -> Value:
-        if len(self) > _MEMO_SIZE:
-            self.clear()
-        value = self[key] = self._function(key)
-        return value
-
 
 class Token(NamedTuple):
     """The terms of one written word or identifier."""
@@ -61,6 +45,11 @@ class Token(NamedTuple):
     whole: tuple[str, ...]
     # The words inside an identifier, or the single characters of a CJK run.
     parts: tuple[str, ...] = ()
+
+
+class _Analysed(NamedTuple):
+    ids: list[int]
+    lines: list[str]
 
 
 def fold(text: str) -> str:
@@ -113,8 +102,8 @@ class Analyzer:
         self._stemmer, self._stop_filter = stemmer.build(), stop_filter.build()
         self.is_stop_word = lru_cache(_MEMO_SIZE // 10)(self._is_stop_word)
         self.stem = lru_cache(_MEMO_SIZE // 10)(self._stem)
-        self._indexed, self._analysed = _Memo(self._id_and_line), _Memo(self._analyse)
-        self._packed, self._lines = _Memo(self._pack), _Memo(self._vocabulary_lines)
+        self._indexed = lru_cache(_MEMO_SIZE // 10)(self._id_and_line)
+        self._memo: dict[str, _Analysed] = {}
 
     def _is_stop_word(self, word: str) -> bool:
         # In capitals it is a keyword or an acronym: IN, NOT, WHO.
@@ -153,31 +142,22 @@ class Analyzer:
         return Token(kept)
 
     def term_ids(self, tokens: Iterable[str]) -> list[int]:
-        return [term for token in tokens for term, _ in self._analysed[token]]
+        ids: list[int] = []
+        for token in tokens:
+            ids += (self._memo.get(token) or self._analyze(token)).ids
+        return ids
 
-    def packed_terms(self, chunks: Iterable[str]) -> bytes:
-        """The terms of a text that is split at white space, as little-endian 32-bit numbers.
+    def vocabulary(self, tokens: Iterable[str]) -> set[str]:
+        """A line for each word in `tokens`: its folded spelling, its term's id, its case and the language."""
+        return {line for token in tokens for line in (self._memo.get(token) or self._analyze(token)).lines}
 
-        No token spans white space, so a chunk that was seen before needs no tokenising.
-        """
-        return b"".join(map(self._packed.__getitem__, chunks))
-
-    def vocabulary(self, chunks: Iterable[str]) -> set[str]:
-        """A line for each word in `chunks`: its folded spelling, its term's id, its case and the language."""
-        return set(chain.from_iterable(map(self._lines.__getitem__, chunks)))
-
-    def _pack(self, chunk: str) -> bytes:
-        terms = self.term_ids(tokenize(chunk))
-        return struct.pack(f"<{len(terms)}I", *terms)
-
-    def _vocabulary_lines(self, chunk: str) -> tuple[str, ...]:
-        return tuple(line for token in tokenize(chunk) for _, line in self._analysed[token] if line)
-
-    def _analyse(self, token: str) -> list[tuple[int, str]]:
-        whole, parts = self.words(token)
-        if is_unspaced(token):
-            return [(term_id(each), "") for each in whole + parts]
-        return [self._indexed[each] for each in whole + parts]
+    def _analyze(self, token: str) -> _Analysed:
+        if len(self._memo) > _MEMO_SIZE:
+            self._memo.clear()
+        words = _flat(self.words(token))
+        found = [(term_id(word), "") if is_unspaced(token) else self._indexed(word) for word in words]
+        self._memo[token] = _Analysed([term for term, _ in found], [line for _, line in found if line])
+        return self._memo[token]
 
     def _id_and_line(self, word: str) -> tuple[int, str]:
         term = term_id(self._stem(word))

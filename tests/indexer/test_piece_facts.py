@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from search.index.batch import make_batch
+from search.index.batch import make_batches
 from search.index.cohesion import bonds
 from search.index.manifest import BuildOptions
 from search.index.migration import derive_again
@@ -93,7 +93,7 @@ def test_earlier_formats_get_the_same_facts_from_their_text(built, tmp_path_fact
     assert without_facts != current
     earlier, migrated = tmp_path_factory.mktemp("earlier"), tmp_path_factory.mktemp("migrated")
     with IndexWriter(earlier, BuildOptions(DEFAULT_ENCODING)) as writer:
-        writer.add(make_batch(without_facts, token_counter(DEFAULT_ENCODING)))
+        writer.add(next(make_batches([without_facts], token_counter(DEFAULT_ENCODING))))
         manifest = replace(writer.finish(), format=version)
     opened = Snapshot(migrated, derive_again(earlier, manifest, migrated))
     assert [(each.is_card, each.pieces) for each in opened.all_entries()] == [
