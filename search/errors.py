@@ -1,6 +1,7 @@
 """Every failure that docbudget reports on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class DocBudgetError(Exception):
@@ -41,6 +42,15 @@ class InputError(DocBudgetError):
     """A source, configuration, query or token file cannot be used."""
 
     code = "bad_input"
+
+
+@contextmanager
+def as_input_error(subject: object, remedy: str = "Check the path and its permissions.") -> Iterator[None]:
+    """Reports the system's refusal of a file or an address that the user named."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{subject}: {error.strerror}.", remedy) from error
 
 
 def did_you_mean(wrong: str, known: Iterable[str]) -> str:

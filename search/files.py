@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar
 
-from search.errors import InputError, did_you_mean
+from search.errors import InputError, as_input_error, did_you_mean
 
 MAX_FILE_BYTES = 128 * 1024 * 1024
 
@@ -26,12 +26,10 @@ Table = TypeVar("Table")
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
+    with as_input_error(path):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: larger than the limit of 128 MB.", "Split the file or exclude it.")
         return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.", "Check the path and its permissions.") from error
 
 
 def decode(data: bytes, path: Path) -> str:

@@ -3,28 +3,27 @@
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
-from search.errors import InputError
+from search.errors import InputError, as_input_error
 
 
 def saved_text(path: Path) -> str:
     """The exact text, so that it can be written back; empty if there is no such file."""
     try:
-        return path.read_bytes().decode()
-    except FileNotFoundError:
-        return ""
+        with as_input_error(path), suppress(FileNotFoundError):
+            return path.read_bytes().decode()
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text, so it was left alone.", "Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.", "Check the path and its permissions.") from error
+    return ""
 
 
 def save_text(path: Path, text: str, *, private: bool = False) -> None:
     """Atomic. A link stays a link, and the file keeps its mode unless it now holds a secret."""
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
-    try:
+    with as_input_error(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(0o600 if private or target.exists() else 0o666, exist_ok=False)
         try:
@@ -34,5 +33,3 @@ def save_text(path: Path, text: str, *, private: bool = False) -> None:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.", "Check the path and its permissions.") from error

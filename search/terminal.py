@@ -41,9 +41,6 @@ def run(command: Callable[[], object]) -> None:
 
 def printable(text: str, keep: str = "\n\t") -> str:
     """Writes what would steer a terminal, or reorder a line, as an escape. JSON keeps its value."""
-    # Most text has none, and this finds that out several times sooner.
-    if (text.replace("\n", "") if "\n" in keep else text).isprintable():
-        return text
     return _unprintable(keep).sub(_escape, text)
 
 

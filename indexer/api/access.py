@@ -35,15 +35,12 @@ class SpecAccess:
     def _requirements(self, stated: object) -> list[Requirement] | None:
         if not isinstance(stated, list):
             return None
+        return [self._requirement(as_map(each)) for each in stated[:_MOST]]
+
+    def _requirement(self, stated: dict[str, object]) -> Requirement:
         return [
-            [
-                (
-                    self.schemes.get(name) or Scheme(_short(name)),
-                    [_short(each) for each in as_list(scopes)[:100]],
-                )
-                for name, scopes in list(as_map(requirement).items())[:_MOST]
-            ]
-            for requirement in stated[:_MOST]
+            (self.schemes.get(name) or Scheme(_short(name)), list(map(_short, as_list(scopes)[:100])))
+            for name, scopes in list(stated.items())[:_MOST]
         ]
 
     def _swagger_servers(self, owner: dict[str, object]) -> list[Server]:
@@ -66,11 +63,9 @@ def _servers(listed: object) -> list[Server]:
         for name, each in stated.items():
             default = _short(each.get("default"))
             default_url = default_url.replace(f"{{{name}}}", default) if default else default_url
-            variable = Field(
-                name, description=as_text(each.get("description")), choices=as_list(each.get("enum"))
-            )
-            variable.rules = {"default": default} if default else {}
-            variables.append(variable)
+            rules = {"default": default} if default else {}
+            text, choices = as_text(each.get("description")), as_list(each.get("enum"))
+            variables.append(Field(name, description=text, rules=rules, choices=choices))
         if url:
             found.append(Server(url, default_url, as_text(server.get("description")), tuple(variables)))
     return found
@@ -97,9 +92,8 @@ def _scheme(name: str, node: Node, resolver: Resolver) -> Scheme:
 
 def _flow(name: str, fields: dict[str, object]) -> Flow:
     urls = {key: url for key in _URLS if (url := _short(fields.get(key)))}
-    return Flow(
-        _short(name), urls, {_short(key): as_text(text) for key, text in as_map(fields.get("scopes")).items()}
-    )
+    scopes = {_short(key): as_text(text) for key, text in as_map(fields.get("scopes")).items()}
+    return Flow(_short(name), urls, scopes)
 
 
 def _short(value: object) -> str:

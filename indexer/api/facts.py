@@ -1,6 +1,6 @@
 """What specs and catalogues say, before any of it is text. Readers make it, joining adds, `cards` renders."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from indexer.api.schema.conditions import Condition
@@ -198,13 +198,8 @@ class ApiEntry(Entry):
         return entry if isinstance(entry, cls) else cls(**_stored(entry), failure=Failure(prose=entry.pieces))
 
     def rendered(self, pieces: list[Piece]) -> Entry:
-        entry = Entry(**_stored(self))
-        entry.pieces = pieces
-        return entry
+        return replace(Entry(**_stored(self)), pieces=pieces)
 
 
 def _stored(entry: Entry) -> dict[str, Any]:
-    return {name: getattr(entry, name) for name in _ENTRY_FIELDS}
-
-
-_ENTRY_FIELDS = [each.name for each in fields(Entry)]
+    return {each.name: getattr(entry, each.name) for each in fields(Entry)}

@@ -162,12 +162,8 @@ class Fields:
         found.description = self.text(shape.keywords.get("description"))
         # A shape's own enum narrows those of its variants, so theirs count only where it has none.
         held = [shape] if shape.choices else [each.shape for each in shape.leaves] or [shape]
-        held += [
-            each.shape
-            for one in held
-            if one.items
-            for each in one.items.leaves or [SchemaVariant(one.items, "")]
-        ]
+        for items in [each.items for each in held if each.items]:
+            held += [each.shape for each in items.leaves] or [items]
         if shape.items:
             found.item_rules = _rules(shape.items)
         for each in held:

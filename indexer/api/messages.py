@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from indexer.api.facts import Body, Callback, Card, Field, Response
@@ -108,11 +108,8 @@ class Messages:
     def _body(self, node: Node, consumed: list[str], owner: str, card: Card) -> Shape | None:
         media_type, media, schema = self._payload(node)
         shape = self._shapes.of(schema)
-        if (
-            shape.keywords.get("additionalProperties") is False
-            and not shape.properties
-            and not shape.variants
-        ):
+        is_closed = shape.keywords.get("additionalProperties") is False
+        if is_closed and not shape.properties and not shape.variants:
             return None
         # Many specs leave out `required` on a body that has required fields.
         inner = holder(shape)[0]
@@ -190,9 +187,7 @@ class Messages:
             codes += values if len(values) <= _CODES_A_RESPONSE else []
         if len(stated) == 1 and not codes:
             return stated[0]
-        return tuple(
-            dict.fromkeys(filter(None, [*(code for each in stated for code in each), *map(as_text, codes)]))
-        )
+        return tuple(dict.fromkeys(filter(None, chain(*stated, map(as_text, codes)))))
 
     def _stated_codes(self, node: Node) -> list[tuple[str, ...]]:
         lists = [as_list(self._resolver.child(node, key).value) for key in ("x-error-codes", "x-errors")]
@@ -219,11 +214,8 @@ class Messages:
         content = self._resolver.child(owner, "content")
         chosen = next((name for name in content.fields if "json" in name), next(iter(content.fields), ""))
         media = self._resolver.child(content, chosen) if chosen else owner
-        return (
-            as_text(chosen)[:100],
-            media,
-            media.at("itemSchema" if "itemSchema" in media.fields else "schema"),
-        )
+        schema = media.at("itemSchema" if "itemSchema" in media.fields else "schema")
+        return as_text(chosen)[:100], media, schema
 
 
 def _short(examples: Iterable[Any]) -> Any:

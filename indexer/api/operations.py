@@ -19,13 +19,14 @@ _VERBS = frozenset(
 
 def summarised(summary: str, prose: list[Piece]) -> tuple[str, list[Piece]]:
     """The summary, or failing that the first sentence; and the prose that it leaves."""
-    if not prose or prose[0].form != Form.LINE or (summary and not is_same(summary, prose[0].text)):
+    opening = prose[0].text if prose and prose[0].form == Form.LINE else None
+    if opening is None or (summary and sentence_key(summary) != sentence_key(opening)):
         return summary, prose
-    return prose[0].text, without(prose, {0})
+    return opening, without(prose, {0})
 
 
-def is_same(sentence: str, other: str) -> bool:
-    return sentence.strip(". ").lower() == other.strip(". ").lower()
+def sentence_key(sentence: str) -> str:
+    return sentence.strip(". ").lower()
 
 
 def without(prose: list[Piece], positions: set[int]) -> list[Piece]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from search.index.model import Form, Piece, Role
+from search.index.model import Form, Group, Grouping, Piece, Role
 
 # Longer text is cut at a space, which bounds the work of counting, ranking and rendering one piece.
 LONGEST_PIECE = 2000
@@ -58,6 +58,16 @@ def labelled(label: str, pieces: Sequence[Piece]) -> list[Piece]:
     return [sentence(f"{label}:"), *pieces]
 
 
+def opening_group(piece: Piece, group: Group) -> Piece:
+    return piece if group in piece.opens else piece._replace(opens=(group, *piece.opens))
+
+
+def grouped(found: list[Piece], grouping: Grouping, language: str = "") -> list[Piece]:
+    if found:
+        found[0] = opening_group(found[0], Group(grouping, len(found), language))
+    return found
+
+
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Piece]:
     head = _row(header)
     if len(head) > LONGEST_PIECE or not any(map(any, rows)):
@@ -98,11 +108,8 @@ def _sentences(text: str) -> Iterator[str]:
         at = match.start()
         if text[at] == "`" or (match[1] and match[1].islower() and text[match.end() + 1] != "`"):
             continue
-        if (
-            text[at] == "."
-            and (at < 6 or text[at - 1].isalpha())
-            and _ABBREVIATION.search(text, max(0, at - 8), at)
-        ):
+        may_be_abbreviation = text[at] == "." and (at < 6 or text[at - 1].isalpha())
+        if may_be_abbreviation and _ABBREVIATION.search(text, max(0, at - 8), at):
             continue
         yield text[start : match.end()]
         start = match.end()

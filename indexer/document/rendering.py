@@ -8,6 +8,7 @@ from itertools import accumulate
 from indexer.document import pieces
 from indexer.document.limits import MAX_NODE_DEPTH, TooDeepError
 from indexer.document.nodes import inline_text
+from indexer.document.pieces import grouped, opening_group
 from indexer.document.samples import choice_language, repeats_language, sample_language, with_alternatives
 from indexer.document.tree import (
     Admonition,
@@ -68,7 +69,7 @@ class Renderer:
             is_prose = isinstance(node, Paragraph | Heading) and not block[0].opens
             is_introduced = follows_prose and _introduces(found[-1], node)
             if is_introduced:
-                found[-1] = _opening(found[-1], Group(Grouping.INTRODUCTION, 1 + len(block)))
+                found[-1] = opening_group(found[-1], Group(Grouping.INTRODUCTION, 1 + len(block)))
                 # Groups nest, so one that holds this sentence holds what it introduces too.
                 if introducer is not None:
                     whole = Group(Grouping.INTRODUCTION, len(found) - introducer + len(block))
@@ -83,13 +84,10 @@ class Renderer:
         match node:
             case Paragraph():
                 found = self._prose(node.content)
-                return (
-                    _grouped(found, Grouping.WARNING)
-                    if found and _WARNING_OPENING.match(found[0].text)
-                    else found
-                )
+                is_warning = found and _WARNING_OPENING.match(found[0].text)
+                return grouped(found, Grouping.WARNING) if is_warning else found
             case Code():
-                sample = _grouped(
+                sample = grouped(
                     pieces.code(node.text, node.language), Grouping.SAMPLE, sample_language(node)
                 )
                 return (
@@ -105,7 +103,7 @@ class Renderer:
                 return self._admonition(node)
             case Alternatives():
                 found = [piece for choice in node.choices for piece in self._choice(choice)]
-                return _grouped(found, Grouping.ALTERNATIVES)
+                return grouped(found, Grouping.ALTERNATIVES)
             case Heading():
                 self.anchors += filter(None, [node.anchor])
                 return pieces.prose(_as_label(node.title))
@@ -152,12 +150,8 @@ class Renderer:
         )
         # A label must not become part of a group that is only the first of several.
         is_free = all(each.grouping == Grouping.INTRODUCTION for each in first.opens)
-        if (
-            is_short
-            and is_free
-            and first.form == Form.LINE
-            and len(text) + len(first.text) < pieces.LONGEST_PIECE
-        ):
+        fits = len(text) + len(first.text) < pieces.LONGEST_PIECE
+        if is_short and is_free and first.form == Form.LINE and fits:
             return [pieces.prefixed(text, first)._replace(links=last.links + first.links), *body[1:]]
         closed = pieces.sentence(text, last.form)._replace(links=last.links)
         return [*head[:-1], closed, *body]
@@ -165,7 +159,7 @@ class Renderer:
     def _introduced(self, label: Inline, body: list[Piece]) -> list[Piece]:
         found = self._labelled(label, body)
         is_introduction = body and len(found) > 1 and found[0] is not body[0]
-        return _grouped(found, Grouping.INTRODUCTION) if is_introduction else found
+        return grouped(found, Grouping.INTRODUCTION) if is_introduction else found
 
     def _admonition(self, node: Admonition) -> list[Piece]:
         title, kind = pieces.one_line(node.title), node.kind.capitalize()
@@ -176,7 +170,7 @@ class Renderer:
         # The colour of a box is all that tells a warning with a title of its own from a note.
         if is_warning and title and not _WARNING_KINDS.search(title.lower()):
             title = f"{kind}: {title}"
-        return _grouped(
+        return grouped(
             self._labelled([title or kind], body), Grouping.WARNING if is_warning else Grouping.NOTE
         )
 
@@ -188,7 +182,7 @@ class Renderer:
                 nodes = [Code(sample.text, sample.language), *nodes[1:]]
             if repeats_language(text, sample):
                 label = [part for part in label if isinstance(part, Anchor)]
-        return _grouped(self._labelled(label, self.render(nodes)), Grouping.CHOICE, choice_language(choice))
+        return grouped(self._labelled(label, self.render(nodes)), Grouping.CHOICE, choice_language(choice))
 
     def _list(self, node: ItemList) -> list[Piece]:
         found: list[Piece] = []
@@ -204,7 +198,7 @@ class Renderer:
                     found.append(pieces.as_item(piece, "  ", piece.depth + 1))
                 else:
                     found.append(piece)
-        return _grouped(found, Grouping.LIST if node.start is None else Grouping.STEPS)
+        return grouped(found, Grouping.LIST if node.start is None else Grouping.STEPS)
 
     def _table(self, node: Table) -> list[Piece]:
         rows = [node.header or [[]] * max(map(len, node.rows), default=0), *node.rows]
@@ -240,13 +234,3 @@ def _as_label(text: str) -> str:
 
 def _length(text: str) -> int:
     return len("".join(text.split()))
-
-
-def _opening(piece: Piece, group: Group) -> Piece:
-    return piece if group in piece.opens else piece._replace(opens=(group, *piece.opens))
-
-
-def _grouped(found: list[Piece], grouping: Grouping, language: str = "") -> list[Piece]:
-    if found:
-        found[0] = _opening(found[0], Group(grouping, len(found), language))
-    return found

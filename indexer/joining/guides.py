@@ -68,10 +68,8 @@ class _Routes:
         method, _, path = section.route.partition(" ")
         segments = _pattern(path)
         for skipped in range(min(_LONGEST_PREFIX, len(segments)) + 1):
-            found, prefix = (
-                self._drafts.get((section.source, method, segments[skipped:]), []),
-                segments[:skipped],
-            )
+            prefix, rest = segments[:skipped], segments[skipped:]
+            found = self._drafts.get((section.source, method, rest), [])
             yield [each for each, is_shortened in found if not is_shortened and _explains(each, prefix)]
             if not skipped:
                 yield [each for each, is_shortened in found if is_shortened]

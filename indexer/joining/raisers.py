@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import nsmallest
+from itertools import islice
 
 from indexer.api.facts import ApiEntry, Field, Raisers
 from indexer.joining.words import stems
@@ -68,14 +69,10 @@ def _raisers(
         assert draft.operation
         return draft.operation.deprecated, -len(words & stems(draft.name)), draft.name.count("/")
 
-    candidates = [
-        draft
-        for _, draft in zip(range(_CANDIDATES if listed else _FEW), (listed or many).values(), strict=False)
-    ]
+    candidates = islice(listed.values(), _CANDIDATES) if listed else islice(many.values(), _FEW)
     first = [each.name for each in nsmallest(_FEW if total <= _FEW else _NAMED, candidates, key=rank)]
-    return Raisers(
-        first, total, [name for name in listed if name not in first], list(dict.fromkeys(elsewhere))
-    )
+    others = [name for name in listed if name not in first]
+    return Raisers(first, total, others, list(dict.fromkeys(elsewhere)))
 
 
 def _crowds(errors: list[ApiEntry], operations: list[ApiEntry]) -> dict[tuple[str, str], list[_Crowd]]:
@@ -89,10 +86,8 @@ def _crowds(errors: list[ApiEntry], operations: list[ApiEntry]) -> dict[tuple[st
         mentioned = distinctive.intersection(_WORD.findall(" ".join(_texts(draft)))) if distinctive else set()
         lists = [each for each in draft.card.code_lists if len(each) > _SHORT]
         singles = [code for each in draft.card.code_lists if len(each) <= _SHORT for code in each]
-        keyed = [
-            *((id(each), each) for each in lists),
-            *((code, (code,)) for code in (*singles, *sorted(mentioned))),
-        ]
+        keyed: list[tuple[object, tuple[str, ...]]] = [(id(each), each) for each in lists]
+        keyed += [(code, (code,)) for code in (*singles, *sorted(mentioned))]
         for identity, codes in keyed:
             key = draft.source, draft.version, identity
             if key not in by_list:

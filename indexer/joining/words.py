@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from indexer.api.operations import without
+from indexer.api.operations import sentence_key, without
 from search.index.model import Form, Piece
 
 
 class Said:
     def __init__(self, sentences: Iterable[str]) -> None:
-        self._known = set(map(_key, sentences))
+        self._known = set(map(sentence_key, sentences))
 
     def new_in(self, prose: list[Piece]) -> list[Piece]:
         """Only the sentences of paragraphs go: a list, a table or a sample stays whole."""
@@ -17,9 +17,10 @@ class Said:
         in_paragraph = False
         for at, piece in enumerate(prose):
             in_paragraph = in_paragraph if piece.form == Form.CONTINUATION else piece.form == Form.LINE
-            if in_paragraph and not piece.opens and not piece.announces and _key(piece.text) in self._known:
+            stands_alone = in_paragraph and not piece.opens and not piece.announces
+            if stands_alone and sentence_key(piece.text) in self._known:
                 repeated.add(at)
-        self._known.update(_key(piece.text) for piece in prose)
+        self._known.update(sentence_key(piece.text) for piece in prose)
         return without(prose, repeated) if repeated else prose
 
 
@@ -28,7 +29,3 @@ def stems(name: str) -> set[str]:
     return {
         word.lower().removesuffix("s")[:5] for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+", name)
     }
-
-
-def _key(sentence: str) -> str:
-    return sentence.strip(". ").lower()

@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.readers.formats import FORMATS, Format, format_of
+from indexer.readers.formats import FORMATS, InputFormat, format_of
 from indexer.sites.source_file import SourceFile
 from indexer.sources.language import detected_language, path_language
 from indexer.sources.tree_file import PassedOver
@@ -45,7 +45,7 @@ def read_entries(file: SourceFile) -> list[Entry]:
     return entries
 
 
-def _format(file: SourceFile) -> Format:
+def _format(file: SourceFile) -> InputFormat:
     found = format_of(file.site.read_as(file.place) if file.place else file.relative.suffix)
     if found is None:
         suffixes = (suffix for each in FORMATS for suffix in each.suffixes)

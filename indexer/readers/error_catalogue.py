@@ -71,11 +71,10 @@ def field_roles(names: Iterable[str], mapped: Mapping[str, str]) -> list[str]:
 def row_fields(roles: Sequence[str], values: Iterable[Any]) -> Fields:
     fields: Fields = {}
     for role, value in zip(roles, values, strict=False):
-        if text := _as_text(value):
-            has_role = not role.startswith(":")
-            fields.setdefault(role if has_role else "other", []).append(
-                text if has_role else f"{role[1:]}: {text}"
-            )
+        if (text := _as_text(value)) and role.startswith(":"):
+            fields.setdefault("other", []).append(f"{role[1:]}: {text}")
+        elif text:
+            fields.setdefault(role, []).append(text)
     return fields
 
 

@@ -162,10 +162,8 @@ def table_errors(file: SourceFile, section: Section, entry: Entry) -> list[Entry
         if isinstance(table, Table) and (listed := _listed_errors(file, table, entry)):
             errors += [replace(each, page_title=entry.page_title, language=entry.language) for each in listed]
             parts = [part for cell in inlines(table) for part in cell if not isinstance(part, str)]
-            table.header, table.rows = (
-                [],
-                [[[Link("", each.target) if isinstance(each, Link) else each for each in parts]]],
-            )
+            marks = [Link("", each.target) if isinstance(each, Link) else each for each in parts]
+            table.header, table.rows = [], [[[*marks]]]
     return errors
 
 

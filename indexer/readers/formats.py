@@ -25,7 +25,7 @@ class FileRole(Enum):
 
 
 @dataclass(frozen=True)
-class Format:
+class InputFormat:
     suffixes: tuple[str, ...]
     read: Callable[[SourceFile], list[Entry]]
     role: FileRole
@@ -34,16 +34,16 @@ class Format:
 
 
 FORMATS = [
-    Format((".md", ".mdx", ".markdown"), read_markdown, FileRole.PAGE),
-    Format((".rst",), read_rst, FileRole.PAGE, needs_generator=True),
-    Format((".html", ".htm"), read_html, FileRole.SERVED),
-    Format((".txt",), read_text, FileRole.SERVED),
-    Format((".json", ".yaml", ".yml"), read_structured, FileRole.API),
-    Format((".csv", ".tsv"), read_csv, FileRole.API),
+    InputFormat((".md", ".mdx", ".markdown"), read_markdown, FileRole.PAGE),
+    InputFormat((".rst",), read_rst, FileRole.PAGE, needs_generator=True),
+    InputFormat((".html", ".htm"), read_html, FileRole.SERVED),
+    InputFormat((".txt",), read_text, FileRole.SERVED),
+    InputFormat((".json", ".yaml", ".yml"), read_structured, FileRole.API),
+    InputFormat((".csv", ".tsv"), read_csv, FileRole.API),
 ]
 
 
-def format_of(suffix: str) -> Format | None:
+def format_of(suffix: str) -> InputFormat | None:
     return next((each for each in FORMATS if suffix.lower() in each.suffixes), None)
 
 

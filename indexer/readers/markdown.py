@@ -1,12 +1,10 @@
 """Markdown and MDX pages, `SKILL.md` guides among them."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from indexer.markup.page import parse_page
-from indexer.readers.page import Page, page_entries
+from indexer.readers.page import Page, page_entries, setting
 from indexer.sites.links import page_url, web_address
 from indexer.sites.source_file import SourceFile
 from indexer.sources.front_matter import split_front_matter
@@ -24,23 +22,17 @@ _CANONICAL_LINE_WITHIN = 2000
 def read_markdown(file: SourceFile) -> list[Entry]:
     front, body, first_line = split_front_matter(file.text, file, file.path)
     url = page_url(file, front)
-    stated = web_address(_setting(front, *_CANONICAL_KEYS))
+    stated = web_address(setting(front, *_CANONICAL_KEYS))
     end_of_opening = body.find("\n", _CANONICAL_LINE_WITHIN - 1)
     if line := _CANONICAL_LINE.search(body, 0, end_of_opening if end_of_opening > 0 else len(body)):
         body = body[: line.start()] + body[line.end() :]
         stated = stated or web_address(line[1])
     nodes = parse_page(body, file, front, first_line)
-    entries = page_entries(
-        file, Page((stated or url).partition("#")[0], nodes, front=front, generates_ids=True)
-    )
+    page = Page((stated or url).partition("#")[0], nodes, front=front, generates_ids=True)
+    entries = page_entries(file, page)
     if skill_folder := _skill_folder(file):
         _mark_as_skill(file, skill_folder, entries)
     return entries
-
-
-def _setting(front: Mapping[str, Any], *keys: str) -> str:
-    values = (front.get(key) for key in keys)
-    return next((str(value) for value in values if isinstance(value, str | int | float)), "")
 
 
 def _skill_folder(file: SourceFile) -> Path | None:
@@ -51,8 +43,8 @@ def _skill_folder(file: SourceFile) -> Path | None:
 def _mark_as_skill(file: SourceFile, folder: Path, entries: list[Entry]) -> None:
     front, _, _ = split_front_matter(read_text(folder / _SKILL), file, folder / _SKILL)
     for entry in entries:
-        entry.skill = _setting(front, "name") or folder.resolve().name
+        entry.skill = setting(front, "name") or folder.resolve().name
         entry.skill_file = file.path.relative_to(folder).as_posix()
         if entry.skill_file == _SKILL and entry.pieces:
-            entry.skill_description = _setting(front, "description")
+            entry.skill_description = setting(front, "description")
             front.pop("description", None)

@@ -6,9 +6,8 @@ from typing import Any
 from indexer.api.facts import ApiEntry, Card, Response
 from indexer.api.fields import Fields
 from indexer.api.operations import domain_of, summarised
-from indexer.api.references import FileResolver
 from indexer.api.schema.examples import example_of
-from indexer.api.schema.pointers import DataFile, Node
+from indexer.api.schema.pointers import DataFile, Node, Resolver
 from indexer.api.schema.shapes import Shapes
 from indexer.data.values import as_json, as_list, as_map, as_text, is_true
 from indexer.document.pieces import prose
@@ -45,7 +44,7 @@ def find_catalogue(data: Any) -> dict[str, Any] | None:
 
 def read_catalogue(file: SourceFile, catalogue: dict[str, Any]) -> list[Entry]:
     entries: list[Entry] = []
-    shapes, fields = Shapes(FileResolver(file)), Fields()
+    shapes, fields = Shapes(Resolver(file)), Fields()
     if catalogue.get("nextCursor"):
         line = file.text.count("\n", 0, file.text.find("nextCursor")) + 1
         file.warn("this is one page of a longer list. Save every page, and remove nextCursor.", line)

@@ -9,10 +9,9 @@ from indexer.api.facts import ApiEntry, Card, Sample
 from indexer.api.fields import Fields
 from indexer.api.messages import METHODS, Messages
 from indexer.api.operations import domain_of, risk_of, summarised
-from indexer.api.references import FileResolver
 from indexer.api.rendering.access import shared_pieces
 from indexer.api.rendering.cards import schema_pieces
-from indexer.api.schema.pointers import DataFile, Node
+from indexer.api.schema.pointers import DataFile, Node, Resolver
 from indexer.api.schema.shapes import Shapes
 from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.markup.description import description, description_line
@@ -44,7 +43,7 @@ class _Spec:
     def __init__(self, file: SourceFile, data: dict[str, Any]) -> None:
         self._file = file
         self._root = root = Node(data, DataFile(data, file.path))
-        self._resolver = resolver = FileResolver(file, root.file)
+        self._resolver = resolver = Resolver(file, root.file)
         self._schemas = {
             as_text(name)[:300]: schema
             for owner, key in ((resolver.child(root, "components"), "schemas"), (root, "definitions"))
@@ -98,7 +97,7 @@ class _Spec:
             card.servers, card.security = self._access.servers_of(item, node), self._access.security_of(node)
             card.has_own_servers = bool(self._access.servers) and card.servers != self._access.servers
             operation.servers = list(dict.fromkeys(url for each in card.servers for url in each[:2]))
-        url = self._link(operation, tags[0] if tags else "", title, fields, is_webhook)
+        url = self._link(operation, tags[0] if tags else "", title, fields)
         return ApiEntry(
             "operation",
             operation.route,
@@ -113,16 +112,12 @@ class _Spec:
             card=card,
         )
 
-    def _link(
-        self, operation: Operation, tag: str, title: str, fields: dict[str, Any], is_webhook: bool
-    ) -> str:
+    def _link(self, operation: Operation, tag: str, title: str, fields: dict[str, Any]) -> str:
         method, path = operation.method, operation.path
         return (
             templated_link(self._file, name=operation.id, method=method, path=path, tag=tag, summary=title)
             or web_address(as_map(fields.get("externalDocs")).get("url"))
-            or operation_page(
-                self._file, "WEBHOOK" if is_webhook else method, path, tag, title or operation.route, fields
-            )
+            or operation_page(self._file, tag, title or operation.route, fields)
         )
 
     def _samples(self, node: Node) -> list[Sample]:

@@ -40,9 +40,9 @@ class Page:
     # Whether the site's generator makes ids from the headings.
     generates_ids: bool = False
 
-    def setting(self, *keys: str) -> str:
-        values = (self.front.get(key) for key in keys)
-        return next((str(value) for value in values if isinstance(value, str | int | float)), "")
+
+def setting(front: Mapping[str, Any], *keys: str) -> str:
+    return next((str(value) for value in map(front.get, keys) if isinstance(value, str | int | float)), "")
 
 
 def page_entries(file: SourceFile, page: Page) -> list[Entry]:
@@ -52,7 +52,7 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
         _name_as_generated(file, page.nodes, sections)
     top = _top_section(sections)
     page_title = _title(file, page, sections, top)[:_LONGEST_TITLE]
-    language = page.language or language_code(page.setting("lang", "language", "locale"))
+    language = page.language or language_code(setting(page.front, "lang", "language", "locale"))
     entries: list[Entry] = []
     trail: list[Section] = []
     piece_count = 0
@@ -96,12 +96,12 @@ def _encloses(outer: Section, inner: Section) -> bool:
 def _name_as_generated(file: SourceFile, nodes: Sequence[Node], sections: list[Section]) -> None:
     """A heading that opens no section still takes an id, and so counts when ids are numbered."""
     headings = [node for node in walk(nodes) if isinstance(node, Heading)]
-    ids = dict(zip(map(id, headings), file.site.heading_ids(headings), strict=True))
+    ids = dict(zip(map(id, headings), file.site.anchors.ids(headings), strict=True))
     has_labels = len(headings) > sum(id(section.heading) in ids for section in sections)
     for section in sections:
         if (heading := section.heading) and not section.api_object:
             section.anchors += filter(None, [ids[id(heading)]])
-            if (title := file.site.heading_title(heading)) != heading.title:
+            if (title := file.site.anchors.title(heading)) != heading.title:
                 section.heading = replace(heading, title=title)
         if has_labels:
             section.nodes += [Anchor(name) for node in walk(section.nodes) if (name := ids.get(id(node)))]
@@ -131,7 +131,7 @@ def _describe(page: Page, entries: list[Entry]) -> None:
     for place, entry in enumerate(entries):
         entry.place = place
     if first := next((entry for entry in entries if entry.pieces), None):
-        first.context = one_line(page.description or page.setting("description"))[:_LONGEST_TITLE]
+        first.context = one_line(page.description or setting(page.front, "description"))[:_LONGEST_TITLE]
         stated = [*page.keywords, *_listed(page.front.get("keywords")), *_listed(page.front.get("tags"))]
         keywords = dict.fromkeys(one_line(each)[:_LONGEST_TITLE] for each in stated)
         first.keywords = [each for each in keywords if each][:_MOST_KEYWORDS]
@@ -161,7 +161,7 @@ def _top_section(sections: list[Section]) -> Section:
 
 def _title(file: SourceFile, page: Page, sections: list[Section], top: Section) -> str:
     first_h1 = (each.title for each in sections if each.level == 1 and not each.api_object)
-    stated = one_line(page.title or page.setting("title"))
+    stated = one_line(page.title or setting(page.front, "title"))
     return stated or top.title or next(first_h1, "") or _title_from_name(file)
 
 

@@ -104,11 +104,8 @@ def _joined_code(nodes: list[Node]) -> list[Node]:
     joined: list[Node] = []
     for is_code, group in groupby(nodes, key=lambda node: isinstance(node, Code)):
         run = list(group)
-        joined += (
-            [Code(dedent("\n\n".join(each.text for each in run if isinstance(each, Code))))]
-            if is_code
-            else run
-        )
+        samples = [each.text for each in run if isinstance(each, Code)]
+        joined += [Code(dedent("\n\n".join(samples)))] if is_code else run
     return joined
 
 

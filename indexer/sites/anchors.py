@@ -34,6 +34,9 @@ class Anchors:
         named = iter(self.numbered([each for each in headings if self.is_named(each)]))
         return [next(named) if self.is_named(each) else "" for each in headings]
 
+    def title(self, heading: Heading) -> str:
+        return " ".join(self.words(heading, heading.title).split()) or heading.title
+
     def is_named(self, heading: Heading) -> bool:
         """One that is not uses no id up."""
         return self.names_tags or not heading.is_tag

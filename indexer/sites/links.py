@@ -46,11 +46,9 @@ def route_link(file: SourceFile, route: str) -> str:
     return _below_base(file, "" if f"{route}/" == start else route.removeprefix(start))
 
 
-def operation_page(
-    file: SourceFile, method: str, path: str, tag: str, summary: str, fields: Mapping[str, Any]
-) -> str:
+def operation_page(file: SourceFile, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
     """The page that the site generates for an operation, or empty."""
-    route = file.site.operation_route(file.location, tag, summary or f"{method} {path}", fields)
+    route = file.site.operation_route(file.location, tag, summary, fields)
     return route_link(file, route) if route and file.source.base_url else ""
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
+from tree_sitter_typescript import language_tsx, language_typescript
 
 from indexer.data.values import as_list, as_map
 from indexer.sites.project import Computed, Project, Setting, guessed, scripts
@@ -38,11 +38,7 @@ class Script:
         self._opened = {} if opened is None else opened
         self._opened[self._path] = self
         is_typescript = self._path.suffix.endswith("ts")
-        grammar = (
-            tree_sitter_typescript.language_typescript
-            if is_typescript
-            else tree_sitter_typescript.language_tsx
-        )
+        grammar = language_typescript if is_typescript else language_tsx
         self._root = Parser(Language(grammar())).parse(project.text(path).encode()).root_node
         self._declared: dict[str, Node] = {}
         self._imported: dict[str, tuple[str, str]] = {}
@@ -211,11 +207,8 @@ class Script:
                 chosen = operands[-1] if holds else first
             case _:
                 return self._unknown(node)
-        return (
-            self._guess(node, guessed(chosen))
-            if isinstance(first, Computed) and not _is_unknown(chosen)
-            else chosen
-        )
+        is_guess = isinstance(first, Computed) and not _is_unknown(chosen)
+        return self._guess(node, guessed(chosen)) if is_guess else chosen
 
     def _call(self, node: Node) -> Any:
         callee, arguments = _parts(node)[0], self._arguments(node)
@@ -233,9 +226,8 @@ class Script:
                 return self._value(callee)
         # A function that is given a config, such as `withMermaid`, is taken to keep its settings.
         tables = [guessed(each) for each in arguments if isinstance(guessed(each), dict)]
-        return (
-            {key: value for each in tables for key, value in each.items()} if tables else self._unknown(node)
-        )
+        settings = {key: value for each in tables for key, value in each.items()}
+        return settings if tables else self._unknown(node)
 
     def _arguments(self, call: Node) -> list[Any]:
         arguments = call.child_by_field_name("arguments")
@@ -245,11 +237,8 @@ class Script:
         if any(map(_is_unknown, operands)):
             return self._unknown(node)
         value = function(*("" if each is None else each for each in map(guessed, operands)))
-        return (
-            self._guess(node, guessed(value))
-            if any(isinstance(each, Computed) for each in operands)
-            else value
-        )
+        is_guess = any(isinstance(each, Computed) for each in operands)
+        return self._guess(node, guessed(value)) if is_guess else value
 
     def _guess(self, node: Node, value: Any) -> Computed:
         return Computed(self._path, node.start_point[0] + 1, value, is_guessed=True)

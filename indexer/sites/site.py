@@ -1,12 +1,11 @@
 """What every generator's module answers about a site. Shared code asks, and never knows which it is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar, Self
 
 from indexer.data.values import is_true
-from indexer.document.tree import Heading
 from indexer.sites.anchors import Anchors
 from indexer.sites.project import Project
 from indexer.sites.sphinx_project import SphinxProject
@@ -15,6 +14,7 @@ from indexer.sources.patterns import matches_glob
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import PassedOver, TreeFile
 
+_LOCAL_HOSTS = ("", "localhost", "127.0.0.1", "0.0.0.0")
 # Under lower-case keys.
 FrontMatter = Mapping[str, Any]
 
@@ -78,7 +78,13 @@ class Site:
         parts = path.parts
         around = [each for each in self.mounts if parts[: len(each.folder.parts)] == each.folder.parts]
         mount = max(around, key=lambda each: len(each.folder.parts), default=None)
-        return Place(mount, PurePosixPath(*parts[len(mount.folder.parts) :])) if mount else None
+        return (
+            self.localised(Place(mount, PurePosixPath(*parts[len(mount.folder.parts) :]))) if mount else None
+        )
+
+    def localised(self, place: Place) -> Place:
+        """For a generator that tells a page's language or version by more than its mount."""
+        return place
 
     def is_page(self, place: Place) -> bool:
         return place.path.suffix.lower() in self.page_suffixes
@@ -104,12 +110,6 @@ class Site:
         """The route of a file that is served as it is, or empty."""
         folders = (each for each in self.static_folders if path.is_relative_to(each))
         return next((path.relative_to(each).as_posix() for each in folders), "")
-
-    def heading_ids(self, headings: Sequence[Heading]) -> list[str]:
-        return self.anchors.ids(headings)
-
-    def heading_title(self, heading: Heading) -> str:
-        return " ".join(self.anchors.words(heading, heading.title).split()) or heading.title
 
     def generates_pages_from(self, spec: Path) -> bool:
         return False
@@ -142,9 +142,10 @@ def folder_language(name: str) -> str:
     return path_language(PurePosixPath(name, "index"))[0]
 
 
-def split_locale(path: PurePosixPath, locales: Iterable[str]) -> tuple[str, PurePosixPath]:
-    """The locale in a name such as `start.fr.md`, and the path without it."""
+def split_locale(path: PurePosixPath, locales: Iterable[str] | None) -> tuple[str, PurePosixPath]:
+    """The locale in a name such as `start.fr.md`, and the path without it. With no list, any counts."""
     stem, dot, tag = path.stem.rpartition(".")
+    locales = filter(folder_language, [tag]) if locales is None else locales
     locale = next((each for each in locales if dot and each.lower() == tag.lower()), "")
     return locale, path.with_name(stem + path.suffix) if locale else path
 
@@ -161,11 +162,6 @@ def site_address(origin: str, path: str = "") -> str:
         return "/" + as_folder(origin, path)
     scheme, _, rest = origin.partition("://")
     host, _, below = rest.partition("/")
-    if scheme in ("http", "https") and host.partition(":")[0] not in (
-        "",
-        "localhost",
-        "127.0.0.1",
-        "0.0.0.0",
-    ):
+    if scheme in ("http", "https") and host.partition(":")[0] not in _LOCAL_HOSTS:
         return f"{scheme}://{host}/{as_folder(below, path)}"
     return "/" + as_folder(path)

@@ -30,11 +30,6 @@ class SourceFile(TreeFile):
         """The folders that an include may be written from, the likeliest first."""
         site, tree = self.site, self.root.resolve()
         pages = [self.place.mount.folder] if self.place else []
-        folders = (
-            *site.include_folders,
-            site.folder,
-            *pages,
-            *(each.folder for each in site.mounts[:1]),
-            tree,
-        )
+        main_pages = [each.folder for each in site.mounts[:1]]
+        folders = (*site.include_folders, site.folder, *pages, *main_pages, tree)
         return [self.root / os.path.relpath(each, tree) for each in dict.fromkeys(folders)]

@@ -91,12 +91,9 @@ def _local_server(client: Client, index: str, profile: str | None) -> dict[str, 
         command += ["--config", str(config.resolve())]
     if "://" not in index and not Path(index).is_dir():
         note(f"warning: there is no index at {index} yet. Build it before the client starts.")
+    command += ["--profile", profile] if profile else []
     stated_type = {"type": "stdio"} if client in (Client.VSCODE, Client.CLAUDE_CODE) else {}
-    return {
-        **stated_type,
-        "command": command[0],
-        "args": command[1:] + (["--profile", profile] if profile else []),
-    }
+    return {**stated_type, "command": command[0], "args": command[1:]}
 
 
 def _endpoint(url: str, profile: str | None) -> str:

@@ -72,10 +72,4 @@ def _token_file(file: Path | None, config: Path | None) -> "TokenFile":
 
 
 def _shown(record: "TokenRecord") -> dict[str, Any]:
-    return {
-        "id": record.id,
-        "name": record.name,
-        "state": record.state,
-        "created": record.created,
-        "expires": record.expires,
-    }
+    return {name: getattr(record, name) for name in ("id", "name", "state", "created", "expires")}

@@ -9,7 +9,7 @@ import typer
 
 from search.cli.options import Config, Headroom, Profile, ServedIndex, settings
 from search.console import Json
-from search.errors import InputError
+from search.errors import as_input_error
 from search.server.signals import exit_when_told
 from search.terminal import note, print_json, printable, show
 
@@ -83,10 +83,8 @@ def catalogue(
     if out is None:
         print(printable(text.decode()))
         return
-    try:
+    with as_input_error(out, "Choose another path."):
         out.write_bytes(text + b"\n")
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}.", "Choose another path.") from error
 
 
 def misses(

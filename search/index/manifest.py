@@ -102,13 +102,8 @@ def _seal(record: dict[str, Any]) -> str:
 
 
 def content_id(profile: BuildOptions, files: dict[str, str]) -> str:
-    content = [
-        profile.encoding,
-        profile.name,
-        profile.synonyms,
-        files["entries.jsonl"],
-        files["passages.jsonl"],
-    ]
+    checksums = files["entries.jsonl"], files["passages.jsonl"]
+    content = [profile.encoding, profile.name, profile.synonyms, *checksums]
     return hashlib.sha256(orjson.dumps(content)).hexdigest()[:16]
 
 

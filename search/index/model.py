@@ -208,7 +208,7 @@ class Entry:
         values = record.copy()
         values.pop("passages", None)
         if "operation" in values:
-            values["operation"] = Operation.from_record(values["operation"])
+            values["operation"] = Operation(**values["operation"])
         return cls(**values)
 
 

@@ -46,10 +46,7 @@ class NameTable:
 
     def named(self, name: str) -> list[EntryNumber]:
         """The entries with this name in any spelling; those that spell it this way come first."""
-        pairs = self.names.get(name_key(name))
-        if not pairs:
-            return []
-        found = sorted(pairs, key=lambda pair: pair[0] != name)
+        found = sorted(self.names.get(name_key(name), ()), key=lambda pair: pair[0] != name)
         return list(dict.fromkeys(number for _, number in found))
 
     def with_route(self, text: str) -> list[EntryNumber]:

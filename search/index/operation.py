@@ -34,7 +34,3 @@ class Operation:
     def is_described(self) -> bool:
         # Format 1 stored these words in place of a missing summary.
         return self.summary.removeprefix("Deprecated. ") not in ("", "(no description)")
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Operation":
-        return cls(**record)

@@ -1,6 +1,6 @@
 """The words of an index, to find those typed without accents, shortened, misspelt or compounded."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,7 +10,6 @@ from search.text.analysis import fold
 
 VOCABULARY = "vocabulary.json"
 _LONGEST_WORD = 48
-_NO_ROWS = range(0)
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -46,13 +45,8 @@ class Vocabulary:
         return vocabulary
 
     def spelled(self, word: str) -> range:
-        last = self._last_rows.get(spelling := fold(word))
-        if last is None:
-            return _NO_ROWS
-        first = last
-        while first and self.spellings[first - 1] == spelling:
-            first -= 1
-        return range(first, last + 1)
+        spelling = fold(word)
+        return range(bisect_left(self.spellings, spelling), bisect_right(self.spellings, spelling))
 
     def starting_with(self, prefix: str, limit: int | None = None) -> range:
         first, rows = bisect_left(self.spellings, prefix), len(self.spellings)
@@ -85,9 +79,5 @@ class Vocabulary:
         return {self.terms[row]: self.spellings[row] for row in sorted(rows, key=self.files.__getitem__)}
 
     @cached_property
-    def _last_rows(self) -> dict[str, int]:
-        return dict(zip(self.spellings, range(len(self.spellings)), strict=True))
-
-    @cached_property
     def _text(self) -> str:
-        return "\n".join(self._last_rows) + "\n"
+        return "\n".join(dict.fromkeys(self.spellings)) + "\n"

@@ -1,7 +1,7 @@
 """Writes batches into an empty folder, as a complete index."""
 
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
@@ -104,8 +104,7 @@ class IndexWriter(ExitStack):
         first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
         first_passage = tables.first_passage.tolist()
         column = {name: tables.entries[name].tolist() for name in ("name_terms", *postings.FACETS)}
-        writer = postings.PostingsWriter(self._folder / postings.FOLDER)
-        try:
+        with closing(postings.PostingsWriter(self._folder / postings.FOLDER)) as writer:
             for number in self._searched.values():
                 row = {name: values[number] for name, values in column.items()}
                 head = tables.head_terms[first_head[number] : first_head[number + 1]]
@@ -118,5 +117,3 @@ class IndexWriter(ExitStack):
                     # One long operation must not fill the candidates with its name alone.
                     opening = repeated if KINDS[row["kind"]] == "resource" else b""
             writer.finish()
-        finally:
-            writer.close()

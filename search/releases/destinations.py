@@ -1,4 +1,7 @@
-"""The files of a store: in a folder, or in an S3-compatible bucket."""
+"""The files of a store: in a folder, or in an S3-compatible bucket.
+
+Both raise `OSError`, and `FileNotFoundError` for a missing name. A write is atomic.
+"""
 
 import re
 import secrets
@@ -6,7 +9,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from search.errors import IndexUnavailableError
 from search.index.layout import sync
@@ -14,15 +17,6 @@ from search.terminal import without_credentials
 
 # Large, because after each chunk a busy server makes the reloading thread wait for the GIL.
 CHUNK_BYTES = 1 << 20
-
-
-class Files(Protocol):
-    """Raises `OSError`, and `FileNotFoundError` for a missing name. A write is atomic."""
-
-    def put(self, source: Path, name: str) -> None: ...
-    def get(self, name: str, target: Path) -> None: ...
-    def names(self, folder: str) -> list[str]: ...
-    def remove(self, name: str) -> None: ...
 
 
 class Folder:

@@ -21,7 +21,7 @@ import orjson
 from search.errors import IndexUnavailableError, did_you_mean
 from search.index.layout import is_built_index
 from search.index.manifest import FILE_NAME, MANIFEST, REBUILD, Manifest, checksum
-from search.releases.destinations import CHUNK_BYTES, Bucket, Files, Folder
+from search.releases.destinations import CHUNK_BYTES, Bucket, Folder
 from search.terminal import without_credentials
 
 POINTER = "current.json"
@@ -56,7 +56,7 @@ class Store:
         _check_location(location)
         self._location = location
         with self._scratch():
-            self._files: Files = Bucket(location) if "://" in location else Folder(Path(location))
+            self._files = Bucket(location) if "://" in location else Folder(Path(location))
 
     def publish(self, generation: Path) -> Release:
         manifest = Manifest.read(generation)

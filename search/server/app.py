@@ -18,10 +18,10 @@ from search.server.origins import Admission, Cors
 from search.server.playground import add_playground
 from search.server.problems import HttpRefusalError, problem
 from search.server.rate_limits import RateLimiter
-from search.server.routes import add_docs, add_operating_routes, add_tool_routes
+from search.server.routes import add_docs, add_operating_routes, add_tool_route
 from search.server.service import Service
 from search.server.settings import Settings, load_settings
-from search.tools.catalogue import profile_name
+from search.tools.catalogue import TOOLS, profile_name
 
 
 def create_app(
@@ -40,7 +40,8 @@ def build_app(settings: Settings) -> FastAPI:
     authenticator = Authenticator(settings, service.metrics)
     app = FastAPI(title="docbudget", version=version(), docs_url=None, redoc_url=None)
     app.add_route("/mcp", _McpEndpoint(service), include_in_schema=False)  # type: ignore[arg-type]
-    add_tool_routes(app, service)
+    for tool in TOOLS.values():
+        add_tool_route(app, service, tool)
     add_docs(app)
     add_operating_routes(app, service, authenticator)
     add_playground(app, service)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import orjson
 
-from search.errors import InputError
+from search.errors import as_input_error
 from search.server.redaction import redacted
 from search.terminal import printable
 
@@ -42,12 +42,8 @@ def log_json_to_stderr() -> None:
 class QueryLog:
     def __init__(self, path: str) -> None:
         self._path = path
-        try:
+        with as_input_error(f"{path}: cannot write the query log", "Choose another path."):
             self._append(b"")
-        except OSError as error:
-            raise InputError(
-                f"{path}: cannot write the query log: {error.strerror}.", "Choose another path."
-            ) from error
 
     def add(self, tool: str, query: str, is_match: bool, tokens: int) -> None:
         line = _line({"tool": tool, "query": redacted(query), "matched": is_match, "tokens": tokens})
@@ -69,19 +65,15 @@ def unanswered(path: Path) -> tuple[Counter[str], int, int]:
     """The queries that found nothing, the number of all queries, and that of unreadable lines."""
     misses: Counter[str] = Counter()
     total = unreadable = 0
-    try:
-        with path.open("rb") as file:
-            for line in filter(bytes.strip, file):
-                try:
-                    record = orjson.loads(line)
-                    misses.update([] if record["matched"] else [" ".join(record["query"].lower().split())])
-                    total += 1
-                except (ValueError, KeyError, TypeError, AttributeError):
-                    unreadable += 1
-    except OSError as error:
-        raise InputError(
-            f"{path}: {error.strerror}.", "Name the file that the query_log setting writes."
-        ) from error
+    remedy = "Name the file that the query_log setting writes."
+    with as_input_error(path, remedy), path.open("rb") as file:
+        for line in filter(bytes.strip, file):
+            try:
+                record = orjson.loads(line)
+                misses.update([] if record["matched"] else [" ".join(record["query"].lower().split())])
+                total += 1
+            except (ValueError, KeyError, TypeError, AttributeError):
+                unreadable += 1
     return misses, total, unreadable
 
 

@@ -63,14 +63,9 @@ def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
     async def on_call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         offered = {tool.name: tool for tool in tools_for(context)}
         if params.name not in offered:
-            profile = next(
-                (name for name, tools in PROFILES.items() if TOOLS.get(params.name) in tools), None
-            )
-            remedy = (
-                f"Connect with the profile '{profile}'."
-                if profile
-                else f"Call tools/list.{near(params.name, offered)}"
-            )
+            remedy = f"Call tools/list.{near(params.name, offered)}"
+            if having := [name for name, tools in PROFILES.items() if TOOLS.get(params.name) in tools]:
+                remedy = f"Connect with the profile '{having[0]}'."
             error = NotFoundError(f"No tool here is named {echo(params.name)}.", remedy, code="unknown_tool")
             raise MCPError(types.INVALID_PARAMS, _refusal(service, error))
         return await call_tool(service, offered[params.name], params.arguments)
@@ -96,11 +91,8 @@ def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
             has_own_code = isinstance(error, NotFoundError) and context.protocol_version < "2026"
             code = _RESOURCE_NOT_FOUND if has_own_code else types.INVALID_PARAMS
             raise MCPError(code, _refusal(service, error), {"uri": params.uri[:200]}) from error
-        return types.ReadResourceResult(
-            contents=[
-                types.TextResourceContents(uri=params.uri, text=part.text, mime_type=resources.MEDIA_TYPE)
-            ]
-        )
+        contents = types.TextResourceContents(uri=params.uri, text=part.text, mime_type=resources.MEDIA_TYPE)
+        return types.ReadResourceResult(contents=[contents])
 
     return Server(
         "docbudget",

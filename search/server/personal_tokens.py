@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 import orjson
 from filelock import FileLock
 
-from search.errors import InputError, did_you_mean
+from search.errors import InputError, as_input_error, did_you_mean
 from search.files import read_text
 from search.index.layout import sync
 
@@ -48,16 +49,7 @@ class TokenFile:
                 raise InputError(
                     f"{self.path}: written by a newer version of docbudget.", "Upgrade docbudget."
                 )
-            return [
-                TokenRecord(
-                    **each
-                    | {
-                        key: datetime.fromisoformat(each[key]).astimezone(UTC)
-                        for key in ("created", "expires")
-                    }
-                )
-                for each in stored["tokens"]
-            ]
+            return [TokenRecord(**each | _dates(each)) for each in stored["tokens"]]
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"{self.path}: not a token file, or a damaged one.", "Restore it or name another."
@@ -65,10 +57,8 @@ class TokenFile:
 
     def find(self, secret: str) -> TokenRecord | None:
         """Looks at the file on every call, so that a revocation holds from the next one."""
-        try:
+        with as_input_error(self.path, "Restore the token file."):
             status = self.path.stat()
-        except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}.", "Restore the token file.") from error
         stamp = status.st_ino, status.st_mtime_ns, status.st_size
         if stamp != self._cache[0]:
             self._cache = stamp, {record.sha256: record for record in self.records()}
@@ -85,11 +75,8 @@ class TokenFile:
 
     def revoke(self, id_or_name: str) -> list[TokenRecord]:
         with self._editing() as records:
-            found = [
-                each
-                for each in records
-                if id_or_name in (each.id, each.name) or _hash(id_or_name) == each.sha256
-            ]
+            digest = _hash(id_or_name)
+            found = [each for each in records if id_or_name in (each.id, each.name) or digest == each.sha256]
             if not found:
                 known = [text for each in records for text in (each.id, each.name)]
                 remedy = did_you_mean(id_or_name, known) if known else "It holds none."
@@ -102,26 +89,25 @@ class TokenFile:
     def _editing(self) -> Iterator[list[TokenRecord]]:
         path = self.path.resolve()
         partial = path.with_name(path.name + ".next")
-        try:
-            with FileLock(path.with_name(path.name + ".lock")):
-                before = path.stat() if path.exists() else None
-                records = self.records() if before else []
-                yield records
-                partial.touch(0o600)
-                partial.write_bytes(
-                    orjson.dumps({"format": FORMAT_VERSION, "tokens": records}, option=orjson.OPT_INDENT_2)
-                )
-                if before:
-                    # The server may read it as another user than the one who edits it.
-                    partial.chmod(before.st_mode)
-                    if sys.platform != "win32" and os.geteuid() == 0:
-                        os.chown(partial, before.st_uid, before.st_gid)
-                sync(partial)
-                partial.replace(path)
-        except OSError as error:
-            raise InputError(
-                f"{self.path}: {error.strerror}.", "Check the path and its permissions."
-            ) from error
+        with as_input_error(self.path), FileLock(path.with_name(path.name + ".lock")):
+            before = path.stat() if path.exists() else None
+            records = self.records() if before else []
+            yield records
+            partial.touch(0o600)
+            partial.write_bytes(
+                orjson.dumps({"format": FORMAT_VERSION, "tokens": records}, option=orjson.OPT_INDENT_2)
+            )
+            if before:
+                # The server may read it as another user than the one who edits it.
+                partial.chmod(before.st_mode)
+                if sys.platform != "win32" and os.geteuid() == 0:
+                    os.chown(partial, before.st_uid, before.st_gid)
+            sync(partial)
+            partial.replace(path)
+
+
+def _dates(stored: dict[str, Any]) -> dict[str, datetime]:
+    return {key: datetime.fromisoformat(stored[key]).astimezone(UTC) for key in ("created", "expires")}
 
 
 def _hash(secret: str) -> str:

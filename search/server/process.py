@@ -12,7 +12,7 @@ import uvicorn
 from fastapi import FastAPI
 from pydantic import TypeAdapter
 
-from search.errors import InputError
+from search.errors import InputError, as_input_error
 from search.server.app import build_app
 from search.server.authentication import checked_token_file
 from search.server.logs import event, log_json_to_stderr
@@ -95,10 +95,7 @@ def _check_start(settings: Settings) -> None:
 
 def _check_address(settings: Settings) -> None:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-    try:
+    with as_input_error(
+        f"Cannot listen on {settings.host}:{settings.port}", "Choose another --host or --port."
+    ):
         socket.create_server((settings.host, settings.port), family=family).close()
-    except OSError as error:
-        raise InputError(
-            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}.",
-            "Choose another --host or --port.",
-        ) from error

@@ -13,7 +13,7 @@ from search.pack.formats import FORMATS
 from search.server.authentication import Authenticator
 from search.server.problems import MEDIA_TYPE
 from search.server.service import Service
-from search.tools.catalogue import SEARCH, TOOLS
+from search.tools.catalogue import SEARCH
 from search.tools.tool import Tool
 
 DOCS_ASSETS = ("/swagger-ui-bundle.js", "/swagger-ui.css")
@@ -25,12 +25,7 @@ _PROBLEM = {
 }
 
 
-def add_tool_routes(app: FastAPI, service: Service) -> None:
-    for tool in TOOLS.values():
-        _add_tool_route(app, service, tool)
-
-
-def _add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
+def add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
     async def answer(request: Request) -> Response:
         # The tool checks its own arguments, so that every surface refuses in the same words.
         arguments = {name: value for name, value in request.query_params.items() if value}

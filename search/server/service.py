@@ -13,7 +13,8 @@ from search.server.logs import QueryLog
 from search.server.metrics import Metrics
 from search.server.settings import Settings
 from search.tools.catalogue import SEARCH
-from search.tools.tool import Reply, Tool, refusal
+from search.tools.parts import Reply
+from search.tools.tool import Tool, refusal
 
 _SHORT_QUERY = 200
 

@@ -103,10 +103,8 @@ def load_settings(config: str | os.PathLike[str] | None = None, **given: Any) ->
     stated = (_from_file(Path(config)) if config else {}) | _from_variables()
     for name, value in given.items():
         if value is not None:
-            stated[name] = (
-                os.fspath(value) if isinstance(value, os.PathLike) else value,
-                f"The setting {name}",
-            )
+            plain = os.fspath(value) if isinstance(value, os.PathLike) else value
+            stated[name] = plain, f"The setting {name}"
     settings = _validated(stated)
     for name in ("oauth_jwks_url", "oauth_audience", "oauth_scope"):
         if getattr(settings, name) and not settings.oauth_issuer:

@@ -8,11 +8,10 @@ from search.index.snapshot import Snapshot
 from search.pack.draft import inputs_left_out, required_inputs
 from search.pack.notices import corrections
 from search.query.request import Request, checked_number, echo
-from search.tools.pages import entries_text, in_default_version
-from search.tools.parts import MOST_ITEMS, Block, LongText, Position, lines
-from search.tools.sources import entries_of_source
+from search.tools.pages import entries_of_source, entries_text, in_default_version
+from search.tools.parts import MOST_ITEMS, Block, LongText, Position, Reply, lines
 from search.tools.suggestions import offered
-from search.tools.tool import Call, Reply
+from search.tools.tool import Call
 
 DEFAULT_LIMIT = 10
 _SUMMARY_TOKENS = 40

@@ -3,7 +3,8 @@
 from search.pack.formats import checked_format
 from search.query.request import Request
 from search.tools.pages import entries_at, entries_text, section_size
-from search.tools.tool import Call, Reply
+from search.tools.parts import Reply
+from search.tools.tool import Call
 
 
 def search_documentation(call: Call) -> Reply:

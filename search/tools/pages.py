@@ -1,16 +1,19 @@
 """Stored entries as texts to read, found from their links."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
+import numpy as np
+
 from search.errors import NotFoundError
 from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
+from search.query.filters import products_named, sources_here
 from search.query.request import echo
+from search.text.analysis import term_id
 from search.tools.parts import Block, EntryLink, LongText, heading
-from search.tools.sources import entries_of_source
 from search.tools.suggestions import closest, near, offered
 
 
@@ -111,6 +114,16 @@ def entries_at(
     readings = [reading_from(snapshot, each) for each in in_default_version(snapshot, found)]
     sections = [each[: section_size(snapshot, each)] for each in readings]
     return list(dict.fromkeys(chain(*sections, *readings)))
+
+
+def entries_of_source(snapshot: Snapshot, source: str) -> Container[EntryNumber]:
+    """Those of the product with this name, or all if there is no name."""
+    if not source:
+        return set(snapshot.entry_numbers())
+    named = [term_id(each) for each in products_named(source, snapshot.manifest)]
+    if not named:
+        raise NotFoundError(f"No source is named {echo(source)}.", sources_here(snapshot.manifest))
+    return set(snapshot.entries_where(np.isin(snapshot.entries["source"], named)))
 
 
 def in_default_version(snapshot: Snapshot, entries: list[EntryNumber]) -> list[EntryNumber]:

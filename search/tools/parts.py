@@ -48,10 +48,11 @@ class LongText:
 
 
 @dataclass
-class Part:
+class Reply:
     text: str
     tokens: int
     next_cursor: str = ""
+    is_match: bool = True
 
 
 def with_hint(text: str, cursor: str) -> str:
@@ -77,7 +78,7 @@ class Splitter:
         self._index_id = snapshot.manifest.id[:6]
         self._subject = f"{term_id(whole.subject) % 4096:03x}"
 
-    def part(self, cursor: str = "", most_blocks: int = MOST_ITEMS) -> Part:
+    def part(self, cursor: str = "", most_blocks: int = MOST_ITEMS) -> Reply:
         start = self._position(cursor)
         stream, ahead, cost = self._from(start), [], 0
         following: Position | None = None
@@ -104,18 +105,20 @@ class Splitter:
             return part
         return self._split(fence, ahead[: announced + 1], ends[announced + 1])
 
-    def _split(self, fence: list[Piece], ahead: list[tuple[Position, Piece]], after: Position | None) -> Part:
+    def _split(
+        self, fence: list[Piece], ahead: list[tuple[Position, Piece]], after: Position | None
+    ) -> Reply:
         """The last of `ahead` is too long for a part, so the next one goes on inside it."""
         *before, (position, (text, form, *_)) = ahead
         lead = fence + [piece for _, piece in before]
 
-        def part(length: int) -> Part | None:
+        def part(length: int) -> Reply | None:
             end = position._replace(character=position.character + length) if length < len(text) else after
             return self._fitting([*lead, Piece(text[:length], form)], end)
 
         if _is_link(text) and not before:
             # A link is never cut, and the caller has this one already.
-            return self.part(self._cursor(after)) if after else Part("", 0)
+            return self.part(self._cursor(after)) if after else Reply("", 0)
         length = 0 if _is_link(text) or form == Form.FENCE else most(len(text), lambda each: bool(part(each)))
         breaks = [text.rfind("\n", 0, length) + 1 if form == Form.CODE else 0, text.rfind(" ", 0, length + 1)]
         for end in (
@@ -130,7 +133,7 @@ class Splitter:
             return self._split([], [(position, Piece(text))], after)
         raise RequestError("Nothing fits in this budget.", "Raise tokenBudget.", code="budget_too_small")
 
-    def _fitting(self, pieces: list[Piece], following: Position | None) -> Part | None:
+    def _fitting(self, pieces: list[Piece], following: Position | None) -> Reply | None:
         if sum(len(piece.text) for piece in pieces) > self._budget * _CHARACTERS_A_TOKEN:
             return None
         cursor = self._cursor(following) if following else ""
@@ -138,7 +141,7 @@ class Splitter:
         text = printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE)
         text = wrap(text + (self._whole.caveat(following) if following else ""), cursor)
         tokens = self._counter.count(text)
-        return Part(text, tokens, cursor) if tokens <= self._budget else None
+        return Reply(text, tokens, cursor) if tokens <= self._budget else None
 
     def _from(self, start: Position) -> Iterator[tuple[Position, Piece]]:
         for number in range(start.block, self._whole.size):

@@ -8,8 +8,8 @@ from search.errors import NotFoundError, RequestError
 from search.index.model import EntryNumber
 from search.query.request import Request, echo
 from search.tools.pages import entries_at, entries_text, reading_from
-from search.tools.parts import Splitter
-from search.tools.tool import Call, Reply
+from search.tools.parts import Reply, Splitter
+from search.tools.tool import Call
 
 _MOST_RESULTS = 10
 _SHORT_TITLE = 8

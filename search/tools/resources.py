@@ -8,7 +8,7 @@ from search.index.model import Piece
 from search.query.request import MAX_BUDGET, checked_text, echo
 from search.tools.api import operation_line
 from search.tools.pages import entries_at, entries_text, in_default_version
-from search.tools.parts import Block, LongText, Part, Splitter, heading
+from search.tools.parts import Block, LongText, Reply, Splitter, heading
 
 MEDIA_TYPE = "text/markdown"
 _LISTED = {
@@ -25,7 +25,7 @@ def listed_resources(scheme: str) -> list[dict[str, str]]:
     ]
 
 
-def read_resource(engine: Engine, scheme: str, uri: str) -> Part:
+def read_resource(engine: Engine, scheme: str, uri: str) -> Reply:
     address, _, query = checked_text("uri", uri).partition("?")
     name = address.removeprefix(f"{scheme}://") if address.startswith(f"{scheme}://") else ""
     # Platforms commonly publish their catalogue as SCHEME://docs/errors.

@@ -6,11 +6,10 @@ from search.errors import NotFoundError, RequestError
 from search.index.model import EntryNumber, Piece
 from search.query.request import echo
 from search.text.analysis import name_key
-from search.tools.pages import entries_text, in_default_version
-from search.tools.parts import LongText, lines
-from search.tools.sources import entries_of_source
+from search.tools.pages import entries_of_source, entries_text, in_default_version
+from search.tools.parts import LongText, Reply, lines
 from search.tools.suggestions import near
-from search.tools.tool import Call, Reply
+from search.tools.tool import Call
 
 _MAIN_FILE = "SKILL.md"
 

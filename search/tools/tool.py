@@ -8,16 +8,8 @@ from search.docsearch import Engine
 from search.errors import DocBudgetError, RequestError
 from search.query.request import DEFAULT_BUDGET, MAX_BUDGET, MIN_BUDGET, checked_budget, checked_text, echo
 from search.text.tokens import TokenCounter
-from search.tools.parts import MOST_ITEMS, LongText, Splitter
+from search.tools.parts import MOST_ITEMS, LongText, Reply, Splitter
 from search.tools.suggestions import near
-
-
-@dataclass
-class Reply:
-    text: str
-    tokens: int
-    next_cursor: str = ""
-    is_match: bool = True
 
 
 @dataclass
@@ -32,8 +24,7 @@ class Call:
         return checked_text(name, self.arguments.get(name))
 
     def part_of(self, whole: LongText, most_blocks: int = MOST_ITEMS) -> Reply:
-        part = Splitter(self.engine.snapshot, whole, self.budget).part(self.text("cursor"), most_blocks)
-        return Reply(part.text, part.tokens, part.next_cursor)
+        return Splitter(self.engine.snapshot, whole, self.budget).part(self.text("cursor"), most_blocks)
 
 
 @dataclass(frozen=True)
@@ -68,12 +59,8 @@ class Tool:
                 remedy = near(name, known).strip() or f"Use {', '.join(known)}."
                 raise RequestError(f"Unknown argument {echo(name)}.", remedy, code="unknown_argument")
         stated = arguments.get("tokenBudget")
-        call = Call(
-            engine,
-            arguments,
-            engine.usable(checked_budget(self.default_budget if stated is None else stated)),
-            format,
-        )
+        budget = checked_budget(self.default_budget if stated is None else stated)
+        call = Call(engine, arguments, engine.usable(budget), format)
         for name in self.required:
             if name != "query" and not call.text(name):
                 raise RequestError(f"{name} is missing.", "Call again with it.", code="missing_argument")

@@ -11,11 +11,10 @@ from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.query.request import echo
 from search.text.analysis import name_key
-from search.tools.pages import in_default_version
-from search.tools.parts import Block, LongText, heading, lines
-from search.tools.sources import entries_of_source
+from search.tools.pages import entries_of_source, in_default_version
+from search.tools.parts import Block, LongText, Reply, heading, lines
 from search.tools.suggestions import near
-from search.tools.tool import Call, Reply
+from search.tools.tool import Call
 
 
 def read_toolset(call: Call) -> Reply:

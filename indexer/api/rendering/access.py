@@ -36,9 +36,8 @@ def scopes(security: list[Requirement] | None) -> str:
 def shared_pieces(servers: list[Server], schemes: list[Scheme]) -> list[Piece]:
     pieces = []
     for server in servers:
-        pieces += line(
-            Role.TEXT, f"Base URL: {_address(server)}{f' ({server.description})' * bool(server.description)}"
-        )
+        said = f" ({server.description})" if server.description else ""
+        pieces += line(Role.TEXT, f"Base URL: {_address(server)}{said}")
         pieces += [piece for each in server.variables for piece in field_lines(Role.TEXT, each)]
     for scheme in schemes:
         kind = ", ".join(filter(None, (scheme.name, _KINDS.get(scheme.kind))))
@@ -46,11 +45,8 @@ def shared_pieces(servers: list[Server], schemes: list[Scheme]) -> list[Piece]:
         for flow in scheme.flows:
             urls = ", ".join(f"{_URL_LABELS[key]} {url}" for key, url in flow.urls.items())
             pieces += line(Role.TEXT, f"{_KINDS.get(scheme.kind, '')} {flow.name}".strip() + f": {urls}")
-            pieces += [
-                piece
-                for scope, text in flow.scopes.items()
-                for piece in item(Role.TEXT, f"scope {scope}", text)
-            ]
+            for scope, text in flow.scopes.items():
+                pieces += item(Role.TEXT, f"scope {scope}", text)
     # The words come after every fact, since some run to pages.
     return pieces + [piece for scheme in schemes for piece in description(scheme.description)]
 

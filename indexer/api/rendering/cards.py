@@ -7,9 +7,9 @@ from indexer.api.rendering import fields
 from indexer.api.rendering.access import access_lines, scopes
 from indexer.api.rendering.example import example_call
 from indexer.api.rendering.fields import in_role, item, line
-from indexer.document.pieces import LONGEST_PIECE, as_item, code, labelled, prefixed, prose, sentence
+from indexer.document.pieces import LONGEST_PIECE, as_item, code, grouped, labelled, prefixed, prose, sentence
 from indexer.markup.description import description_line
-from search.index.model import Form, Group, Grouping, Piece, Role
+from search.index.model import Form, Grouping, Piece, Role
 from search.index.operation import Operation
 from search.text.code_languages import code_language, language_of_label
 
@@ -214,17 +214,11 @@ def _samples(samples: list[Sample]) -> list[Piece]:
     found: list[Piece] = []
     for each in samples:
         language = code_language(each.language) or language_of_label(each.language)
-        fence, *rest = code(each.source, language or each.language.lower())
-        pieces = [fence._replace(opens=(Group(Grouping.SAMPLE, len(rest) + 1, language),)), *rest]
+        pieces = grouped(code(each.source, language or each.language.lower()), Grouping.SAMPLE, language)
         if each.label and each.label.lower() != each.language.lower():
-            pieces = _grouped(Grouping.INTRODUCTION, [Piece(f"{each.label}:", announces=True), *pieces])
-        found += _grouped(Grouping.CHOICE, pieces, language) if len(samples) > 1 else pieces
-    return _grouped(Grouping.ALTERNATIVES, found) if len(samples) > 1 else found
-
-
-def _grouped(grouping: Grouping, pieces: list[Piece], language: str = "") -> list[Piece]:
-    first, *rest = pieces
-    return [first._replace(opens=(Group(grouping, len(pieces), language), *first.opens)), *rest]
+            pieces = grouped([Piece(f"{each.label}:", announces=True), *pieces], Grouping.INTRODUCTION)
+        found += grouped(pieces, Grouping.CHOICE, language) if len(samples) > 1 else pieces
+    return grouped(found, Grouping.ALTERNATIVES) if len(samples) > 1 else found
 
 
 def _raisers(raisers: Raisers) -> list[Piece]:

@@ -1,5 +1,7 @@
-"""Follows `$ref`: JSON pointers and anchors."""
+"""Follows `$ref` within a file and to others of its source, and warns of those that lead nowhere."""
 
+import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,8 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from indexer.data.loading import load_data
 from indexer.data.values import as_list, as_map
+from indexer.sites.source_file import SourceFile
 
+_WRITTEN = re.compile(r"""\$ref["']?\s*:\s*["']?([^\s"',}]+)|\n""")
+_LONGEST_QUOTED = 200
 # No list is longer, and Python refuses to convert thousands of digits.
 _INDEX_DIGITS = 9
 
@@ -50,9 +56,11 @@ class Node(NamedTuple):
 
 
 class Resolver:
-    """Stays within one file. The indexer's subclass reaches others, and warns."""
-
-    def __init__(self) -> None:
+    def __init__(self, file: SourceFile, root: DataFile | None = None) -> None:
+        self._file = file
+        self._files: dict[Path, DataFile | None] = {Path(os.path.normpath(file.path)): root} if root else {}
+        self._texts: dict[Path, str] = {}
+        self._lines: dict[Path, dict[str, int]] = {}
         self._targets: dict[tuple[DataFile, str], Node] = {}
         self._ends: dict[int, tuple[Any, Node]] = {}
 
@@ -114,7 +122,36 @@ class Resolver:
         return Node(value, start.file)
 
     def _start(self, address: str, reference: str, origin: DataFile) -> Node | None:
-        return Node(origin.identified[address], origin) if address in origin.identified else None
+        is_remote = re.match(r"[a-z][a-z0-9+.-]*:|//", address, re.IGNORECASE)
+        if not is_remote and (found := self._neighbour(origin.path.parent / unquote(address))):
+            return Node(found.root, found)
+        if address in origin.identified:
+            return Node(origin.identified[address], origin)
+        problem = "is remote, and is not fetched" if is_remote else "is not a file inside the source"
+        self._report(reference, origin, problem)
+        return None
+
+    def _neighbour(self, path: Path) -> DataFile | None:
+        path = Path(os.path.normpath(path))
+        if path not in self._files:
+            self._files[path] = None
+            if self._file.has_neighbour(path):
+                text = self._texts[path] = self._file.include(path)
+                self._files[path] = DataFile(text if path.suffix == ".md" else load_data(text, path), path)
+        return self._files[path]
 
     def _report(self, reference: str, origin: DataFile, problem: str) -> None:
-        """A stored schema's faults were reported when it was built."""
+        if origin.path not in self._lines:
+            self._lines[origin.path] = _first_lines(self._texts.get(origin.path, self._file.text))
+        line = self._lines[origin.path].get(reference)
+        self._file.warn(f"$ref {reference[:_LONGEST_QUOTED]} {problem}.", line, origin.path)
+
+
+def _first_lines(text: str) -> dict[str, int]:
+    lines: dict[str, int] = {}
+    line = 1
+    for match in _WRITTEN.finditer(text):
+        if match[1]:
+            lines.setdefault(match[1], line)
+        line += match[0].count("\n")
+    return lines

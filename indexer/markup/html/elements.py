@@ -158,10 +158,8 @@ class _Walker:
                 text = phrases.raised(text, is_link=is_link)
             elif tag != "a" and text.strip():
                 text = phrases.lowered(text) if tag == "sub" else f"~~{text}~~"
-            line[start:] = [
-                *(each for each in marks if not isinstance(each, str)),
-                Link(text, target) if target else text,
-            ]
+            line[start:] = [each for each in marks if not isinstance(each, str)]
+            line.append(Link(text, target) if target else text)
 
     def _heading(self, node: LexborNode, level: int) -> None:
         self._end_line()

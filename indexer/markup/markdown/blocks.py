@@ -95,7 +95,7 @@ def _language_and_title(info: str, state: State) -> tuple[str, str]:
     if not title and (name := _FILE_NAME.search(words)):
         title = name[1] or name[2]
     # Elsewhere, bare words are options for the highlighter.
-    elif not title and (state.context.titles_fences or state.open_tags["<CodeGroup"]):
+    elif not title and (state.context.generator.titles_fences or state.open_tags["<CodeGroup"]):
         title = " ".join(words.split())
     return language, title
 

@@ -106,7 +106,7 @@ def _is_own_block(state: State, tag: Tag, after: int, *, interrupts: bool) -> bo
 def _is_text(state: State, tag: Tag) -> bool:
     """A statement that nothing runs is shown as it is, and some shortcodes print words of a sentence."""
     if tag.syntax is Syntax.STATEMENT:
-        return not (state.context.runs_templates or is_component_statement(tag))
+        return not (state.context.generator.runs_templates or is_component_statement(tag))
     return tag.syntax is Syntax.SHORTCODE and tag.name in PRINTING_SHORTCODES
 
 
@@ -166,20 +166,18 @@ def _whole_element(state: State, tag: Tag, source: str, closer: str) -> list[Nod
     if tag.key in _CODE_TAGS:
         code = source.lstrip().removeprefix(tag.source).removesuffix(closer)
         return [Code(textwrap.dedent(code).strip("\n"), tag.get("", "lang"))]
-    if tag.name == "script" and state.context.runs_templates:
+    if tag.name == "script" and state.context.generator.runs_templates:
         state.context.fills_expressions = True
     if components.kind_of(tag) is Kind.WORDLESS:
         return []
     nodes = html_nodes(source)
     # Authors go on writing Markdown in the cells, so their text is read again.
     for content in (content for node in walk(nodes) for content in inlines(node)):
-        content[:] = [
-            read
-            for part in content
-            for read in (
+        parts, content[:] = list(content), []
+        for part in parts:
+            content += (
                 inline_of(state, part) if isinstance(part, str) and _MAY_BE_MARKDOWN.search(part) else [part]
             )
-        ]
     return nodes
 
 

@@ -39,9 +39,8 @@ class Selection:
 def line_ranges(written: str, between: str, *, lone_runs_on: bool = False) -> tuple[tuple[int, int], ...]:
     """`3:5,9` with `:` between the ends. A lone number is one line, or the first of the rest."""
     ranges = []
-    for first, separator, last in re.findall(rf"(?=[\d{between}]){_NUMBER}({between}?){_NUMBER}", written)[
-        :50
-    ]:
+    found = re.findall(rf"(?=[\d{between}]){_NUMBER}({between}?){_NUMBER}", written)
+    for first, separator, last in found[:50]:
         ranges.append((int(first or 1), int(last or 0) if separator or lone_runs_on else int(first)))
     return tuple(ranges)
 

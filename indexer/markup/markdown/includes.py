@@ -81,7 +81,7 @@ def included_sample(state: State, code: str, line: int) -> str:
 
     def replacement(match: re.Match[str]) -> str:
         wanted = include_in(match[2].rstrip())
-        is_run = match[2].startswith("{{") or state.context.has_mkdocs_syntax
+        is_run = match[2].startswith("{{") or state.context.generator.has_mkdocs_syntax
         if not (wanted and is_run and state.context.file):
             return match[0]
         found = includer(state).read(wanted, line)

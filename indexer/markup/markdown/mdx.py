@@ -70,9 +70,7 @@ def jsx_expression(state: StateInline, silent: bool) -> bool:
     match = _EXPRESSION.match(state.src, state.pos, state.posMax)
     if match:
         if not silent:
-            text = (
-                front_matter_value(context(state), match[4]) if match[4] else match[1] or match[2] or match[3]
-            )
-            emit_inline(state, text or "")
+            literal = match[1] or match[2] or match[3] or ""
+            emit_inline(state, front_matter_value(context(state), match[4]) if match[4] else literal)
         state.pos = match.end()
     return bool(match)

@@ -27,7 +27,7 @@ def documented_object(state: State, line: int, end: int, silent: bool) -> bool:
     """Only its name is known without the code. The indented lines below it are options."""
     match = state.match(_BLOCK, line)
     hashes, name = match.groups() if match else ("", "")
-    if not ("." in name or (name and state.context.has_mkdocs_syntax and not is_known_name(name))):
+    if not ("." in name or (name and state.context.generator.has_mkdocs_syntax and not is_known_name(name))):
         return False
     if not silent:
         state.env.setdefault(_LINES, []).append(state.context.first_line + line)
@@ -51,7 +51,7 @@ def warn_of_documented_objects(page: Context) -> None:
 
 def cross_reference(state: StateInline, silent: bool) -> bool:
     # While a link's text is scanned, a match would count as a link inside that link.
-    if silent or state.src[state.pos] != "[" or not context(state).has_mkdocs_syntax:
+    if silent or state.src[state.pos] != "[" or not context(state).generator.has_mkdocs_syntax:
         return False
     match = _REFERENCE.match(state.src, state.pos, state.posMax)
     if match:

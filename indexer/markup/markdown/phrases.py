@@ -49,13 +49,15 @@ def is_markup(tag: Tag, context: Context, *, is_at_edge: bool = True) -> bool:
 def _is_run_as_statement(tag: Tag, context: Context, is_at_edge: bool) -> bool:
     """A site without templates shows statements as they are, and so does any site inside `raw`."""
     if tag.name == "raw":
-        return context.runs_templates or (is_at_edge and tag.key in context.closed)
-    return not context.is_in_raw and (context.runs_templates or (is_at_edge and is_component_statement(tag)))
+        return context.generator.runs_templates or (is_at_edge and tag.key in context.closed)
+    is_component = is_at_edge and is_component_statement(tag)
+    return not context.is_in_raw and (context.generator.runs_templates or is_component)
 
 
 def _is_run_as_shortcode(tag: Tag, context: Context, is_at_edge: bool) -> bool:
     """On a site without templates, a bare shortcode inside a sentence is being talked about."""
-    return context.runs_templates or is_at_edge or tag.key in context.closed or bool(components.label_of(tag))
+    is_bare = tag.key not in context.closed and not components.label_of(tag)
+    return context.generator.runs_templates or is_at_edge or not is_bare
 
 
 def _is_never_a_placeholder(tag: Tag) -> bool:
@@ -186,9 +188,8 @@ class Phrase:
             targets = (part.target for part in content if isinstance(part, Link))
             content = linked([self._code(code, "``" if "`" in code else "`")], next(targets, ""))
         elif name == "sup" and re.fullmatch(r"[-−]?\w{1,3}", inline_text(content)) and self._ends_in_digit():
-            content = (
-                content if inline_text(content) in ("st", "nd", "rd", "th", "e", "er") else ["^", *content]
-            )
+            if inline_text(content) not in ("st", "nd", "rd", "th", "e", "er"):
+                content = ["^", *content]
         elif not name:
             label = _TAG.sub("", components.label_of(tag) or components.method_of(tag))
             content = [f"{label} " if label and content else label, *content]

@@ -15,6 +15,7 @@ from markdown_it.token import Token
 
 from indexer.document.limits import check_length
 from indexer.markup.markdown.tags import Tag, closing_keys, tag_at
+from indexer.sites.site import Site
 from indexer.sites.source_file import SourceFile
 
 MAX_NESTING = 40
@@ -52,16 +53,9 @@ class Context:
         self.env["context"] = self
 
     @property
-    def has_mkdocs_syntax(self) -> bool:
-        return self.file is not None and self.file.site.has_mkdocs_syntax
-
-    @property
-    def titles_fences(self) -> bool:
-        return self.file is not None and self.file.site.titles_fences
-
-    @property
-    def runs_templates(self) -> bool:
-        return self.file is not None and self.file.site.runs_templates
+    def generator(self) -> type[Site]:
+        """It says which syntax is run. Text that is in no file has no generator's."""
+        return type(self.file.site) if self.file else Site
 
     def warn(self, message: str, line: int = 0) -> None:
         """`line` counts from 0, in the text that is being parsed."""

@@ -44,9 +44,9 @@ def printed_value(state: StateInline, silent: bool) -> bool:
         source, text = shown[0], "".join(shown.groups())
     elif (tag := tag_at(*where)) and tag.syntax is Syntax.SHORTCODE and tag.name in PRINTING_SHORTCODES:
         source, text = tag.source, _printed(tag.source, page)
-    elif page.runs_templates and (hidden := _COMMENT.match(*where)):
+    elif page.generator.runs_templates and (hidden := _COMMENT.match(*where)):
         source, text = hidden[0], ""
-    elif page.runs_templates and (expression := _EXPRESSION.match(*where)):
+    elif page.generator.runs_templates and (expression := _EXPRESSION.match(*where)):
         source, text = expression[0], "" if page.is_in_raw else _printed(expression[0], page)
         if not (text or silent):
             state.push("expression", "", 0).content = source

@@ -48,10 +48,7 @@ def run(directive: Directive) -> list[Node]:
         named = [Anchor(scope.new_id(name)) for name in [directive.options.get("name")] if name]
         if _AUTODOC.fullmatch(directive.name):
             return _autodoc(directive)
-        handler = _HANDLERS.get(directive.name) or _HANDLERS.get(
-            directive.name.replace("version-", "version")
-        )
-        if handler:
+        if handler := _HANDLERS.get(directive.name.replace("version-", "version")):
             return [*named, *handler(directive)]
         return [*named, *(objects.describe(directive) or _unknown(directive))]
 

@@ -26,6 +26,7 @@ from indexer.sources.front_matter import split_front_matter
 _OPENING = re.compile(r"(`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(\w[\w:.+-]*+)\}(.*)")
 _TARGET = re.compile(r"\(([^()]+)\)=[ \t]*")
 _FIELD = re.compile(r":([^:`\s][^:`]*+):(?:[ \t]+(.*))?")
+_YAML_MARKS = re.compile(r"""^(["'])(.*)\1$|^[|>]-? """)
 _UNSHOWN = re.compile(r"%.*|\+{3}(?:[ \t].*)?")
 _ROLE = re.compile(r"\{(\w[\w:.+-]*+)\}(`++)(.{1,2000}?)(?<!`)\2(?!`)", re.DOTALL)
 _SUBSTITUTION = re.compile(r"\{\{ *+(\w[\w.-]*+) *+(?:\|[^{}\n]*+)?\}\}")
@@ -148,9 +149,7 @@ def _options(lines: list[str]) -> tuple[dict[str, str], int]:
             length += 1
         written = [re.sub(r"^:(?= )", "", each) for each in lines[:length]]
     options = split_options(written)[1]
-    return {
-        name: re.sub(r"""^(["'])(.*)\1$|^[|>]-? """, r"\2", value) for name, value in options.items()
-    }, length
+    return {name: _YAML_MARKS.sub(r"\2", value) for name, value in options.items()}, length
 
 
 def _emit_later(state: State, nodes: Iterator[Node], end: int) -> None:
@@ -172,9 +171,8 @@ def myst_directive(state: State, line: int, end: int, silent: bool) -> bool:
             break
         last += 1
     body = state.code(line + 1, last, state.sCount[line])
-    nodes = _reader(state.context).directive(
-        name.lower(), argument.strip(), body, state.context.first_line + line
-    )
+    page = state.context
+    nodes = _reader(page).directive(name.lower(), argument.strip(), body, page.first_line + line)
     _emit_later(state, nodes, last + is_closed)
     return True
 

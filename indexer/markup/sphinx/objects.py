@@ -1,6 +1,7 @@
 """The directives that describe an API object, with the names and ids that Sphinx gives it."""
 
 import re
+from http import HTTPMethod
 from typing import NamedTuple
 
 from indexer.document.nodes import code_span
@@ -28,19 +29,7 @@ _MODIFIERS = {"final": "final ", "abstractmethod": "abstract ", "abstract": "abs
 _MODIFIERS |= {"classmethod": "classmethod ", "staticmethod": "static ", "property": "property "}
 _C_KINDS = ("function", "member", "var", "macro", "type", "struct", "union", "enum", "enumerator", "class")
 _STANDARD_KINDS = {"option": "option", "cmdoption": "option", "envvar": "envvar", "confval": "confval"}
-_HTTP_METHODS = (
-    "get",
-    "post",
-    "put",
-    "patch",
-    "delete",
-    "head",
-    "options",
-    "trace",
-    "connect",
-    "copy",
-    "any",
-)
+_HTTP_METHODS = (*map(str.lower, HTTPMethod), "copy", "any")
 _LONGEST_SIGNATURE = 5000
 
 
@@ -116,13 +105,12 @@ def _object(directive: Directive, domain: str, kind: str, signatures: list[_Sign
     scope.parents[domain] = signatures[-1].parent
     if "module" in directive.options:
         scope.modules[domain] = directive.options["module"]
-    facts = ("type", "default") if kind == "confval" else ()
-    children = [
-        node
-        for fact in facts
-        if fact in directive.options
-        for node in paragraph([f"{fact.capitalize()}: ", *directive.syntax.inline(directive.options[fact])])
-    ]
+    children: list[Node] = []
+    for fact in ("type", "default"):
+        if kind == "confval" and fact in directive.options:
+            children += paragraph(
+                [f"{fact.capitalize()}: ", *directive.syntax.inline(directive.options[fact])]
+            )
     children += directive.children()
     scope.parents, scope.modules = outer
     shown = [each.shown for each in signatures]

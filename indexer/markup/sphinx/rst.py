@@ -94,14 +94,12 @@ class RstReader:
         if isinstance(node, WrittenDirective) and node["defines"]:
             self._definitions.substitutions[label_name(node["defines"])] = node
         elif isinstance(node, WrittenTitle):
-            self._definitions.targets.setdefault(
-                label_name(node.astext()), f"#{nodes.make_id(node.astext())}"
-            )
+            title = node.astext()
+            self._definitions.targets.setdefault(label_name(title), f"#{nodes.make_id(title)}")
         elif isinstance(node, nodes.target):
             for name in node["names"]:
-                self._definitions.targets[name] = (
-                    node.get("refuri") or f"#{nodes.make_id(node.get('refname', name))}"
-                )
+                anchor = nodes.make_id(node.get("refname", name))
+                self._definitions.targets[name] = node.get("refuri") or f"#{anchor}"
 
     def _children(self, children: Iterable[nodes.Node]) -> list[Node]:
         elements = (each for each in children if isinstance(each, nodes.Element))
@@ -172,14 +170,10 @@ class RstReader:
             text = text if isinstance(child, nodes.Text) else re.sub(r"^[`*]+|[`*]+$", "", text)
             shown.append(text)
             # An id is made before references and substitutions are looked up.
-            is_bare = (
-                isinstance(child, WrittenRole)
-                and child["name"] in ("ref", "doc")
-                and "<" not in child.astext()
-            )
-            named.append(
-                child.astext() if is_bare or isinstance(child, nodes.substitution_reference) else text
-            )
+            is_reference = isinstance(child, WrittenRole) and child["name"] in ("ref", "doc")
+            is_bare = is_reference and "<" not in child.astext()
+            is_looked_up = is_bare or isinstance(child, nodes.substitution_reference)
+            named.append(child.astext() if is_looked_up else text)
         title = " ".join("".join(shown).split())
         level = self._styles.index(node["style"]) + 1
         return Heading(level, node.rawsource, title, title, self.scope.new_id("".join(named)))

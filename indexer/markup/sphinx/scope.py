@@ -21,6 +21,7 @@ MAX_INCLUDES = 2000
 MAX_EXPANSION = 4_000_000
 # In characters. Without it, substitutions that nest and hold no text would be free.
 COST_OF_SUBSTITUTION = 100
+_NUMBERED = re.compile(r"id\d+")
 
 
 @dataclass
@@ -130,11 +131,7 @@ class Scope:
 def prefer_labels(nodes: list[Node]) -> list[Node]:
     """Sphinx links to a section by its label when the section's own id is only a number."""
     for at, (label, heading) in enumerate(pairwise(tuple(nodes))):
-        if (
-            isinstance(label, Anchor)
-            and isinstance(heading, Heading)
-            and re.fullmatch(r"id\d+", heading.anchor)
-        ):
+        if isinstance(label, Anchor) and isinstance(heading, Heading) and _NUMBERED.fullmatch(heading.anchor):
             nodes[at : at + 2] = Anchor(heading.anchor), replace(heading, anchor=label.name)
     return nodes
 

@@ -12,18 +12,7 @@ from indexer.sites.generators.starlight import Starlight
 from indexer.sites.generators.vitepress import VitePress
 from indexer.sites.site import Site
 
-_LISTED: tuple[type[Site], ...] = (
-    MkDocs,
-    Docusaurus,
-    VitePress,
-    Hugo,
-    Mintlify,
-    Sphinx,
-    Starlight,
-    Nextra,
-    Fumadocs,
-    GitHub,
-)
-GENERATORS = {each.generator: each for each in _LISTED}
+_LISTED = (MkDocs, Docusaurus, VitePress, Hugo, Mintlify, Sphinx, Starlight, Nextra, Fumadocs, GitHub)
+GENERATORS: dict[str, type[Site]] = {each.generator: each for each in _LISTED}
 # For the pages that no config claims: the first of these that reads the file's format.
 DEFAULTS: tuple[type[Site], ...] = (GitHub, Sphinx)

@@ -149,10 +149,8 @@ def _mounts(project: Project, config: Setting, name: str, options: Setting) -> I
     )
     versions = dict(_versions(project, options, plugin_id, current)) if kind == "docs" else {"": current}
     i18n = config["i18n"].quietly()
-    translations, default = (
-        project.path(i18n["path"].text("i18n")),
-        i18n["defaultLocale"].quietly().text("en"),
-    )
+    translations = project.path(i18n["path"].text("i18n"))
+    default = i18n["defaultLocale"].quietly().text("en")
     # Where the list is computed, the folders of translations stand for it.
     on_disk = sorted({default, *(each.name for each in translations.glob("*/"))}) if config["i18n"] else []
     locales = i18n["locales"].quietly().texts(*on_disk)
@@ -193,13 +191,8 @@ def _versions(
             folder = current.folder
         if shown == "current":
             shown = version_in(options["versions"][name]["label"].quietly().text()) or shown
-        yield (
-            name if name == "current" else f"version-{name}",
-            replace(
-                current,
-                folder=folder,
-                prefix=as_folder(current.prefix, path),
-                version=shown if names[1:] else "",
-                is_default_version=name == last,
-            ),
+        prefix, version = as_folder(current.prefix, path), shown if names[1:] else ""
+        mount = replace(
+            current, folder=folder, prefix=prefix, version=version, is_default_version=name == last
         )
+        yield name if name == "current" else f"version-{name}", mount

@@ -54,8 +54,8 @@ class Fumadocs(Site):
             has_locale_folders=i18n["parser"].text() == "dir",
         )
 
-    def place(self, path: Path) -> Place | None:
-        if (place := super().place(path)) is None or not self.locale_routes:
+    def localised(self, place: Place) -> Place:
+        if not self.locale_routes:
             return place
         mount, below = place
         if self.has_locale_folders and below.parts[0] in self.locale_routes:
@@ -112,9 +112,9 @@ def _mounts(definers: list[Script], loaders: list[Setting], project: Project) ->
 
 def _locale_routes(i18n: Setting) -> dict[str, str]:
     default, hidden = i18n["defaultLanguage"].text(), i18n["hideLocale"].text("never")
+    locales = filter(None, (default, *i18n["languages"].texts()))
+    if hidden == "always":
+        return dict.fromkeys(locales, "")
     return {
-        locale: ""
-        if hidden == "always" or (hidden == "default-locale" and locale == default)
-        else as_folder(locale)
-        for locale in filter(None, (default, *i18n["languages"].texts()))
+        each: "" if hidden == "default-locale" and each == default else as_folder(each) for each in locales
     }

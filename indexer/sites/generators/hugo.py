@@ -122,20 +122,12 @@ class Hugo(Site):
             today=datetime.now(UTC).date().isoformat(),
         )
 
-    def place(self, path: Path) -> Place | None:
-        if (place := super().place(path)) is None:
-            return None
-        known = (
-            self.language_routes
-            if self.states_languages
-            else filter(folder_language, path.name.split(".")[-2:-1])
-        )
-        language, neutral = split_locale(place.path, known)
+    def localised(self, place: Place) -> Place:
+        language, neutral = split_locale(place.path, self.language_routes if self.states_languages else None)
         mount = place.mount
         if language:
-            mount = replace(
-                mount, language=language, prefix=self.language_routes.get(language, f"{language}/") or ""
-            )
+            prefix = self.language_routes.get(language, f"{language}/") or ""
+            mount = replace(mount, language=language, prefix=prefix)
         elif not mount.language and len(self.language_routes) > 1:
             mount = replace(mount, language=next(iter(self.language_routes)))
         # A module mount's collection is the folder that it is mounted at.
@@ -194,9 +186,8 @@ class Hugo(Site):
                 return as_text(rule.get("pattern"))
         section = path.parts[0].lower() if len(route_parts(path, ("index",))) > 1 else "/"
         by_section = as_map(permalinks)
-        return as_text(
-            as_map(by_section.get(kind)).get(section) or (kind == "page" and by_section.get(section)) or ""
-        )
+        for_kind = as_map(by_section.get(kind)).get(section)
+        return as_text(for_kind or (kind == "page" and by_section.get(section)) or "")
 
     def _folders_above(self, file: TreeFile, place: Place) -> list[Path]:
         """The nearest first, as far as the mount or the source reaches."""
@@ -287,9 +278,8 @@ def _mounts(project: Project, config: Setting, languages: list[str]) -> Iterator
     for name, folder in folders.items():
         if folder:
             yield Mount(project.path(folder), language=name if languages[1:] else "")
-    if not project.config or not (
-        folders[languages[0]] or any(each["target"].text() == "content" for each in mounted)
-    ):
+    has_content_mount = any(each["target"].text() == "content" for each in mounted)
+    if not project.config or not (folders[languages[0]] or has_content_mount):
         yield Mount(content)
 
 
@@ -324,12 +314,8 @@ def _expanded(pattern: str, path: PurePosixPath, front: FrontMatter) -> str:
     sections = parts if path.stem == "_index" else parts[:-1]
     name, title = "".join(parts[-1:]), as_text(front.get("title")).replace("/", "-")
     values = {"section": "".join(sections[:1]), "title": title, "slug": slug or title}
-    values |= {
-        "filename": name,
-        "contentbasename": name,
-        "slugorfilename": slug or name,
-        "slugorcontentbasename": slug or name,
-    }
+    values |= dict.fromkeys(("filename", "contentbasename"), name)
+    values |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or name)
     try:
         date = datetime.fromisoformat(_date(front, "date", "publishdate"))
         values |= {token: date.strftime(code) for token, code in _DATE_PARTS.items()}

@@ -31,12 +31,10 @@ class MintlifyAnchors(Anchors):
         seen: Counter[str] = Counter()
         ids = []
         for heading in headings:
+            text = heading.rendered
             # Braces outside code are an expression, and leave no text.
-            text = (
-                re.sub(r"\{[^{}]*\}$", "", heading.rendered)
-                if heading.source[-1:] == "}"
-                else heading.rendered
-            )
+            if heading.source.endswith("}"):
+                text = re.sub(r"\{[^{}]*\}$", "", text)
             base = self.stated_id(heading) or self.slug(text)
             seen[base] += 1
             ids.append(base if seen[base] == 1 else f"{base}-{seen[base]}")
@@ -98,15 +96,13 @@ class Mintlify(Site):
             api_folders={source: folder for source, folder, _ in specs if source},
         )
 
-    def place(self, path: Path) -> Place | None:
-        if (place := super().place(path)) is None:
-            return None
+    def localised(self, place: Place) -> Place:
         mount = self._listing(place.path) or place.mount
         own_folders = (mount.language.lower(), mount.version.lower())
         folders = (part for part in place.path.parts[:-1] if part.lower() not in own_folders)
         # The route is the file's own path, whatever part of it names the language.
         return Place(
-            replace(mount, prefix=as_folder(*place.path.parts[:-1])), PurePosixPath(*folders, path.name)
+            replace(mount, prefix=as_folder(*place.path.parts[:-1])), PurePosixPath(*folders, place.path.name)
         )
 
     def exclusion(self, place: Place) -> str:

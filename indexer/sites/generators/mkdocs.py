@@ -111,11 +111,8 @@ class MkDocs(Site):
             blogs=tuple(_blog(each) for name, each in _named(config["plugins"]) if name == "blog"),
         )
 
-    def place(self, path: Path) -> Place | None:
-        if (place := super().place(path)) is None:
-            return None
-        any_language = filter(folder_language, path.name.split(".")[-2:-1])
-        locale, neutral = split_locale(place.path, any_language if self.locales is None else self.locales)
+    def localised(self, place: Place) -> Place:
+        locale, neutral = split_locale(place.path, self.locales)
         if not locale:
             return place
         prefix = "" if locale == (self.locales or ["en"])[0] else as_folder(locale)
@@ -124,10 +121,8 @@ class MkDocs(Site):
     def exclusion(self, place: Place) -> str:
         if ignore_rules(self.ignored).match_file(place.path):
             return "excluded by the site"
-        if (
-            place.path.name == "README.md"
-            and (place.mount.folder / place.path.with_name("index.md")).is_file()
-        ):
+        mount, path = place
+        if path.name == "README.md" and (mount.folder / path.with_name("index.md")).is_file():
             return "replaced by the index.md beside it"
         return super().exclusion(place)
 
@@ -192,9 +187,8 @@ def _tagged_yaml(project: Project, path: Path) -> dict[str, Any]:
 def _named(listed: Setting) -> Iterator[tuple[str, Setting]]:
     """Plugins and extensions are a map, or a list of names and maps."""
     for item in [listed, *listed]:
-        for name, options in (
-            [(item.value, item)] if isinstance(item.value, str) else item.quietly().entries()
-        ):
+        named = [(item.value, item)] if isinstance(item.value, str) else item.quietly().entries()
+        for name, options in named:
             yield name.removeprefix("markdown.extensions.").removeprefix("material/"), options
 
 
@@ -203,10 +197,8 @@ def _by_name(listed: Setting) -> Setting:
 
 
 def _address(config: Setting) -> str:
-    address, versions = (
-        site_address(config["site_url"].address()),
-        config["extra"].quietly()["version"].quietly(),
-    )
+    address = site_address(config["site_url"].address())
+    versions = config["extra"].quietly()["version"].quietly()
     # mike publishes each version in a folder, and the site's root only redirects.
     if versions["provider"].text() == "mike" and not re.search(r"/(latest|stable|dev|v?[\d.]+)/$", address):
         return address + as_folder((versions["default"].texts() or ("latest",))[0])

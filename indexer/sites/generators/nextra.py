@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
 from indexer.document.tree import Heading
@@ -64,17 +63,13 @@ class Nextra(Site):
             locales=locales,
         )
 
-    def place(self, path: Path) -> Place | None:
-        if (place := super().place(path)) is None:
-            return None
+    def localised(self, place: Place) -> Place:
         # Version 2 names a translation `start.fr.mdx`.
         locale, neutral = split_locale(place.path, self.locales)
         if not locale:
             return place
-        return Place(
-            replace(place.mount, prefix=as_folder(locale) * (locale != self.locales[0]), language=locale),
-            neutral,
-        )
+        prefix = "" if locale == self.locales[0] else as_folder(locale)
+        return Place(replace(place.mount, prefix=prefix, language=locale), neutral)
 
     def exclusion(self, place: Place) -> str:
         mount, path = place
