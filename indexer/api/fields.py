@@ -127,9 +127,7 @@ class Fields:
         is_whole = len(text) <= _LONG_DESCRIPTION or self.may_repeat(text)
         return text if is_whole else text[: _LONG_DESCRIPTION // 4].rpartition(" ")[0] + " …"
 
-    def types(self, shape: Shape, level: int = 0, *, by_name: bool = True) -> tuple[Type, ...]:
-        if not by_name:
-            return self._spelled_out(shape, level)
+    def types(self, shape: Shape, level: int = 0) -> tuple[Type, ...]:
         if (shape, level) not in self._types:
             is_scalar = shape.types and shape.types[0] not in ("object", "array")
             null = (Type("null"),) if shape.is_nullable else ()
@@ -142,15 +140,14 @@ class Fields:
             return tuple(map(Type, shape.types))
         found: list[Type] = []
         for each in shape.leaves[:MOST_CHOICES]:
-            by_name = each.shape.name != shape.name
-            found += self.types(each.shape, level + 1, by_name=by_name)
+            typed = self._spelled_out if each.shape.name == shape.name else self.types
+            found += typed(each.shape, level + 1)
         for name in () if found else shape.types:
             inner = shape.items if name == "array" else shape.values if name == "object" else None
             of = self.types(inner, level + 1) if inner and not shape.properties else ()
             positions = shape.positions[:MOST_CHOICES] if name == "array" else ()
-            stated = (
-                "binary" if shape.keywords.get("type") == "file" else as_text(shape.keywords.get("format"))
-            )
+            is_file = shape.keywords.get("type") == "file"
+            stated = "binary" if is_file else as_text(shape.keywords.get("format"))
             stated = stated[:40] if name in ("string", "integer", "number") else ""
             found.append(Type(name, stated, of, tuple(self.types(each, level + 1) for each in positions)))
         if found and shape.is_nullable:
@@ -289,16 +286,12 @@ def _cases(variants: list[SchemaVariant]) -> list[Case]:
     is_telling = len(set(map(repr, tags))) > 1 or len(tags) == 1
     first, *others = (each.shape.required for each in variants)
     shared = set(first).intersection(*others)
-    return [
-        Case(
-            each.name if each.name and names[each.name] == 1 else f"{each.name or 'variant'} {at}",
-            tag if is_telling else None,
-            ()
-            if each.name
-            else tuple(name for name in islice(each.shape.required, FIELDS) if name not in shared)[:3],
-        )
-        for at, (each, tag) in enumerate(zip(variants, tags, strict=True), start=1)
-    ]
+    cases = []
+    for at, (each, tag) in enumerate(zip(variants, tags, strict=True), start=1):
+        name = each.name if each.name and names[each.name] == 1 else f"{each.name or 'variant'} {at}"
+        own = tuple(key for key in islice(each.shape.required, FIELDS) if key not in shared)
+        cases.append(Case(name, tag if is_telling else None, () if each.name else own[:3]))
+    return cases
 
 
 def _constant(shape: Shape) -> Discriminator | None:

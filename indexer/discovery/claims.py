@@ -120,9 +120,8 @@ class _Tree:
         is_in_docs = relative.parts[0].lower() in ("doc", "docs", "documentation")
         folders = PurePosixPath(*relative.parts[:-1])
         is_data = role_of(relative) is FileRole.API
-        is_code = (is_sample if is_data else is_for_tests)(folders) or _BUILD_FOLDERS.intersection(
-            folders.parts
-        )
+        is_built = _BUILD_FOLDERS.intersection(folders.parts)
+        is_code = is_built or (is_sample(folders) if is_data else is_for_tests(folders))
         if is_code and not (is_in_docs and is_page):
             raise PassedOver("test data, a sample or build output")
         if not (is_page or is_data or is_in_docs or relative.name.startswith("llms")):

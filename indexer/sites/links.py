@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from indexer.sites.source_file import SourceFile
+from indexer.sources.tree_file import PassedOver
 from search.text.analysis import fold
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -27,7 +28,8 @@ def page_url(file: SourceFile, front: Mapping[str, Any]) -> str:
     """A page's link. Raises `PassedOver` if its front matter, under lower-case keys, keeps it unpublished."""
     if file.place is None:
         return page_link(file)
-    file.site.check_published(file, front)
+    if reason := file.site.withholding(file, front):
+        raise PassedOver(reason)
     return page_link(file, file.site.route(file, file.place, front))
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar, Self
 
-from indexer.data.values import is_true
 from indexer.sites.anchors import Anchors
 from indexer.sites.project import Project
 from indexer.sites.sphinx_project import SphinxProject
 from indexer.sources.language import path_language
 from indexer.sources.patterns import matches_glob
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 
 _LOCAL_HOSTS = ("", "localhost", "127.0.0.1", "0.0.0.0")
 # Under lower-case keys.
@@ -99,8 +98,9 @@ class Site:
         is_left_out = mount.include and not matches_glob(path, mount.include)
         return "excluded by the site" if is_left_out or matches_glob(path, mount.exclude) else ""
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        """Raises `PassedOver` for a page that its front matter keeps from readers."""
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        """Why the page's front matter keeps it from readers, if it does."""
+        return ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         """The page's URL, relative to the site's address."""
@@ -120,11 +120,6 @@ class Site:
     def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
         """The route of the page that the site generates for an operation, or empty."""
         return ""
-
-
-def pass_over_draft(front: FrontMatter) -> None:
-    if is_true(front.get("draft")):
-        raise PassedOver("a draft")
 
 
 def as_folder(*parts: str) -> str:

@@ -86,11 +86,8 @@ class NameTable:
             )
             literals = [each for each in template if "{" not in each]
             shared = sum(each in segments for each in literals) / max(1, len(literals))
-            score = (
-                fuzz.ratio("/".join(filled), "/".join(segments)) * 0.7
-                + shared * 30
-                + 10 * (route[0] == method)
-            )
+            spelling = fuzz.ratio("/".join(filled), "/".join(segments))
+            score = spelling * 0.7 + shared * 30 + (10 if route[0] == method else 0)
             return score + (30 / (1 + ends[route[2]]) if route[2] in ends else 0)
 
         scored = [(likeness(route), route) for route in self.routes if among is None or route[2] in among]

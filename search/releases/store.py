@@ -81,7 +81,7 @@ class Store:
 
     def prune(self, keep: int) -> list[str]:
         """Removes all but the newest `keep` releases and the current one. Returns the ids removed."""
-        releases = self.history()
+        releases = self.listing().releases
         current = self.current()
         removed = [each.id for each in releases[:-keep] if each.id != current.id]
         recorded = {each.id for each in releases}
@@ -95,9 +95,6 @@ class Store:
                 if (found := _ARTIFACT.fullmatch(name)) and found[1] in recorded and name not in needed:
                     self._files.remove(name)
         return removed
-
-    def history(self) -> list[Release]:
-        return self.listing().releases
 
     def current(self) -> Release:
         return self._read(POINTER)

@@ -61,15 +61,8 @@ class Gate:
         finally:
             # Never the query string or a header: either can hold a secret.
             milliseconds = round(1000 * (time.perf_counter() - started), 1)
-            event(
-                "request",
-                method=request.method,
-                path=path[:100],
-                status=status,
-                caller=caller,
-                ms=milliseconds,
-                **refusal,
-            )
+            asked = {"method": request.method, "path": path[:100]}
+            event("request", **asked, status=status, caller=caller, ms=milliseconds, **refusal)
 
     def _check_host_and_origin(self, request: Request) -> None:
         host = request.headers.get("host", "").lower()

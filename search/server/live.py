@@ -49,12 +49,8 @@ class LiveIndex:
             if stamp != self._failed:
                 self._failed, self._delay = stamp, _RETRY_SECONDS
                 self._metrics.reloads.labels("failed").inc()
-                event(
-                    "reload_failed",
-                    logging.ERROR,
-                    reason=error.cause,
-                    serving=self.engine.snapshot.manifest.id,
-                )
+                serving = self.engine.snapshot.manifest.id
+                event("reload_failed", logging.ERROR, reason=error.cause, serving=serving)
             self._retry_at = time.monotonic() + self._delay
             self._delay = min(self._delay * 1.5, _LONGEST_RETRY_SECONDS)
         else:

@@ -58,12 +58,8 @@ class RateLimiter:
                 # The limit that lasts longest, so that a caller who waits as told is not refused again.
                 stats = {limit: windows.get_window_stats(limit, caller) for limit in self._limits}
                 exceeded = max(stats, key=lambda limit: (-stats[limit].remaining, stats[limit].reset_time))
-                until = stats[exceeded].reset_time
-                raise _refusal(
-                    "rate_limited",
-                    f"Over the limit of {exceeded.amount} calls per {exceeded.GRANULARITY.name}.",
-                    until,
-                )
+                cause = f"Over the limit of {exceeded.amount} calls per {exceeded.GRANULARITY.name}."
+                raise _refusal("rate_limited", cause, stats[exceeded].reset_time)
             freezes.hit(self._freeze, caller)
             windows.clear(self._tolerated, caller)
             event("caller_frozen", logging.WARNING, caller=caller, seconds=self._freeze.get_expiry())

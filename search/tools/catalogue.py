@@ -240,12 +240,11 @@ def _contents(manifest: Manifest) -> str:
         "versions": manifest.versions[::-1],
     }
     shown = {label: min(len(values), _MOST_LISTED) for label, values in filters.items() if values}
+    count = token_counter(manifest.profile.encoding).count
     while True:
         listed = (f"{label}: {_first(filters[label], most)}" for label, most in shown.items())
         text = "; ".join([counts, *listed])
-        if token_counter(manifest.profile.encoding).count(text) <= _CONTENTS_TOKENS or not any(
-            shown.values()
-        ):
+        if count(text) <= _CONTENTS_TOKENS or not any(shown.values()):
             return text
         # A product's name is harder to guess than a language's or a version's, so those give way first.
         shown[max(shown, key=lambda label: shown[label] / (4 if label == "sources" else 1))] -= 1

@@ -51,9 +51,8 @@ def entries_text(
         if at == 0:
             head = [] if has_own_head else [heading(entry.title), Piece(EntryLink(entry.url))]
         else:
-            head = [
-                heading(entry.name if entry.kind == "resource" else entry.title, entry.heading_level or 2)
-            ]
+            title = entry.name if entry.kind == "resource" else entry.title
+            head = [heading(title, entry.heading_level or 2)]
             if entry.page_url != first.page_url:
                 head.append(Piece(EntryLink(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)

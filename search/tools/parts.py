@@ -121,10 +121,8 @@ class Splitter:
             return self.part(self._cursor(after)) if after else Reply("", 0)
         length = 0 if _is_link(text) or form == Form.FENCE else most(len(text), lambda each: bool(part(each)))
         breaks = [text.rfind("\n", 0, length) + 1 if form == Form.CODE else 0, text.rfind(" ", 0, length + 1)]
-        for end in (
-            *(each for each in breaks if each > 0 and each > length // 2),
-            0 if before and " " in text else length,
-        ):
+        late_breaks = [each for each in breaks if each > 0 and each > length // 2]
+        for end in (*late_breaks, 0 if before and " " in text else length):
             if end and (found := part(end)):
                 return found
         if before and (found := self._fitting(lead, position)):

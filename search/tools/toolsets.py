@@ -41,9 +41,8 @@ def _domains(snapshot: Snapshot, among: Container[EntryNumber]) -> dict[str, lis
     names: dict[str, str] = {}
     domains: dict[str, list[Entry]] = defaultdict(list)
     numbers = [each for each in snapshot.names.operations if each in among]
-    for entry in sorted(
-        map(snapshot.head, in_default_version(snapshot, numbers)), key=lambda each: not _is_tool(each)
-    ):
+    heads = map(snapshot.head, in_default_version(snapshot, numbers))
+    for entry in sorted(heads, key=lambda each: not _is_tool(each)):
         if operation := entry.operation:
             known = next((names[each] for each in _spellings(operation.domain) if each in names), None)
             domains[known or names.setdefault(name_key(operation.domain), operation.domain)].append(entry)
@@ -78,10 +77,9 @@ def _described(entry: Entry, names_source: bool) -> Block:
     name, schema = operation.tool or operation.id or operation.route, operation.input_schema
     call = orjson.dumps({"name": name, "arguments": operation.example}).decode()
     terms = {"Risk": operation.risk, **operation.terms, "Errors": ", ".join(operation.errors)}
+    product = f"{entry.source}: " if names_source and entry.source else ""
     return [
-        heading(
-            f"{f'{entry.source}: ' * bool(names_source and entry.source)}{operation.tool or entry.title}"
-        ),
+        heading(product + (operation.tool or entry.title)),
         Piece(f"{'Deprecated. ' * operation.deprecated}{operation.summary or '(no description)'}"),
         Piece(f"Input schema: {orjson.dumps(schema).decode()}"),
         *([] if operation.example is None else [Piece(f"Example call: {call}")]),

@@ -112,7 +112,7 @@ def test_publishing_replaces_none_of_the_users_files(old, tmp_path):
         publish(old, tmp_path)
     assert contents(tmp_path) == before
     (tmp_path / "current.json").unlink()
-    assert [publish(old, tmp_path)] == Store(str(tmp_path)).history()
+    assert [publish(old, tmp_path)] == Store(str(tmp_path)).listing().releases
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_keep_removes_the_oldest_but_never_the_current_release(destination, old,
     publish(old, destination), publish(new, destination)
     assert pruned("--index", index_of({"a.md": "# A\n\nThird."}), "--keep", 3) == []
     assert pruned("--release", old.id, "--keep", 1) == [new.id]
-    assert (len(Store(destination).history()), answer(destination)) == (2, old.answer)
+    assert (len(Store(destination).listing().releases), answer(destination)) == (2, old.answer)
     assert "://" in destination or len(os.listdir(f"{destination}/releases")) == 4  # noqa: PTH208
 
 

@@ -156,15 +156,13 @@ def _responses(operation: Operation, card: Card) -> Iterator[Piece]:
     for each in card.responses:
         if not each.is_failure:
             yield from _success(each)
-    if operation.output_keys and not any(
-        each.value and (each.keys or each.value.fields) for each in card.responses
-    ):
+    lists_output = any(each.value and (each.keys or each.value.fields) for each in card.responses)
+    if operation.output_keys and not lists_output:
         yield from line(Role.RESPONSE, f"Returns: {', '.join(operation.output_keys)}")
     headers = {header.name.lower(): header for each in card.responses[::-1] for header in each.headers}
     for header in headers.values():
-        yield from item(
-            Role.RESPONSE, fields.head(header, header.name, "response header"), fields.details(header)
-        )
+        said = fields.head(header, header.name, "response header")
+        yield from item(Role.RESPONSE, said, fields.details(header))
     yield from _failures(operation, card)
     for callback in card.callbacks:
         sends = f" Sends: {', '.join(callback.keys)}" if callback.keys else ""
@@ -195,9 +193,8 @@ def _success(response: Response) -> Iterator[Piece]:
     value = response.value
     kind = fields.type_label(value.types) if value else ""
     facts = [response.media_type * (response.media_type != "application/json"), kind * (kind != "object")]
-    said = f"Returns {response.status}".strip() + (
-        f" ({', '.join(filter(None, facts))})" if any(facts) else ""
-    )
+    stated = ", ".join(filter(None, facts))
+    said = f"Returns {response.status}".strip() + (f" ({stated})" if stated else "")
     words = description_line(response.description)
     told = [fields.choices(value)] if value else []
     if value and not value.fields and response.keys:

@@ -86,9 +86,8 @@ def choices(field: Field) -> str:
         return ""
     values = dict.fromkeys(_choice(field, each) for each in field.choices if each is not None)
     more = f" and {field.more_choices} more" if field.more_choices else ""
-    is_open = bool(field.cases) or (
-        any(each.name not in ("string", "null", "array") for each in field.types) and len(field.types) > 1
-    )
+    has_others = any(each.name not in ("string", "null", "array") for each in field.types)
+    is_open = bool(field.cases) or (has_others and len(field.types) > 1)
     said = [f"{'Values' if is_open else 'One of'}: {', '.join(values)}{more}."] if values else []
     named = {each.name for each in field.types}
     if any(each.tag or each.name not in named for each in field.cases):
@@ -123,9 +122,8 @@ def field_lines(
 
 def omitted(role: Role, owner: Field, indent: int = 0) -> list[Piece]:
     where = f": see {owner.listed_in}" if owner.listed_in else ""
-    return (
-        item(role, f"and {owner.more_fields} more fields{where}", indent=indent) if owner.more_fields else []
-    )
+    said = f"and {owner.more_fields} more fields{where}"
+    return item(role, said, indent=indent) if owner.more_fields else []
 
 
 def type_label(types: tuple[Type, ...]) -> str:
@@ -154,9 +152,8 @@ def _type(each: Type) -> str:
         return f"[{', '.join(type_label(position) or 'any' for position in each.positions)}]"
     if each.of:
         inner = type_label(each.of)
-        return (
-            f"{'array' if each.name == 'array' else 'map'} of {f'({inner})' if len(each.of) > 1 else inner}"
-        )
+        holder = "array" if each.name == "array" else "map"
+        return f"{holder} of ({inner})" if len(each.of) > 1 else f"{holder} of {inner}"
     return f"{each.format} {each.name}" if each.format else each.name
 
 

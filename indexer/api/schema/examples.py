@@ -128,9 +128,8 @@ def _shortened(value: Any, shape: Shape) -> Any:
     if isinstance(value, list):
         kept = value[: int(max(1, own.bounds.get("minItems", 1), len(own.positions)))]
         return [_shortened(each, own.items) if own.items else each for each in kept]
-    names = [name for name in value if name in own.required] or [
-        min(value, key=lambda key: _size(value[key]))
-    ]
+    required = [name for name in value if name in own.required]
+    names = required or [min(value, key=lambda key: _size(value[key]))]
     return {
         name: _shortened(value[name], own.field(name)) if name in own.properties else value[name]
         for name in names
@@ -171,9 +170,8 @@ def _matching(pattern: str, fewest: int) -> str:
     usual = "x0Xa1A" + string.ascii_letters + string.digits + string.punctuation + " "
     text = ""
     while len(text) < _LONGEST_MADE:
-        following = next(
-            (each for each in (*literals, *usual) if matches(pattern, text + each, so_far=True)), ""
-        )
+        possible = (each for each in (*literals, *usual) if matches(pattern, text + each, so_far=True))
+        following = next(possible, "")
         if not following:
             break
         text += following

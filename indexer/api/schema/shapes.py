@@ -59,9 +59,8 @@ class Shapes:
         for name, schema in self._named.items():
             for part in as_list(schema.fields.get("allOf")):
                 if isinstance(reference := as_map(part).get("$ref"), str):
-                    found.setdefault(id(self.resolver.target(reference, schema.file).value), []).append(
-                        (name, schema)
-                    )
+                    parent = self.resolver.target(reference, schema.file)
+                    found.setdefault(id(parent.value), []).append((name, schema))
         return found
 
     def of(self, *schemas: Node, chosen: frozenset[int] = frozenset()) -> "Shape":
@@ -135,11 +134,9 @@ class Shape:
             listed = [as_text(each) or "null" for each in as_list(stated) or [stated]]
             listed = ["string" if each == "file" else each for each in listed if each in (*_TYPES, "file")]
             found = [each for each in found if each in listed] or found or listed
-        if not found and not self.keywords.keys().isdisjoint(
-            ("properties", "additionalProperties", "required")
-        ):
+        if not found and self.keywords.keys() & {"properties", "additionalProperties", "required"}:
             found = ["object"] * (not isinstance(self.keywords.get("required"), bool))
-        elif not found and not self.keywords.keys().isdisjoint(("items", "prefixItems")):
+        elif not found and self.keywords.keys() & {"items", "prefixItems"}:
             found = ["array"]
         found += ["null"] * bool(found and self._is_nullable)
         return sorted(dict.fromkeys(found), key="null".__eq__)
@@ -260,9 +257,7 @@ class Shape:
     @property
     def is_exclusive(self) -> bool:
         """Whether a value may fit only one of its variants."""
-        return (
-            "oneOf" in self.keywords and "anyOf" not in self.keywords and "discriminator" not in self.keywords
-        )
+        return self.keywords.keys() & _CHOOSING == {"oneOf"}
 
     @cached_property
     def leaves(self) -> list[SchemaVariant]:
@@ -304,9 +299,8 @@ class Shape:
                 choices if len(choices) == 1 else listed or choices * is_own or [name] * bool(key and name)
             )
             name = name or as_text(option.fields.get("title"))[:60]
-            found.append(
-                SchemaVariant(shape, name, Discriminator(key, values[:MAX_VARIANTS]) if values else None)
-            )
+            tag = Discriminator(key, values[:MAX_VARIANTS]) if values else None
+            found.append(SchemaVariant(shape, name, tag))
         return found
 
     def _mapped(self) -> dict[int, tuple[list[Any], Node]]:
@@ -317,9 +311,8 @@ class Shape:
                 is_name = not any(mark in as_text(target) for mark in ("/", "#", ".y", ".json"))
                 reference = "#/components/schemas/" * is_name + as_text(target)
                 if schema := self._shapes.resolver.target(reference, part.file).fields:
-                    found.setdefault(id(schema), ([], Node({"$ref": reference}, part.file)))[0].append(
-                        str(value)
-                    )
+                    values, _ = found.setdefault(id(schema), ([], Node({"$ref": reference}, part.file)))
+                    values.append(str(value))
         return found
 
     @cached_property

@@ -42,14 +42,13 @@ def main_content(body: LexborNode) -> LexborNode:
 
 
 def _is_menu(node: LexborNode) -> bool:
-    if node.tag == "form" or node.tag == "footer":
+    length = len(node.text(strip=True))
+    if node.tag in ("form", "footer"):
         is_note = node.parent is not None and node.parent.tag in ("blockquote", "figure")
-        return (
-            not is_note and not node.css_first("h1, h2, h3, pre, table") and len(node.text(strip=True)) < 500
-        )
+        return not is_note and not node.css_first("h1, h2, h3, pre, table") and length < 500
     linked = sum(len(link.text(strip=True)) for link in node.css("a[href]"))
     is_note = node.css_matches(".footnote, .citation, .admonition, .starlight-aside")
-    return not is_note and 2 * linked > len(node.text(strip=True))
+    return not is_note and 2 * linked > length
 
 
 def _lineage(node: LexborNode | None) -> Iterable[int]:

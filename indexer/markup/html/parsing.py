@@ -6,15 +6,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from indexer.document.limits import (
-    MAX_ATTRIBUTES,
-    MAX_ELEMENT_DEPTH,
-    MAX_ELEMENTS,
-    MAX_SECTIONS,
-    LimitError,
-    TooDeepError,
-    TooManyError,
-)
+from indexer.document import limits
+from indexer.document.limits import LimitError, TooDeepError, TooManyError
 
 
 def tag_names(names: str) -> frozenset[str]:
@@ -120,21 +113,19 @@ class _Size:
 
     def add(self, name: str, attributes: str) -> None:
         self._elements += 1
-        if self._elements > MAX_ELEMENTS:
-            raise TooManyError("elements", MAX_ELEMENTS)
+        if self._elements > limits.MAX_ELEMENTS:
+            raise TooManyError("elements", limits.MAX_ELEMENTS)
         if name in HEADING_TAGS:
             self._headings += 1
-            if self._headings > MAX_SECTIONS:
-                raise TooManyError("sections", MAX_SECTIONS)
+            if self._headings > limits.MAX_SECTIONS:
+                raise TooManyError("sections", limits.MAX_SECTIONS)
         is_root = name in ("html", "body")
-        if is_root or len(attributes) > 2 * MAX_ATTRIBUTES:
+        if is_root or len(attributes) > 2 * limits.MAX_ATTRIBUTES:
             count = len(_ATTRIBUTE.findall(attributes))
             # The parser adds those of a second `<body>` to the first.
             self._root_attributes += count if is_root else 0
-            if max(count, self._root_attributes) > MAX_ATTRIBUTES:
-                raise LimitError(
-                    f"a tag has more attributes than the limit of {MAX_ATTRIBUTES:,}", "Close the tag."
-                )
+            if max(count, self._root_attributes) > (most := limits.MAX_ATTRIBUTES):
+                raise LimitError(f"a tag has more attributes than the limit of {most:,}", "Close the tag.")
 
 
 class _Nesting:
@@ -147,9 +138,8 @@ class _Nesting:
         self._depth = 0
 
     def open(self, name: str, attributes: str) -> None:
-        if name in _VOID or (
-            attributes.endswith("/") and not {"svg", "math"}.isdisjoint([name, *self._containers])
-        ):
+        closes_itself = attributes.endswith("/") and not {"svg", "math"}.isdisjoint([name, *self._containers])
+        if name in _VOID or closes_itself:
             return
         if name in _CONTAINERS:
             while self._containers[-1] in _ENDS.get(name, ("p",)):
@@ -159,8 +149,8 @@ class _Nesting:
         else:
             self._inline[-1].append(name)
         self._depth += 1
-        if self._depth > 2 * MAX_ELEMENT_DEPTH:
-            raise TooDeepError(MAX_ELEMENT_DEPTH)
+        if self._depth > 2 * limits.MAX_ELEMENT_DEPTH:
+            raise TooDeepError(limits.MAX_ELEMENT_DEPTH)
 
     def close(self, name: str) -> None:
         inline = self._inline[-1]

@@ -24,9 +24,8 @@ def code_text(pre: LexborNode) -> str:
     for line_break in pre.css("br"):
         line_break.replace_with("\n")
     lines = [each for each in pre.css(_LINES) if each.mem_id != pre.mem_id and len(each.css(_LINES)) == 1]
-    for line in lines or [
-        each for each in pre.iter() if each.tag == "code" and each.next and each.next.tag == "code"
-    ]:
+    in_a_row = [each for each in pre.iter() if each.tag == "code" and each.next and each.next.tag == "code"]
+    for line in lines or in_a_row:
         if not line.text().endswith("\n") and not _text_after(line, pre).startswith("\n"):
             line.insert_after("\n")
     return pre.text()

@@ -57,9 +57,8 @@ def tab_part(node: LexborNode, role: str, names: list[str]) -> str:
         return "label" if _is_in(node, "tabbed-labels", "tabbed-set", "tabs") else ""
     if "tab-content" in names or "tabbed-content" in names:
         # In Material's newer tabs and in Bootstrap's, this class is around all the panels.
-        return (
-            "panel" if _is_in(node, "tab-set", "tabbed-set") and not _is_in(node, "tabbed-alternate") else ""
-        )
+        is_panel = _is_in(node, "tab-set", "tabbed-set") and not _is_in(node, "tabbed-alternate")
+        return "panel" if is_panel else ""
     is_sample = bool(names) and names[0].startswith("language-")
     return "panel" if is_sample and _is_in(node, "blocks") else ""
 

@@ -130,9 +130,8 @@ def _row(text: str, width: int) -> list[str]:
     cells = _cells(text)
     if len(cells) > width:
         # Most often a code span holds a bar that is not escaped.
-        cells = _cells(
-            _CODE_OR_BORDER.sub(lambda match: match[1] or _CELL_BORDER.sub(r"\\|", match[0]), text)
-        )
+        escaped = _CODE_OR_BORDER.sub(lambda match: match[1] or _CELL_BORDER.sub(r"\\|", match[0]), text)
+        cells = _cells(escaped)
     return cells if len(cells) <= width else [*cells[: width - 1], " ".join(cells[width - 1 :])]
 
 

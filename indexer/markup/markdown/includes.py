@@ -159,7 +159,6 @@ def _candidates(file: SourceFile, target: str, including: Path) -> list[Path]:
     if from_root := re.match(r"@site/|@/|~/|/", target):
         return [root / target[from_root.end() :] for root in roots]
     target = target.removeprefix("docblock://")
-    folders = dict.fromkeys(
-        [including.parent, *(file.root / parent for parent in file.relative.parents), *roots]
-    )
+    above = (file.root / parent for parent in file.relative.parents)
+    folders = dict.fromkeys([including.parent, *above, *roots])
     return [folder / below / target for folder in folders for below in ("", "_includes", "snippets")]

@@ -61,9 +61,8 @@ class _ByFirstCharacter(Ruler[RuleFuncBlockType]):
                 character: [rule for rule, first in rules if first is None or character in set(first)]
                 for character in {"", *"".join(FIRST_CHARACTERS.values())}
             }
-            self._chains[chain] = [
-                cast("RuleFuncBlockType", _interrupter(table) if chain else _reader(table))
-            ]
+            picker = _interrupter(table) if chain else _reader(table)
+            self._chains[chain] = [cast("RuleFuncBlockType", picker)]
 
     def getRules(self, chainName: str = "") -> list[RuleFuncBlockType]:  # noqa: N802, N803
         return self._chains[chainName]

@@ -10,20 +10,10 @@ from itertools import takewhile
 
 from docutils import nodes
 
+from indexer.document import tree
 from indexer.document.cells import Spans, as_line, merged_header
 from indexer.document.nodes import code_span, inline_text
-from indexer.document.tree import (
-    Anchor,
-    Code,
-    Heading,
-    Inline,
-    ItemList,
-    Labelled,
-    Link,
-    Node,
-    Paragraph,
-    Table,
-)
+from indexer.document.tree import Inline, Node
 from indexer.markup.sphinx import directives, roles
 from indexer.markup.sphinx.directive import Directive, led_by, paragraph, split_options
 from indexer.markup.sphinx.fields import field_nodes
@@ -121,15 +111,15 @@ class RstReader:
             case nodes.literal_block() | nodes.doctest_block():
                 return [sample(node.astext(), self.scope.highlight)]
             case nodes.bullet_list():
-                return [ItemList([self._nested(item) for item in _elements(node)])]
+                return [tree.ItemList([self._nested(item) for item in _elements(node)])]
             case nodes.enumerated_list():
-                return [ItemList([self._nested(item) for item in _elements(node)], node.get("start", 1))]
+                return [tree.ItemList([self._nested(item) for item in _elements(node)], node.get("start", 1))]
             case nodes.definition_list_item():
                 label = [part for each in _elements(node)[:-1] for part in (" : ", *self._inline(each))]
-                return [Labelled(label[1:], self._nested(_elements(node)[-1]))]
+                return [tree.Labelled(label[1:], self._nested(_elements(node)[-1]))]
             case nodes.option_list_item():
                 options, description = _elements(node)
-                return [Labelled([code_span(options.astext())], self._nested(description))]
+                return [tree.Labelled([code_span(options.astext())], self._nested(description))]
             case nodes.field_list():
                 fields = map(_elements, _elements(node))
                 return field_nodes([(self._inline(name), self._nested(body)) for name, body in fields])
@@ -138,7 +128,7 @@ class RstReader:
             case nodes.target():
                 return list(self._target(node))
             case nodes.footnote() | nodes.citation():
-                anchor = Anchor(self.scope.new_id("".join(node["names"])))
+                anchor = tree.Anchor(self.scope.new_id("".join(node["names"])))
                 body = self._nested(each for each in node if not isinstance(each, nodes.label))
                 return [anchor, *led_by([self._footnote_mark(node, "".join(node["names"]))], body)]
             case nodes.system_message():
@@ -161,7 +151,7 @@ class RstReader:
             node["name"], written, options, body, node["line"], node["line"] + len(head) + blank, self
         )
 
-    def _heading(self, node: WrittenTitle) -> Heading:
+    def _heading(self, node: WrittenTitle) -> tree.Heading:
         if node["style"] not in self._styles:
             self._styles.append(node["style"])
         shown, named = [], []
@@ -176,14 +166,14 @@ class RstReader:
             named.append(child.astext() if is_looked_up else text)
         title = " ".join("".join(shown).split())
         level = self._styles.index(node["style"]) + 1
-        return Heading(level, node.rawsource, title, title, self.scope.new_id("".join(named)))
+        return tree.Heading(level, node.rawsource, title, title, self.scope.new_id("".join(named)))
 
-    def _target(self, node: nodes.Element) -> Iterator[Anchor]:
+    def _target(self, node: nodes.Element) -> Iterator[tree.Anchor]:
         """Every target takes an id, which a later section of the same name then cannot have."""
         self._define(node)
         name = self.scope.new_id("".join(node["names"] or node["dupnames"]))
         if "refuri" not in node and "refname" not in node:
-            yield Anchor(name)
+            yield tree.Anchor(name)
 
     def _table(self, node: nodes.Element) -> Node:
         rows: dict[str, list[list[Inline]]] = {"thead": [], "tbody": []}
@@ -201,7 +191,7 @@ class RstReader:
                         cells[column] = content
             if part.tagname in rows:
                 rows[part.tagname] = [[cells[each] for each in sorted(cells)] for cells in grid]
-        return Table(merged_header(rows["thead"]), rows["tbody"])
+        return tree.Table(merged_header(rows["thead"]), rows["tbody"])
 
     def _unreadable(self, message: nodes.Element) -> list[Node]:
         """Docutils puts the text that it gives up on into its message."""
@@ -211,9 +201,9 @@ class RstReader:
             return []
         if "table" in problem:
             self.scope.warn("a malformed table; kept as it is written.", message.get("line") or 1)
-            return [Code(kept[0])]
+            return [tree.Code(kept[0])]
         lines = (line for line in kept[0].splitlines() if re.search(r"\w", line))
-        return [Paragraph(self.inline(line.strip())) for line in lines]
+        return [tree.Paragraph(self.inline(line.strip())) for line in lines]
 
     def _inline(self, children: Iterable[nodes.Node]) -> Inline:
         content: Inline = []
@@ -248,7 +238,7 @@ class RstReader:
         name = node.get("refname", "")
         target = node.get("refuri") or self._definitions.targets.get(name)
         if target:
-            return [Link(inline_text(content), target)]
+            return [tree.Link(inline_text(content), target)]
         self.undefined.add(name)
         # A name such as `from_` is no link unless the page defines it.
         return [node.rawsource] if name and re.fullmatch(r"[\w.+:-]+", node.rawsource) else content

@@ -135,7 +135,5 @@ class RstParser:
     def inline(self, text: str) -> list[nodes.Node]:
         document = utils.new_document("", _settings())
         self._inliner.init_customizations(document.settings)
-        found: list[nodes.Node] = self._inliner.parse(
-            text, 1, SimpleNamespace(document=document, language=None), document
-        )[0]
-        return found
+        memo = SimpleNamespace(document=document, language=None)
+        return list(self._inliner.parse(text, 1, memo, document)[0])

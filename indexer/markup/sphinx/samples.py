@@ -1,5 +1,6 @@
 """Directives that show code, and those that bring in another file."""
 
+import ast
 import re
 import textwrap
 from dataclasses import replace
@@ -35,9 +36,8 @@ def in_known_language(directive: Directive) -> list[Node]:
 def verbatim(directive: Directive) -> list[Node]:
     """Formulas and grammars may start on the directive's own line."""
     text = "\n\n".join(filter(None, [directive.argument, directive.body]))
-    return (
-        _code(directive, text, "latex") if directive.name == "math" else _code(directive, _grammar(text), "")
-    )
+    is_formula = directive.name == "math"
+    return _code(directive, text, "latex") if is_formula else _code(directive, _grammar(text), "")
 
 
 def parsed_literal(directive: Directive) -> list[Node]:
@@ -117,9 +117,8 @@ def _selected(directive: Directive, text: str) -> str:
     if "pyobject" in options:
         text = _python_object(text, options["pyobject"])
     if "start-line" in options or "end-line" in options:
-        text = "\n".join(
-            text.split("\n")[_number(options.get("start-line")) : _number(options.get("end-line"))]
-        )
+        first_line, end_line = _number(options.get("start-line")), _number(options.get("end-line"))
+        text = "\n".join(text.split("\n")[first_line:end_line])
     for option in ("start-after", "start-at", "end-before", "end-at"):
         if mark := options.get(option):
             # The end is looked for after the line that `start-at` kept.
@@ -151,8 +150,6 @@ def _number(written: str | None) -> int | None:
 
 
 def _python_object(text: str, name: str) -> str:
-    import ast
-
     try:
         node: ast.AST = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -12,9 +12,9 @@ from indexer.document.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Site, as_folder, pass_over_draft, route_parts, site_address
+from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 from indexer.sources.version_names import newest_first, version_in
 
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
@@ -73,10 +73,10 @@ class Docusaurus(Site):
         is_partial = reason and any(part.startswith("_") for part in place.path.parts)
         return "a partial, not a page" if is_partial else reason
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        pass_over_draft(front)
-        if is_true(front.get("unlisted")):
-            raise PassedOver("unlisted")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        if is_true(front.get("draft")):
+            return "a draft"
+        return "unlisted" if is_true(front.get("unlisted")) else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         mount, path = place

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from indexer.data.values import is_true
 from indexer.sites.anchors import Anchors
-from indexer.sites.site import FrontMatter, Site, pass_over_draft
+from indexer.sites.site import FrontMatter, Site
 from indexer.sources.place import Place
 from indexer.sources.tree_file import TreeFile
 
@@ -14,9 +15,9 @@ class GitHub(Site):
 
     anchors: Anchors = field(default_factory=lambda: Anchors(names_tags=True))
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
         """These rules also stand in for the generators that have no module, and most of those have drafts."""
-        pass_over_draft(front)
+        return "a draft" if is_true(front.get("draft")) else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         return str(place.path).replace("%", "%25")

@@ -23,7 +23,7 @@ from indexer.sites.site import (
 from indexer.sources.front_matter import split_front_matter
 from indexer.sources.patterns import matches_expression, matches_glob
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 from search.files import read_text
 
 _FORMATS = (".toml", ".yaml", ".yml", ".json")
@@ -94,6 +94,7 @@ class Hugo(Site):
         language_routes = _language_routes(project, config, default)
         goldmark = config["markup"]["goldmark"]
         typographer = goldmark["extensions"]["typographer"]
+        parser = goldmark["parser"]
         return cls(
             folder=project.folder,
             mounts=tuple(
@@ -105,9 +106,7 @@ class Hugo(Site):
             ),
             anchors=HugoAnchors(
                 drops_emoji=config["enableemoji"].flag(),
-                id_type=goldmark["parser"]["autoidtype"].text(
-                    goldmark["parser"]["autoheadingidtype"].text("github")
-                ),
+                id_type=parser["autoidtype"].text(parser["autoheadingidtype"].text("github")),
                 has_typographer=typographer.flag(default=True) and not typographer["disable"].flag(),
             ),
             static_folders=(project.path("static"),),
@@ -140,7 +139,7 @@ class Hugo(Site):
         is_ignored = any(matches_expression(path, each) for each in self.ignored)
         return "excluded by the site" if is_ignored else super().exclusion(place)
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
         assert file.place
         front = self._cascaded(file, file.place, front)
         published = _date(front, "publishdate", "pubdate", "published", "date")
@@ -154,8 +153,7 @@ class Hugo(Site):
             "never rendered": render in ("never", "link", False),
             "a resource of a Hugo leaf bundle, not a page": self._is_resource(file, file.place),
         }
-        if reason := next((reason for reason, holds in reasons.items() if holds), ""):
-            raise PassedOver(reason)
+        return next((reason for reason, holds in reasons.items() if holds), "")
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         mount, path = place

@@ -17,7 +17,7 @@ from indexer.sites.project import Project
 from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
 from indexer.sources.patterns import ignore_rules
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 from indexer.sources.version_names import version_in
 
 _ALWAYS_IGNORED = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
@@ -114,9 +114,9 @@ class Mintlify(Site):
         is_hidden = self.is_page(place) and not self.lists_all and not self._listing(path)
         return "not in the site's navigation" if is_hidden else ""
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        if is_true(front.get("noindex")) or (is_true(front.get("hidden")) and not self.lists_all):
-            raise PassedOver("hidden from search")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        is_hidden = is_true(front.get("hidden")) and not self.lists_all
+        return "hidden from search" if is_hidden or is_true(front.get("noindex")) else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         return "/".join(route_parts(PurePosixPath(place.mount.prefix, place.path.name)))

@@ -17,14 +17,13 @@ from indexer.sites.site import (
     Site,
     as_folder,
     folder_language,
-    pass_over_draft,
     route_parts,
     site_address,
     split_locale,
 )
 from indexer.sources.patterns import ignore_rules
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 
 _TAG = "!tag"
 _MOST_PARENTS = 10
@@ -126,11 +125,11 @@ class MkDocs(Site):
             return "replaced by the index.md beside it"
         return super().exclusion(place)
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        if file.place and any(file.place.path.is_relative_to(each.posts) for each in self.blogs):
-            pass_over_draft(front)
-        if is_true(as_map(front.get("search")).get("exclude")):
-            raise PassedOver("excluded from search")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        is_post = file.place and any(file.place.path.is_relative_to(each.posts) for each in self.blogs)
+        if is_post and is_true(front.get("draft")):
+            return "a draft"
+        return "excluded from search" if is_true(as_map(front.get("search")).get("exclude")) else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         parts = route_parts(place.path, ("index", "README"))

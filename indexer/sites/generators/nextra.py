@@ -12,7 +12,7 @@ from indexer.sites.project import Project
 from indexer.sites.script import Script
 from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, split_locale
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,8 @@ class Nextra(Site):
             is_page = not re.fullmatch(r"_app|_meta|404|500|\[.*", path.stem)
         return "" if is_page else "not a page of the site"
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        if front.get("searchable") is False:
-            raise PassedOver("excluded from search")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        return "excluded from search" if front.get("searchable") is False else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         parts = route_parts(place.path, ("page",) if place.mount.collection == "app" else ("index",))

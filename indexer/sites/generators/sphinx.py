@@ -13,7 +13,7 @@ from indexer.sites.project import Computed, Project
 from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
 from indexer.sites.sphinx_project import read_project
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 
 _TELLING_SETTINGS = (
     *("project", "extensions", "master_doc", "root_doc", "source_suffix", "exclude_patterns"),
@@ -79,9 +79,8 @@ class Sphinx(Site):
         suffix = super().read_as(place)
         return ".rst" if suffix in (".txt", ".rest") else suffix
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        if "nosearch" in front or "no-search" in front:
-            raise PassedOver("excluded from search")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        return "excluded from search" if "nosearch" in front or "no-search" in front else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         if self.link_suffix is None:

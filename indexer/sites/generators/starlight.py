@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from indexer.data.values import as_text
+from indexer.data.values import as_text, is_true
 from indexer.document.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors, github_slug, without_dashes
 from indexer.sites.project import Project, scripts
 from indexer.sites.script import Script
-from indexer.sites.site import FrontMatter, Site, as_folder, pass_over_draft, site_address
+from indexer.sites.site import FrontMatter, Site, as_folder, site_address
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 
 _PACKAGE = "@astrojs/starlight"
 
@@ -76,10 +76,10 @@ class Starlight(Site):
             return "a partial, not a page"
         return "a not-found page" if place.path.with_suffix("").parts == ("404",) else ""
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        pass_over_draft(front)
-        if front.get("pagefind") is False:
-            raise PassedOver("excluded from search")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        if is_true(front.get("draft")):
+            return "a draft"
+        return "excluded from search" if front.get("pagefind") is False else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         from_path = place.mount.prefix + "/".join(map(github_slug, place.path.with_suffix("").parts))

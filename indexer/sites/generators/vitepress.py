@@ -13,7 +13,7 @@ from indexer.sites.script import Script
 from indexer.sites.site import FrontMatter, Site, address_with_base, as_folder
 from indexer.sources.patterns import matches_glob
 from indexer.sources.place import Mount, Place
-from indexer.sources.tree_file import PassedOver, TreeFile
+from indexer.sources.tree_file import TreeFile
 
 # `:name`, `:name*`, `:name(.*)` or `(.*)`, as path-to-regexp writes them.
 _PARAMETER = re.compile(r"(?::(\w+)(\([^()]*\))?|(\([^()]*\)))([*+?]?)")
@@ -79,9 +79,8 @@ class VitePress(Site):
             return "excluded by the site"
         return "the template of a dynamic route" if re.search(r"\[\w+\]", str(place.path)) else ""
 
-    def check_published(self, file: TreeFile, front: FrontMatter) -> None:
-        if front.get("search") is False:
-            raise PassedOver("excluded from search")
+    def withholding(self, file: TreeFile, front: FrontMatter) -> str:
+        return "excluded from search" if front.get("search") is False else ""
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         written = place.mount.prefix + str(place.path)
