@@ -36,8 +36,8 @@ COMMANDS = {
 }
 VERBS = {command.partition(" ")[2]: flags for command, flags in COMMANDS.items()} | {
     "serve": f"{COMMANDS['search serve']} --watch",
-    "fetch": "--name --out --config --via --ref --folder --base-url "
-    "--max-pages --max-megabytes --max-seconds --json",
+    "fetch": "--name --out --config --via --include --exclude --header --ref --folder --base-url "
+    "--allow-removal --max-pages --max-megabytes --max-seconds --json",
     "read": "--index --budget --cursor --source",
     "skill": "--index --name --out",
 }

@@ -13,7 +13,8 @@ from indexer.sites.generators import DEFAULTS, GENERATORS
 from indexer.sites.links import route_link
 from indexer.sites.site import Site, folder_language
 from indexer.sites.source_file import SourceFile
-from indexer.sources.place import Place
+from indexer.sources.fetched import PageVersion
+from indexer.sources.place import Mount, Place
 from indexer.sources.source import Source
 from indexer.sources.tree_file import PassedOver, TreeFile
 
@@ -68,7 +69,8 @@ class _Tree:
     def file(self, relative: PurePosixPath) -> SourceFile:
         """Raises `PassedOver` for a file that its path shows to be no published documentation."""
         if fetched := self._listing.fetched.get(relative):
-            return self._made(self._copy_of(fetched.generator), relative, address=fetched.address)
+            place = _place_in_copy(self._top, relative, fetched.version)
+            return self._made(self._copy_of(fetched.generator), relative, place, fetched.address)
         site, place = self._pages[relative] or (None, None)
         if site is None or place is None or not site.is_page(place):
             if self._sites:
@@ -190,6 +192,15 @@ class _Tree:
             return given if given and is_meant else site.address
         is_only_host = re.fullmatch(r"\w+://[^/]+/", given) and site.folder.is_relative_to(self._top)
         return given + site.address.lstrip("/") if is_only_host else given
+
+
+def _place_in_copy(folder: Path, relative: PurePosixPath, version: PageVersion | None) -> Place | None:
+    if version is None:
+        return None
+    name, collection = version.name, version.collection
+    return Place(
+        Mount(folder, version=name, is_default_version=version.is_default, collection=collection), relative
+    )
 
 
 def _product_at(url: str, *, has_path: bool) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from pathspec import GitIgnoreSpec
 from wcmatch import glob
 
-from indexer.sources.fetched import RECORD, FetchedPage, fetched_pages
+from indexer.sources.fetched import RECORD, FetchedPage, enclosing_copy, fetched_pages
 from indexer.sources.patterns import ignore_rules
 from indexer.sources.source import Source
 from search.errors import InputError
@@ -53,6 +53,8 @@ class _Walk:
         self._tree, self._index = source.path.resolve(), out.resolve()
         self._excluded = [pattern.rstrip("/") for pattern in source.exclude]
         self._found = FileListing()
+        # All of a fetched copy was published or committed, so no rule of git's applies to it.
+        self._copies = [each for each in [enclosing_copy(self._tree)] if each]
 
     def listing(self) -> FileListing:
         pending = [(PurePosixPath(), self._ignore_files_above())]
@@ -70,8 +72,10 @@ class _Walk:
         names = found.folders[folder] = {item.name for item in items}
         if RECORD in names:
             found.fetched |= {folder / name: page for name, page in fetched_pages(path).items()}
+            self._copies.append(self._tree / folder)
+        if any(map((self._tree / folder).is_relative_to, self._copies)):
             ignored = ()
-        if ".gitignore" in names:
+        elif ".gitignore" in names:
             ignored += self._ignore_file(self._tree / folder, ".gitignore")
         below = []
         for item in items:

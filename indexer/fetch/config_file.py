@@ -2,13 +2,18 @@
 
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
+from indexer.fetch.saved_order import SavedOrder
 from search.errors import InputError
+from search.files import load_table
 from search.saving import save_text, saved_text
 
 _GENERIC = re.compile(r"www|docs?|documentation|developers?|dev|api|en|latest|stable|v?[\d.]+")
@@ -35,9 +40,22 @@ def _slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:60] or "docs"
 
 
+@dataclass(frozen=True)
+class Listing:
+    """What a fetch has to say about its source."""
+
+    name: str
+    copy: Path
+    order: SavedOrder
+    base_url: str = ""
+    # The version that the ref names, and the one that the old copy's ref named.
+    version: str = ""
+    old_version: str = ""
+
+
 class ConfigFile:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._text = saved_text(path)
         try:
             self._document = tomlkit.parse(self._text.removeprefix("\ufeff"))
@@ -47,24 +65,61 @@ class ConfigFile:
         if not isinstance(sources, list) or not all(isinstance(each, dict) for each in sources):
             raise InputError(f"{path}: 'source' is not a list of tables.", "Write each as [[source]].")
 
-    def add(self, name: str, copy: Path, folder: str, base_url: str) -> None:
+    @property
+    def sources(self) -> list[Any]:
+        return list(self._document.get("source", []))
+
+    def saved_order(self, copy: Path) -> SavedOrder | None:
+        table = next((each.unwrap()["fetch"] for each in self._inside(copy) if "fetch" in each), None)
+        return None if table is None else load_table(SavedOrder, table, f"{self.path}, fetch")
+
+    def add(self, listing: Listing) -> None:
         """A source that lies in the copy already keeps its settings."""
-        root = self._path.parent
-        path = Path(os.path.relpath(copy / folder, root)).as_posix()
-        sources = self._document.setdefault("source", tomlkit.aot())
-        inside = [
-            each
-            for each in sources
-            if (root / str(each.get("path"))).resolve().is_relative_to(copy.resolve())
+        root, folder = self.path.parent, listing.order.folder
+        path = Path(os.path.relpath(listing.copy / folder, root)).as_posix()
+        before = self.saved_order(listing.copy)
+        if not self._inside(listing.copy):
+            self._document.setdefault("source", tomlkit.aot()).append({"name": listing.name, "path": path})
+        inside = self._inside(listing.copy)
+        source = next((each for each in inside if "fetch" in each), inside[0])
+        if len(inside) == 1:
+            has_moved = folder and not (before and before.folder == folder)
+            if has_moved or not (root / source["path"]).exists():
+                source["path"] = path
+            if listing.base_url:
+                source["base_url"] = listing.base_url
+        for each in inside:
+            _set_version(each, listing)
+        if before != listing.order:
+            source["fetch"] = _inline(listing.order.table())
+        self._save()
+
+    def _inside(self, copy: Path) -> list[Any]:
+        root, copy = self.path.parent, copy.resolve()
+        return [
+            each for each in self.sources if (root / str(each.get("path"))).resolve().is_relative_to(copy)
         ]
-        stated = {"base_url": base_url} if base_url else {}
-        if not inside:
-            sources.append({"name": name, "path": path, **stated})
-        elif len(inside) == 1:
-            moved = {"path": path} if folder != "." or not (root / inside[0]["path"]).exists() else {}
-            inside[0].update(moved | stated)
+
+    def _save(self) -> None:
         text = tomlkit.dumps(self._document)
         if "\r\n" in self._text:
             text = re.sub(r"\r?\n", "\r\n", text)
         if text != self._text.removeprefix("\ufeff"):
-            save_text(self._path, text)
+            save_text(self.path, text)
+
+
+def _set_version(source: Any, listing: Listing) -> None:
+    """One that the user wrote stays."""
+    stated = str(source.get("version", ""))
+    if stated not in ("", listing.old_version) or stated == listing.version:
+        return
+    if listing.version:
+        source["version"] = listing.version
+    else:
+        del source["version"]
+
+
+def _inline(values: dict[str, Any]) -> InlineTable:
+    table = tomlkit.inline_table()
+    table.update(values)
+    return table

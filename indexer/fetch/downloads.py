@@ -2,35 +2,46 @@
 
 import asyncio
 import hashlib
-import shutil
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from typing import TypeVar
 
 from httpx2 import URL, AsyncClient, HTTPError, InvalidURL, Response
 from protego import Protego
+from socksio import SOCKSError
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
+from indexer.fetch.addresses import digest, resolved
+from indexer.fetch.client import AGENT
 from indexer.fetch.limits import FetchError, Limits
-from indexer.fetch.media import suffix_of
-from indexer.fetch.scope import CrawlScope, digest, resolved
+from indexer.fetch.media import suffix_of, without_need_of_headers
+from indexer.fetch.old_copy import CACHE, OldCopy
+from indexer.fetch.scope import CrawlScope
 from indexer.sources.fetched import SavedFile
 from search.files import MAX_FILE_BYTES
 
-AGENT = "docbudget"
-# Hidden, so a build passes it over.
-CACHE = ".downloads"
+# A URL with this fragment is asked for with `Accept: text/markdown`, and is kept apart from its HTML.
+AS_MARKDOWN = "as-markdown"
+_AT_ONCE = 4
 _MOST_REDIRECTS = 5
 _ATTEMPTS = 3
 _MOST_REFUSALS = 8
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 
 class AbsentError(Exception):
     """There is nothing to take at this URL. The argument says why."""
+
+
+class WithheldError(AbsentError):
+    """There is a page, but it is not to be taken."""
 
 
 class FailedError(AbsentError):
@@ -47,19 +58,32 @@ class Downloads:
         client: AsyncClient,
         scope: CrawlScope,
         limits: Limits,
-        old: dict[str, tuple[Path, SavedFile]],
+        old: OldCopy,
         folder: Path,
     ) -> None:
-        self._client, self._scope, self._limits, self._old, self._folder = client, scope, limits, old, folder
+        self._client, self._scope, self.old = client, scope, old
+        self.limits, self.folder = limits, folder
         self._deadline = time.monotonic() + limits.seconds
         self._size = 0
         self._paused_until = self._next_turn = 0.0
         self.robots = Protego.parse("")
         self.done: dict[str, SavedFile] = {}
+        # Each with the reason.
+        self.unread_listings: dict[str, str] = {}
         (folder / CACHE).mkdir()
 
     def path(self, saved: SavedFile) -> Path:
-        return self._folder / CACHE / digest(saved.url)
+        """Text that was made from a download lies beside it."""
+        is_derived = saved.url in self.done and saved.sha256 != self.done[saved.url].sha256
+        return self.folder / CACHE / (saved.sha256 if is_derived else digest(saved.url))
+
+    def derived(self, source: SavedFile, text: str) -> SavedFile:
+        """A file that holds `text`, which was made from the download `source`."""
+        if text == self.text(source):
+            return source
+        saved = replace(source, sha256=hashlib.sha256(text.encode()).hexdigest())
+        self.path(saved).write_bytes(text.encode())
+        return saved
 
     def text(self, saved: SavedFile) -> str:
         """Good enough to find links in. The build decodes the file with more care."""
@@ -80,13 +104,21 @@ class Downloads:
         """Raises `AbsentError`; or `FetchError`, when going on would lose a file of the old copy."""
         return await self._followed(url, suffixes, self._scope.holds, as_of)
 
-    async def optional(
-        self, url: URL, suffixes: Collection[str], as_of: str = "", *, anywhere_on_host: bool = False
-    ) -> SavedFile | None:
-        may_visit = self._scope.is_on_host if anywhere_on_host else self._scope.holds
+    async def optional(self, url: URL, suffixes: Collection[str], as_of: str = "") -> SavedFile | None:
         with suppress(AbsentError):
-            return await self._followed(url, suffixes, may_visit, as_of)
+            return await self.get(url, suffixes, as_of)
         return None
+
+    async def listing(
+        self, url: URL, suffixes: Collection[str], *, is_declared: bool = False
+    ) -> SavedFile | None:
+        """Notes one that should be there, and is not."""
+        try:
+            return await self._followed(url, suffixes, self._scope.is_on_host, "")
+        except AbsentError as error:
+            if is_declared or isinstance(error, _PassingError) or self.old.had(url, suffixes):
+                self.unread_listings[str(url)] = str(error)
+            return None
 
     async def _followed(
         self, url: URL, suffixes: Collection[str], may_visit: Callable[[URL], bool], as_of: str
@@ -95,14 +127,14 @@ class Downloads:
             if not may_visit(url):
                 raise AbsentError(f"it leads to {url}, outside {self._scope.prefix}")
             if not self.robots.can_fetch(str(url), AGENT):
-                raise AbsentError("robots.txt forbids it")
+                raise WithheldError("robots.txt forbids it")
             result = self.done.get(str(url)) or await self._retried(url, suffixes, as_of)
             if isinstance(result, SavedFile):
                 self.done[result.url] = result
                 if result.suffix not in suffixes:
                     raise AbsentError("it is not documentation")
                 return result
-            url = result
+            url = result.copy_with(fragment=url.fragment or None)
         raise AbsentError(f"it redirects more than {_MOST_REDIRECTS} times")
 
     async def _retried(self, url: URL, suffixes: Collection[str], as_of: str) -> SavedFile | URL:
@@ -115,20 +147,21 @@ class Downloads:
         try:
             return await retrying(self._request, url, suffixes, as_of)
         except FailedError as error:
-            if str(url) in self._old:
+            if self.old.needs(url):
                 raise FetchError(f"{url}: {error}.", "Try again later.") from error
             raise
 
     async def _request(self, url: URL, suffixes: Collection[str], as_of: str) -> SavedFile | URL:
-        old = self._intact(url)
+        old = self.old.intact(url)
         stated = {"If-None-Match": old.etag, "If-Modified-Since": old.last_modified} if old else {}
         conditions = {name: value for name, value in stated.items() if value and value.isascii()}
         if old and not conditions and as_of and as_of == old.listed_as_of:
             return self._reused(old)
+        accepted = {"Accept": "text/markdown"} if url.fragment == AS_MARKDOWN else {}
         for refusals in range(_MOST_REFUSALS):
             await self._take_turn()
             try:
-                async with self._client.stream("GET", url, headers=conditions) as response:
+                async with self._client.stream("GET", url, headers=conditions | accepted) as response:
                     status, wait = response.status_code, response.headers.get("Retry-After", "")
                     if status == 429 or (status == 503 and wait):
                         self._pause(max(_seconds(wait), 0.5 * 2**refusals))
@@ -140,7 +173,7 @@ class Downloads:
                         return replace(await self._saved(url, response, suffixes), listed_as_of=as_of)
             except InvalidURL as error:
                 raise AbsentError("it redirects to no valid address") from error
-            except HTTPError as error:
+            except (HTTPError, SOCKSError) as error:
                 raise _PassingError(str(error).rstrip(".") or "the server did not answer in time") from error
         raise FetchError(f"{url}: the server still asks for fewer requests.", "Try again later.")
 
@@ -150,16 +183,14 @@ class Downloads:
             is_passing = status >= 500 or status == 408
             kind = _PassingError if is_passing else FailedError if status in (401, 403) else AbsentError
             raise kind(f"HTTP {status}")
-        if "noindex" in headers.get("X-Robots-Tag", "") and "html" in headers.get("Content-Type", ""):
-            raise AbsentError("it is marked noindex")
-        if (suffix := suffix_of(headers.get("Content-Type", ""), url.path)) not in suffixes:
+        content_type = headers.get("Content-Type", "")
+        if "noindex" in headers.get("X-Robots-Tag", "") and "html" in content_type:
+            raise WithheldError("it is marked noindex")
+        if (suffix := suffix_of(content_type, url.path)) not in suffixes:
             raise AbsentError("it is not documentation")
-        content = bytearray()
-        async for chunk in response.aiter_bytes():
-            content += chunk
-            self._count(len(chunk))
-            if len(content) > MAX_FILE_BYTES:
-                raise FailedError("it is larger than the limit of 128 MB")
+        content = await self._body(response)
+        if suffix != ".xml":
+            content = without_need_of_headers(content, content_type)
         # Many sites answer every unknown address with a page of theirs.
         if suffix != ".html" and content[:200].lstrip().lower().startswith((b"<!doctype html", b"<html")):
             suffix = ".html"
@@ -170,22 +201,22 @@ class Downloads:
         self.path(saved).write_bytes(content)
         return saved
 
-    def _intact(self, url: URL) -> SavedFile | None:
-        with suppress(KeyError, OSError):
-            path, old = self._old[str(url)]
-            if hashlib.sha256(path.read_bytes()).hexdigest() == old.sha256:
-                return old
-        return None
+    async def _body(self, response: Response) -> bytes:
+        content = bytearray()
+        async for chunk in response.aiter_bytes():
+            content += chunk
+            self._count(len(chunk))
+            if len(content) > MAX_FILE_BYTES:
+                raise FailedError("it is larger than the limit of 128 MB")
+        return bytes(content)
 
     def _reused(self, old: SavedFile) -> SavedFile:
-        source = self._old[old.url][0]
-        self._count(source.stat().st_size)
-        shutil.copy2(source, self.path(old))
-        return replace(old, address=old.url)
+        self._count(self.old.copy(old, self.path(old)))
+        return old
 
     def _count(self, size: int) -> None:
         self._size += size
-        self._limits.check_size(self._size)
+        self.limits.check_size(self._size)
 
     def _pause(self, seconds: float) -> None:
         """Holds back every request, not only the one that was refused."""
@@ -200,6 +231,24 @@ class Downloads:
         while (wait := max(self._paused_until, self._next_turn) - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         self._next_turn = time.monotonic() + (self.robots.crawl_delay(AGENT) or 0)
+
+
+async def in_parallel(work: Callable[[Item], Awaitable[Result]], items: Sequence[Item]) -> list[Result]:
+    """The results in the order of the items, of which a few are worked on at a time."""
+    results: dict[int, Result] = {}
+    waiting = enumerate(items)
+
+    async def worker() -> None:
+        for number, item in waiting:
+            results[number] = await work(item)
+
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(_AT_ONCE):
+                workers.create_task(worker())
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return [results[number] for number in range(len(items))]
 
 
 def _target(url: URL, response: Response) -> URL:

@@ -1,68 +1,123 @@
 """A fetch, from the URL to a listed source."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
+from pathlib import Path
 
 from httpx2 import URL, InvalidURL
 
-from indexer.fetch.config_file import ConfigFile, repository_name, site_name
+from indexer.discovery.claims import discover
+from indexer.fetch.config_file import ConfigFile, Listing, repository_name, site_name
 from indexer.fetch.folder import new_copy
-from indexer.fetch.order import Order
-from indexer.fetch.repository import Repository
+from indexer.fetch.old_copy import OldCopy, check_all_was_fetched
+from indexer.fetch.order import Fetched, Order
+from indexer.fetch.repository import Repository, version_named_by
+from indexer.fetch.saved_order import COPIES, SavedOrder
 from indexer.fetch.scope import CrawlScope
-from indexer.fetch.web import WebCopy
+from indexer.fetch.web import copy_site
 from indexer.sources.fetched import FetchRecord, read_record
+from indexer.sources.source import Source
 from search.errors import InputError
-
-_FOLDER = "fetched"
-
-
-@dataclass
-class Fetched:
-    name: str
-    folder: str
-    via: str = "git"
-    commit: str = ""
-    files: int = 0
-    # New ones too.
-    changed: int = 0
-    removed: int = 0
-    skipped: dict[str, str] = field(default_factory=dict)
 
 
 def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
-    ConfigFile(order.config)  # a config that cannot be edited is refused before the download
+    config = ConfigFile(order.config)  # one that cannot be edited is refused before the download
     repository = Repository.named(order.url.strip(), order.ref, order.folder)
     url = repository.public_url if repository else str(CrawlScope(_web_url(order.url)).start)
     name = order.name or (repository_name(url) if repository else site_name(url))
-    if not re.fullmatch(r"\w[\w.-]{0,59}", name):
-        raise InputError(f"'{name}' is not a plain name.", "Use up to 60 letters, digits and hyphens.")
-    if order.base_url and not (repository and re.fullmatch(r"https?://[^\s#]+", order.base_url)):
-        raise InputError(
-            "--base-url is where a repository is published.", "Write it as https://docs.example.com/."
-        )
-    folder = order.out or order.config.parent / _FOLDER / name
+    _check_options(order, name, is_repository=repository is not None)
+    folder = order.out or order.config.parent / COPIES / name
+    listed = _as_listed(order, url, repository)
+    if not order.headers and (saved := config.saved_order(folder)) and _is_same(saved.url, listed.url):
+        order = replace(order, headers=tuple(each for each in saved.headers if ":" in each))
     result = Fetched(name, str(folder))
     with new_copy(folder) as new:
         old = read_record(folder)
-        if old and old.url.rstrip("/") != url.rstrip("/") and not (order.name or order.out):
+        if old and not _is_same(old.url, url) and not (order.name or order.out):
             raise InputError(
                 f"{folder} is the copy of {old.url}.", f"Pass another --name, or --name {name} to replace it."
             )
         if repository:
-            record = repository.write(new, old, order.limits)
-            repository.check_folder(new if record else folder)
-            result.commit = (record or old or FetchRecord(url)).commit
+            record = repository.write(new, old, order)
+            repository.check_folder(folder if record is old else new)
+            result.commit = record.commit
         else:
-            copy = WebCopy(_web_url(order.url), order.limits, order.via, progress)
-            record = copy.write(new, folder, old)
-            result.via, result.skipped = copy.found_through, copy.skipped
-            _count(result, record, old or FetchRecord(url))
-        if record:
+            record = _copy_site(order, new, old, result, progress)
+        if record is not old:
+            check_all_was_fetched(folder, [*old.files, *old.committed] if old else [])
             record.write(new)
-    ConfigFile(order.config).add(name, folder, repository.folder if repository else ".", order.base_url)
+    listing = Listing(
+        name, folder, SavedOrder.of(replace(listed, headers=order.headers), folder), order.base_url
+    )
+    ConfigFile(order.config).add(_with_version(listing, old, result))
     return result
+
+
+def _check_options(order: Order, name: str, *, is_repository: bool) -> None:
+    if not re.fullmatch(r"\w[\w.-]{0,59}", name):
+        raise InputError(f"'{name}' is not a plain name.", "Use up to 60 letters, digits and hyphens.")
+    if order.base_url and not (is_repository and re.fullmatch(r"https?://[^\s#]+", order.base_url)):
+        raise InputError(
+            "--base-url is where a repository is published.", "Write it as https://docs.example.com/."
+        )
+    if is_repository and (order.include or order.exclude):
+        raise InputError(
+            "--include and --exclude choose among a site's pages.",
+            "For a repository, pass --folder, or set include and exclude on its source in the config.",
+        )
+
+
+def _is_same(url: str, other: str) -> bool:
+    return url.rstrip("/") == other.rstrip("/")
+
+
+def _as_listed(order: Order, url: str, repository: Repository | None) -> Order:
+    """The order as the config states it, with no password."""
+    if repository is None:
+        return replace(order, url=url)
+    ref, folder = repository.ref, repository.folder
+    # The prefix keeps the URL a repository's, should no other option say so.
+    url = repository.url_without_secrets
+    url = url if Repository.named(url, "", "") else f"git+{url}"
+    return replace(order, url=url, ref="" if ref == "HEAD" else ref, folder="" if folder == "." else folder)
+
+
+def _copy_site(
+    order: Order, new: Path, record: FetchRecord | None, result: Fetched, progress: Callable[[int, int], None]
+) -> FetchRecord:
+    folder = Path(result.folder)
+    if record and record.commit and not record.committed:
+        raise InputError(f"{folder} is the copy of a repository.", "Remove it, or pass another --name.")
+    check_all_was_fetched(folder, [*record.files, *record.committed] if record else [])
+    old = OldCopy(folder, record)
+    copy, made = copy_site(_web_url(order.url), order, old, new, progress)
+    if record and _is_same(record.url, made.url) and not order.allows_removal:
+        old.check_little_is_lost(copy.files, is_catch_all=copy.is_catch_all)
+    before = {each.address: each.sha256 for each in old.files}
+    result.via, result.skipped, result.notes = copy.via, copy.left_out, copy.notes
+    result.files, result.known = len(copy.files), len(copy.files) + len(copy.left_out)
+    result.forms = dict(Counter(each.suffix for each in copy.files).most_common())
+    result.changed = len([each for each in copy.files if before.get(each.address) != each.sha256])
+    result.removed = len(old.removed(copy.files))
+    return made
+
+
+def _with_version(listing: Listing, old: FetchRecord | None, result: Fetched) -> Listing:
+    version = version_named_by(listing.order.ref)
+    if version and _holds_versions(listing.copy / listing.order.folder):
+        result.notes.append(
+            f"Its site has versions of its own, so the source is not given version {version}."
+        )
+        version = ""
+    return replace(listing, version=version, old_version=version_named_by(old.ref) if old else "")
+
+
+def _holds_versions(docs: Path) -> bool:
+    """One version for the whole source would mix them."""
+    files = discover([Source(docs)], "", docs / ".docbudget").files
+    return len({file.version for file in files if file.place and file.place.mount.version}) > 1
 
 
 def _web_url(address: str) -> URL:
@@ -78,10 +133,3 @@ def _web_url(address: str) -> URL:
         f"'{address[:200]}' is the URL of neither a site nor a repository.",
         "Write it as https://docs.example.com/.",
     )
-
-
-def _count(result: Fetched, new: FetchRecord, old: FetchRecord) -> None:
-    before = {each.address: each.sha256 for each in old.files.values()}
-    result.files = len(new.files)
-    result.changed = sum(before.get(each.address) != each.sha256 for each in new.files.values())
-    result.removed = len(before.keys() - {each.address for each in new.files.values()})

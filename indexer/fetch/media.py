@@ -1,22 +1,22 @@
-"""What kind of file a download is, and the addresses in each kind."""
+"""What kind of file a download is, and the files that a spec refers to."""
 
+import codecs
 import re
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
-from httpx2 import URL
-from markdown_it import MarkdownIt
-from selectolax.lexbor import LexborHTMLParser
+from httpx2 import URL, Response
 
-from indexer.fetch.scope import resolved
+from indexer.data.loading import load_data
+from indexer.fetch.addresses import all_resolved
+from search.errors import InputError
 
 DATA = (".json", ".yaml")
+TEXT = (".md", ".txt")
+SPEC_NAME = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$", re.IGNORECASE)
 _BY_MEDIA_TYPE = {"html": ".html", "markdown": ".md", "json": ".json", "yaml": ".yaml", "openapi": ".yaml"}
 _BY_NAME = {".mdx": ".md", ".yml": ".yaml", ".htm": ".html", ".gz": ".xml"}
-_STATED_ADDRESS = re.compile(
-    r"""^\**(?:source|url)\**:\** *["'<]?https?://|<doc\s[^<>]*https?://""", re.I | re.M
-)
-_REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?([^#"'\s,{}]+)""")
+_REFERENCE_TO_A_FILE = re.compile(r"""\$ref["']?\s*+:\s*+["']?+[^#]""")
 
 
 def suffix_of(content_type: str, path: str) -> str:
@@ -31,51 +31,31 @@ def suffix_of(content_type: str, path: str) -> str:
     return _BY_NAME.get(named, named) or (".txt" if media_type == "text/plain" else "")
 
 
-@dataclass
-class HtmlFacts:
-    base: URL
-    # As written. Resolving them is slow, and a sitemap makes it needless.
-    links: list[str]
-    twin: URL | None
-    redirect: URL | None
-    is_indexable: bool
-    generator: str
+def without_need_of_headers(content: bytes, content_type: str) -> bytes:
+    """A saved file has no `Content-Type`, so text in the charset that only it states becomes UTF-8."""
+    response = Response(200, headers={b"Content-Type": content_type.encode()}, content=content)
+    # As in a browser, a byte order mark outranks the header. Ours outranks the page's own `<meta>`.
+    if content.startswith(codecs.BOM_UTF8) or codecs.lookup(response.encoding or "utf-8").name == "utf-8":
+        return content
+    return content if response.text.encode() == content else response.text.encode("utf-8-sig")
 
 
-def html_facts(text: str, url: URL) -> HtmlFacts:
-    document = LexborHTMLParser(text)
-
-    def values(selector: str, name: str) -> list[str]:
-        return [value for node in document.css(selector) if (value := node.attributes.get(name))]
-
-    base = next(iter(_urls(values("base", "href"), url)), url)
-    robots = " ".join(values("meta[name=robots i]", "content")).lower()
-    links = dict.fromkeys(re.split("[#?]", each)[0] for each in values("a", "href"))
-    refresh = [
-        each.partition("=")[2].strip("'\" ") for each in values("meta[http-equiv=refresh i]", "content")
-    ]
-    return HtmlFacts(
-        base,
-        [] if "nofollow" in robots else list(filter(None, links)),
-        next(iter(_urls(values('link[rel=alternate][type="text/markdown"]', "href"), base)), None),
-        next(iter(_urls(list(filter(None, refresh)), base)), None),
-        "noindex" not in robots,
-        " ".join(values("meta[name=generator i]", "content")).lower(),
-    )
+def references(spec: str, suffix: str, url: URL) -> list[URL]:
+    """None for a spec that cannot be read: the build says what is wrong with it."""
+    try:
+        data = load_data(spec, Path(f"spec{suffix}")) if _REFERENCE_TO_A_FILE.search(spec) else None
+    except InputError:
+        return []
+    return all_resolved(dict.fromkeys(each for each in _references(data) if not each.startswith("#")), url)
 
 
-def markdown_links(text: str, url: URL) -> list[URL]:
-    inline = (child for token in MarkdownIt().parse(text) for child in token.children or ())
-    return _urls([str(each.attrs["href"]) for each in inline if each.type == "link_open"], url)
-
-
-def states_addresses(llms_full: str) -> bool:
-    return _STATED_ADDRESS.search(llms_full) is not None
-
-
-def references(spec: str, url: URL) -> list[URL]:
-    return _urls(_REFERENCE.findall(spec), url)
-
-
-def _urls(links: list[str], base: URL) -> list[URL]:
-    return [url for link in links if (url := resolved(link, base))]
+def _references(data: object) -> Iterator[str]:
+    waiting = [data]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict):
+            if isinstance(reference := value.get("$ref"), str):
+                yield reference
+            waiting += value.values()
+        elif isinstance(value, list):
+            waiting += value

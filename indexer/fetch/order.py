@@ -1,4 +1,4 @@
-"""What the user asks of a fetch."""
+"""What the user asks of a fetch, and what it reports."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -8,7 +8,7 @@ from indexer.fetch.limits import Limits
 
 
 class Via(StrEnum):
-    """In order of preference."""
+    """The ways in which pages are found."""
 
     LLMS_FULL = "llms-full.txt"
     LLMS = "llms.txt"
@@ -27,3 +27,27 @@ class Order:
     base_url: str = ""
     via: Via | None = None
     limits: Limits = field(default_factory=Limits)
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    # They may hold secrets.
+    headers: tuple[str, ...] = field(default=(), repr=False)
+    allows_removal: bool = False
+
+
+@dataclass
+class Fetched:
+    name: str
+    folder: str
+    via: str = "git"
+    commit: str = ""
+    # The pages and specs that were saved or skipped.
+    known: int = 0
+    files: int = 0
+    # How many of the files have each suffix.
+    forms: dict[str, int] = field(default_factory=dict)
+    # New ones too.
+    changed: int = 0
+    removed: int = 0
+    # Each address with the reason.
+    skipped: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)

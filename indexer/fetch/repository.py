@@ -2,21 +2,30 @@
 
 import os
 import re
-import subprocess
-import tempfile
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from indexer.fetch.limits import FetchError, Limits
-from indexer.sources.fetched import RECORD, FetchRecord
+from httpx2 import URL, HTTPError, InvalidURL
+
+from indexer.fetch.addresses import raw_path, resolved, with_path
+from indexer.fetch.client import new_client, run
+from indexer.fetch.git import Git, GitError
+from indexer.fetch.headers import sent_headers
+from indexer.fetch.limits import FetchError
+from indexer.fetch.order import Order
+from indexer.fetch.scope import CrawlScope
+from indexer.sources.fetched import FORMAT, RECORD, FetchRecord
 from search.errors import InputError
 
 _GITHUB = re.compile(r"(https://github\.com/[\w.-]+/[\w.-]+)(?:/tree/([^/#]+)(?:/([^#]*))?)?/?")
 _GIT_ONLY = re.compile(r"(?:git|ssh|file)://|git\+|[\w.-]+@[\w.-]+:|.*\.git/?$")
-_SETTINGS = ("http.followRedirects=false", "protocol.ext.allow=never", "core.autocrlf=false", "gc.auto=0")
-_POLL_SECONDS = 0.5
+_VERSION = re.compile(
+    r"(?:refs/\w+/)?v(\d+)"
+    r"|(?:[a-zA-Z@][\w@/-]*?[-_@/])?v?(\d+(?:\.(?:\d+|x))+(?:[-.]?(?:a|b|rc|alpha|beta)[\d.]*)?)"
+)
+_REFS = "/info/refs"
+_MOST_REDIRECTS = 5
 
 
 @dataclass(frozen=True)
@@ -46,20 +55,47 @@ class Repository:
     def public_url(self) -> str:
         return re.sub(r"(?<=://)[^/]*@", "", self.url)
 
-    def write(self, folder: Path, old: FetchRecord | None, limits: Limits) -> FetchRecord | None:
-        """None, with nothing written, if the old copy is of this very commit."""
-        git = _Git(folder.with_name("git").absolute(), limits)
-        if old and old.commit and old.url == self.public_url:
-            listed = git.run("ls-remote", "--", self.url, self.ref).split()
-            if listed[::2] == [old.commit] or self.ref == old.commit:
-                return None
-        git.run("fetch", "--quiet", "--depth=1", "--no-tags", "--", self.url, self.ref)
-        sizes = [line.split()[3] for line in git.run("ls-tree", "-rlz", "FETCH_HEAD").split("\0") if line]
-        limits.check_size(sum(int(size) for size in sizes if size.isdecimal()))
+    @property
+    def url_without_secrets(self) -> str:
+        """SSH needs its user name, which is no secret."""
+        return (
+            re.sub(r"(?<=://)([^/:@]*)[^/]*@", r"\1@", self.url)
+            if self.url.startswith("ssh:")
+            else self.public_url
+        )
+
+    def write(self, folder: Path, old: FetchRecord | None, order: Order) -> FetchRecord:
+        """Gives `old`, with nothing written, if that is of this very commit."""
+        headers = sent_headers(order.headers)
+        git = Git(folder.with_name("git").absolute(), order.limits, headers)
+        url, listed = self._listed(git, headers)
+        is_current = old and old.url == self.public_url and (listed == [old.commit] or self.ref == old.commit)
+        if old and is_current and old.format == FORMAT and old.ref == self.ref:
+            return old
+        sizes = _fetched(git, url, self.ref)
+        order.limits.check_size(sum(sizes.values()))
         git.run(f"--work-tree={folder.absolute()}", "read-tree", "--reset", "-u", "FETCH_HEAD")
         # The repository's own file of that name may be a link to anywhere.
         (folder / RECORD).unlink(missing_ok=True)
-        return FetchRecord(self.public_url, commit=git.run("rev-parse", "FETCH_HEAD").strip())
+        commit = git.run("rev-parse", "FETCH_HEAD").strip()
+        if old and old.commit and old.format < FORMAT:
+            # That record lists no files. If its commit is gone, only the new one's count as fetched.
+            old.committed = list(sizes)
+            with suppress(GitError):
+                old.committed = list(_fetched(git, url, old.commit))
+        return FetchRecord(self.public_url, commit=commit, ref=self.ref, committed=list(sizes), format=FORMAT)
+
+    def _listed(self, git: Git, headers: dict[str, str]) -> tuple[str, list[str]]:
+        """The URL that answers, and the ids that it has for the ref. git itself would follow to any host."""
+        url = self.url
+        for _ in range(_MOST_REDIRECTS):
+            try:
+                return url, git.run("ls-remote", "--", url, self.ref).split()[::2]
+            except GitError as error:
+                if not (url.startswith("http") and re.search(r"\b30[12378]\.$", error.cause)):
+                    raise
+            url = run(_moved_to(URL(url), headers))
+        raise FetchError(f"{self.public_url} redirects too often.", "Check the URL.")
 
     def check_folder(self, copy: Path) -> None:
         docs = Path(os.path.realpath(copy / self.folder))
@@ -69,51 +105,34 @@ class Repository:
             )
 
 
-class _Git:
-    """A scratch repository, whose commands are stopped at the limits."""
+def version_named_by(ref: str) -> str:
+    """`2.1` for `v2.1`, `kiln@2.1` and `release/2.1`. Empty for a branch's name or a commit's id."""
+    found = _VERSION.fullmatch(ref)
+    return (found[1] or found[2]) if found else ""
 
-    def __init__(self, folder: Path, limits: Limits) -> None:
-        self._folder, self._limits = folder, limits
-        self._deadline = time.monotonic() + limits.seconds
-        # A hook that runs us has pointed git at the user's own repository.
-        local = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
-        self._environment = {name: value for name, value in os.environ.items() if name not in local}
-        self._environment |= {"GIT_DIR": str(folder), "GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
-        folder.mkdir()
-        self.run("init", "--quiet", "--bare", "--template=")
 
-    def run(self, *arguments: str) -> str:
-        command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments]
-        # Files, because git's helpers would keep a pipe open after git itself is stopped.
-        with (
-            tempfile.TemporaryFile(dir=self._folder) as out,
-            tempfile.TemporaryFile(dir=self._folder) as errors,
-        ):
-            try:
-                process = subprocess.Popen(
-                    command, stdin=subprocess.DEVNULL, stdout=out, stderr=errors, env=self._environment
-                )
-            except FileNotFoundError as error:
-                raise FetchError("git is not installed.", "Install it to fetch a repository.") from error
-            try:
-                self._wait(process)
-            finally:
-                process.terminate()
-                process.wait()
-            output = errors if process.returncode else out
-            output.seek(0)
-            text = output.read().decode(errors="replace")
-        if process.returncode:
-            first = text.strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
-            raise FetchError(f"git failed: {first}.", "Check the URL, the ref and your access.")
-        return text
+def _fetched(git: Git, url: str, ref: str) -> dict[str, int]:
+    """Downloads the commit, and gives the size of each of its files."""
+    git.run("fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref)
+    rows = (line.partition("\t") for line in git.run("ls-tree", "-rlz", "FETCH_HEAD").split("\0") if line)
+    # A submodule has no size.
+    return {path: int(facts.split()[3].replace("-", "0")) for facts, _, path in rows}
 
-    def _wait(self, process: "subprocess.Popen[bytes]") -> None:
-        while process.poll() is None:
-            if time.monotonic() > self._deadline:
-                raise self._limits.out_of_time()
-            # git renames its files as it goes.
-            with suppress(FileNotFoundError):
-                self._limits.check_size(sum(path.stat().st_size for path in self._folder.glob("objects/*/*")))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_POLL_SECONDS)
+
+async def _moved_to(url: URL, headers: dict[str, str]) -> str:
+    refs = URL(f"{str(url).rstrip('/')}{_REFS}?service=git-upload-pack")
+    try:
+        async with new_client(url, headers) as client, client.stream("GET", refs) as response:
+            target = resolved(response.headers.get("Location", ""), refs)
+    except (HTTPError, InvalidURL) as error:
+        raise FetchError(f"{url.host} redirects to no address that answers.", "Check the URL.") from error
+    if target is None or not target.path.endswith(_REFS):
+        raise FetchError(
+            f"{url.host} leads to a page, and not to a repository.", "Check the URL and your access."
+        )
+    moved = with_path(target, raw_path(target).removesuffix(_REFS))
+    if not CrawlScope(url).is_on_host(moved):
+        raise FetchError(
+            f"The repository has moved to another host: {moved}.", "Fetch that URL if you trust it."
+        )
+    return str(moved.copy_with(userinfo=url.userinfo))

@@ -1,27 +1,30 @@
-"""The host and the prefix that a fetch stays on, and the file that each address is saved as."""
+"""The host and the prefix that a fetch stays on, and the pages there that it leaves out."""
 
-import hashlib
 import re
-from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
-from urllib.parse import unquote
 
-from httpx2 import URL, InvalidURL
+from httpx2 import URL
 
-_FILE = re.compile(r"\.(?:html?|php|aspx?|mdx?|txt|xml|gz|json|ya?ml)$", re.IGNORECASE)
-# What some file system refuses, or a build would pass over.
-_UNSAFE = re.compile(r'[<>:"\\|?*/]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.IGNORECASE)
-_LONGEST_NAME_BYTES = 120
-_DEEPEST_FOLDER = 6
+from indexer.fetch.addresses import FILE_SUFFIX, raw_path, with_path
+from indexer.sources.patterns import matches_glob
+from indexer.sources.version_names import VERSION_FOLDER
+
+NOT_INCLUDED = "--include does not name it"
+_BRANCHES = ("main", "master", "dev", "develop", "current", "nightly")
 
 
 class CrawlScope:
-    def __init__(self, start: URL) -> None:
+    def __init__(self, start: URL, include: tuple[str, ...] = (), exclude: tuple[str, ...] = ()) -> None:
         self.start = start.copy_with(username=None, password=None, fragment=None)
-        path = _raw_path(self.start)
-        self.names_a_file = bool(_FILE.search(path))
+        self.include, self.exclude = include, exclude
+        path = raw_path(self.start)
+        self.names_a_file = bool(FILE_SUFFIX.search(path))
         folder = path.rpartition("/")[0] if self.names_a_file else path.removesuffix("/")
-        self.prefix = self.start.copy_with(raw_path=f"{folder}/".encode())
+        self.prefix = with_path(self.start, f"{folder}/")
+        # The folders that lead to the version at which the site opens, if it does so.
+        self._version: list[str] = []
+        self._all_beside_are_versions = False
 
     def is_on_host(self, url: URL) -> bool:
         is_upgraded = url.scheme == "https" and self.start.port is None
@@ -32,47 +35,55 @@ class CrawlScope:
         climbs = ".." in re.split(r"[/\\]", url.path)
         return self.is_on_host(url) and not climbs and f"{url.path}/".startswith(self.prefix.path)
 
-    def file_names(self, pages: Iterable[tuple[str, str]]) -> list[str]:
-        """A relative path for each (address, suffix). No two are equal, even where case is ignored."""
-        names, taken = [], set()
-        for address, suffix in pages:
-            name = self._file_name(URL(address), suffix)
-            if name.casefold() in taken:
-                name = f"{name.rpartition('.')[0]}-{digest(address)[:8]}{suffix}"
-            taken.add(name.casefold())
-            names.append(name)
-        return names
+    def reason_to_leave(self, url: URL) -> str:
+        """Empty for a page that is wanted."""
+        if _matches(url.path, self.exclude):
+            return "--exclude names it"
+        if self._is_other_version(url):
+            return f"it is not in the default version, {self._version[-1]}"
+        return NOT_INCLUDED if self.include and not _matches(url.path, self.include) else ""
 
-    def _file_name(self, url: URL, suffix: str) -> str:
-        parts = _raw_path(url).split("/")[_raw_path(self.prefix).count("/") :] or [""]
-        *folders, last = (_safe(unquote(part)) for part in parts)
-        # Only files end in such a suffix, so a folder never takes a file's name.
-        folders = [_FILE.sub(r"\g<0>_", each) for each in folders[:_DEEPEST_FOLDER] if each]
-        if not (suffix in (".json", ".yaml") and re.search(r"\.(?:json|ya?ml)$", last)):
-            last = (_FILE.sub("", last) or "index") + suffix
-        return str(PurePosixPath(*folders, last))
+    @property
+    def listing_folders(self) -> list[URL]:
+        """Where `llms.txt` and sitemaps are looked for."""
+        version = [with_path(self.prefix, "/".join([*self._version, ""]))] if self._version else []
+        return [self.prefix, *version]
+
+    def keep_to_version(self, landing: URL, stated: str) -> None:
+        """A URL that leads into a version's folder asks for that version. The page may state its name."""
+        folders = raw_path(landing).split("/")
+        for depth in range(raw_path(self.prefix).count("/"), len(folders)):
+            if _names_a_version(folders[depth]) or (stated and folders[depth] == stated):
+                self._version = folders[: depth + 1]
+                self._all_beside_are_versions = folders[depth] == stated
+                return
+
+    def widen_from_leaf(self, landing: URL, links: list[URL]) -> None:
+        """`/manual/welcome` is taken as `/manual/welcome.html` is, if nothing lies below it."""
+        around = self.prefix.join("..")
+        is_folder = self.start.path.endswith("/") or landing.path != self.start.path
+        if is_folder or self.names_a_file or around.path == "/":
+            return
+        others = [each.path for each in links if self.is_on_host(each) and each.path != landing.path]
+        is_leaf = not any(each.startswith(self.prefix.path) for each in others)
+        is_version = _names_a_version(landing.path.rpartition("/")[2])
+        if is_leaf and not is_version and any(each.startswith(around.path) for each in others):
+            self.prefix = around
+
+    def _is_other_version(self, url: URL) -> bool:
+        *above, name = raw_path(url).split("/")[: len(self._version)] or [""]
+        if not self._version or len(above) + 1 < len(self._version) or name == self._version[-1]:
+            return False
+        is_beside = self._all_beside_are_versions and above == self._version[:-1] and bool(name)
+        return is_beside or _names_a_version(name)
 
 
-def resolved(link: str, base: URL) -> URL | None:
-    try:
-        return base.join(link.strip()).copy_with(username=None, password=None, fragment=None)
-    except (InvalidURL, ValueError):
-        return None
+def _names_a_version(folder: str) -> bool:
+    return folder in _BRANCHES or VERSION_FOLDER.fullmatch(folder) is not None
 
 
-def page_key(url: URL) -> str:
-    """Equal for the spellings of one page's address."""
-    return re.sub(r"/(?:index\.html?)?$", "", url.path) + "?" + url.query.decode()
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
-def _raw_path(url: URL) -> str:
-    return url.raw_path.decode().partition("?")[0]
-
-
-def _safe(name: str) -> str:
-    short = name.encode()[-_LONGEST_NAME_BYTES:].decode(errors="ignore")
-    return _UNSAFE.sub("_", "".join(each if each.isprintable() else "_" for each in short))
+def _matches(path: str, globs: tuple[str, ...]) -> bool:
+    """A glob names a page or a folder around it, and its `*` crosses slashes."""
+    spellings = (path, f"{path.rstrip('/')}/", path.lstrip("/"))
+    is_named = any(fnmatchcase(each, glob) for each in spellings for glob in globs)
+    return is_named or matches_glob(PurePosixPath(path.strip("/")), globs)

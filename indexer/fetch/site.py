@@ -1,177 +1,216 @@
-"""Chooses what to take from a site: what it offers agents, else its sitemap, else what its links reach."""
+"""Copies a site: listings and links together say which pages exist, and each is taken in its best form."""
 
-import asyncio
-import re
-from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from httpx2 import URL
 
 from indexer.fetch import media
-from indexer.fetch.downloads import AbsentError, Downloads, FailedError
-from indexer.fetch.limits import FetchError, Limits
+from indexer.fetch.addresses import all_resolved, page_key, stem
+from indexer.fetch.crawl import Crawl, Lead
+from indexer.fetch.downloads import Downloads
+from indexer.fetch.findings import SHELL, Findings, Page
+from indexer.fetch.forms import Forms
+from indexer.fetch.html_page import HtmlPage
+from indexer.fetch.limits import FetchError
+from indexer.fetch.listings import FullText, read_llms, read_llms_full
+from indexer.fetch.markdown_page import MarkdownPage
 from indexer.fetch.order import Via
-from indexer.fetch.scope import CrawlScope, page_key, resolved
-from indexer.fetch.sitemaps import names_a_sitemap, sitemap_pages
-from indexer.fetch.twins import PAGES_TRIED, Twins
+from indexer.fetch.scope import CrawlScope
+from indexer.fetch.sitemaps import names_a_sitemap, read_sitemaps
+from indexer.fetch.versions import page_versions
 from indexer.sources.fetched import SavedFile
 
-_AT_ONCE = 4
-_MOST_FAILURES = 10
-_PAGE = (".html", ".md", *media.DATA)
-_TEXT = (".txt", ".md")
-# Followed from a page only if they look like a spec: the rest are downloads, or sources of the pages.
-_NOT_A_PAGE = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|ico|css|pdf|zip|t?gz|whl|mp4|woff2?|xml|txt|mdx?|rst|py|ipynb|json|ya?ml)$",
-    re.I,
-)
-_SPEC = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$", re.I)
+ITS_URL = "its URL"
+_NO_SUCH_PAGE = "docbudget-no-such-page"
+_DOCSIFY_FILES = ("README.md", "_sidebar.md", "_navbar.md")
+
+
+@dataclass
+class SiteCopy:
+    files: list[SavedFile] = field(default_factory=list)
+    # The first way, in the order of `Via`, that gave a page.
+    via: str = ITS_URL
+    generator: str = ""
+    left_out: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    # Whether the site gave one page, and the same at any address.
+    is_catch_all: bool = False
 
 
 class SiteCopier:
-    def __init__(
-        self, downloads: Downloads, scope: CrawlScope, limits: Limits, progress: Callable[[int, int], None]
-    ) -> None:
-        self._downloads, self._scope, self._limits, self._progress = downloads, scope, limits, progress
-        self._seen: set[str] = set()
-        self._visited = self._failures = 0
-        self._twins = Twins(downloads)
-        self.pages: dict[str, SavedFile] = {}
-        self.skipped: dict[str, str] = {}
-        self.generator = ""
+    def __init__(self, downloads: Downloads, scope: CrawlScope, progress: Callable[[int, int], None]) -> None:
+        self._downloads, self._scope = downloads, scope
+        self._found, self._copy = Findings(), SiteCopy()
+        self._crawl = Crawl(downloads, scope, self._found, progress)
+        self._front: HtmlPage | None = None
+        self._full_text = FullText()
 
-    async def copy(self, only: Via | None) -> str:
-        """Fills `pages`, and says how they were found."""
+    async def copy(self, only: Via | None, old_addresses: list[URL]) -> SiteCopy:
         start = self._scope.start
-        named = start.path.rpartition("/")[2]
-        if named in (Via.LLMS_FULL, Via.LLMS):
-            only = Via(named)
-        elif names_a_sitemap(start):
-            only = Via.SITEMAP
-        elif await self._copy_file():
-            return "its URL"
-        ways: dict[Via, Callable[[], Awaitable[None]]] = {
-            Via.LLMS_FULL: lambda: self._copy_llms_full(needs_addresses=not only),
-            Via.LLMS: self._copy_llms,
-            Via.SITEMAP: self._copy_sitemap,
-            Via.LINKS: lambda: self._visit_all([start], self._crawled),
-        }
-        for via in [only] if only else Via:
-            self._seen.clear()
-            self._visited = 0
-            await ways[via]()
-            if self.pages:
-                return via
-        if not only:
-            await self._copy_llms_full(needs_addresses=False)
-        if self.pages:
-            return Via.LLMS_FULL
-        cause = self.skipped.get(str(start)) or f"it has no {only or 'page'} to take"
-        raise FetchError(f"{start}: {cause}.", "Give the address at which the documentation opens.")
-
-    async def _copy_file(self) -> bool:
-        """A spec with the files that it refers to, or one Markdown page. Any other URL opens a site."""
-        saved = await self._downloads.optional(self._scope.start, (*_PAGE, ".txt"))
-        if saved and saved.suffix == ".html":
-            self.generator = media.html_facts(self._downloads.text(saved), URL(saved.url)).generator
-        elif saved and saved.suffix in media.DATA:
-            await self._visit_all([URL(saved.url)], self._listed)
-        elif saved and self._scope.names_a_file:
-            self._keep(saved, saved.url)
-        return bool(self.pages)
-
-    async def _copy_llms_full(self, *, needs_addresses: bool) -> None:
-        saved = await self._downloads.optional(self._scope.prefix.join(Via.LLMS_FULL), _TEXT)
-        # Without its pages' addresses, every answer would link to the one huge file.
-        if saved and (not needs_addresses or media.states_addresses(self._downloads.text(saved))):
-            self._keep(replace(saved, suffix=".txt"), saved.url)
-
-    async def _copy_llms(self) -> None:
-        await self._visit_all(await self._llms_links(self._scope.prefix.join(Via.LLMS)), self._listed)
-
-    async def _llms_links(self, url: URL) -> list[URL]:
-        saved = await self._downloads.optional(url, _TEXT)
-        return media.markdown_links(self._downloads.text(saved), URL(saved.url)) if saved else []
-
-    async def _copy_sitemap(self) -> None:
-        dates = await sitemap_pages(self._downloads, self._scope, self._limits)
-        await self._visit_all(dates, lambda url: self._listed(url, dates.get(url, "")))
-
-    async def _visit_all(self, urls: Iterable[URL], visit: Callable[[URL], Awaitable[list[URL]]]) -> None:
-        """Visits each URL, then those that the visits return."""
-        waiting = deque(self._new(urls))
-
-        async def work() -> None:
-            while waiting:
-                waiting.extend(await self._visited_once(waiting.popleft(), visit))
-
-        # Alone at first, so that what is learnt about twins is the same on every run.
-        while waiting and self._visited < PAGES_TRIED:
-            waiting.extend(await self._visited_once(waiting.popleft(), visit))
-        try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(_AT_ONCE):
-                    workers.create_task(work())
-        except ExceptionGroup as group:
-            raise group.exceptions[0] from None
-
-    async def _visited_once(self, url: URL, visit: Callable[[URL], Awaitable[list[URL]]]) -> list[URL]:
-        found = []
-        try:
-            found = self._new(await visit(url))
-        except AbsentError as error:
-            self.skipped[str(url)] = str(error)
-            self._failures += isinstance(error, FailedError)
-            if self._failures > _MOST_FAILURES:
-                cause = f"More than {_MOST_FAILURES} pages failed, such as {url}: {error}."
-                raise FetchError(cause, "Try again later.") from error
-        self._visited += 1
-        self._progress(self._visited, len(self._seen))
-        return found
-
-    def _new(self, urls: Iterable[URL]) -> list[URL]:
-        new = []
-        for url in urls:
-            if (key := page_key(url)) not in self._seen and self._scope.holds(url):
-                self._seen.add(key)
-                new.append(url)
-        self._limits.check_pages(len(self._seen))
-        return new
-
-    async def _listed(self, url: URL, as_of: str = "") -> list[URL]:
-        if url.path.endswith(f"/{Via.LLMS}"):
-            return await self._llms_links(url)
-        if url.path.endswith(f"/{Via.LLMS_FULL}"):
-            return []
-        if twin := await self._twins.of(url, as_of):
-            self._keep(twin, str(url))
-            return []
-        return await self._page(url, as_of, follows_links=False)
-
-    async def _crawled(self, url: URL) -> list[URL]:
-        return await self._page(url, "", follows_links=True)
-
-    async def _page(self, url: URL, as_of: str, *, follows_links: bool) -> list[URL]:
-        saved = await self._downloads.get(url, _PAGE if follows_links else (*_PAGE, ".txt"), as_of)
-        url = URL(saved.url)
-        if saved.suffix != ".html":
-            self._keep(saved, await self._twins.page_of(url) if saved.suffix == ".md" else saved.url)
-            return media.references(self._downloads.text(saved), url) if saved.suffix in media.DATA else []
-        facts = media.html_facts(self._downloads.text(saved), url)
-        if facts.redirect and page_key(facts.redirect) != page_key(url):
-            self.skipped[saved.url] = f"it leads to {facts.redirect}"
-            return [facts.redirect]
-        if facts.is_indexable:
-            twin = facts.twin and await self._downloads.optional(facts.twin, (".md",))
-            self._keep(twin or await self._twins.of(url, as_of) or saved, saved.url)
+        only = _way_named_by(start) or only
+        opened = await self._open()
+        if opened and opened.suffix != ".html" and not _way_named_by(start):
+            await self._crawl.follow([Lead(URL(opened.url), Via.LINKS, is_needed=True)])
+            self._copy.files = [each.saved for each in self._found.files.values()]
+        elif only is Via.LLMS_FULL:
+            self._full_text = await read_llms_full(self._downloads, self._scope)
+            self._take_full_text()
         else:
-            self.skipped[saved.url] = "it is marked noindex"
-        return self._pages_linked(facts) if follows_links else []
+            await self._find_pages(only, old_addresses)
+            await self._take_pages()
+            self._weigh_full_text()
+            self._note_pages_outside()
+        if not self._copy.files:
+            raise self._nothing_found(only)
+        saved = {page_key(URL(each.address)) for each in self._copy.files}
+        left_out = sorted(self._found.left_out.items())
+        self._copy.left_out = {url: reason for url, reason in left_out if page_key(URL(url)) not in saved}
+        return self._copy
 
-    def _pages_linked(self, facts: media.HtmlFacts) -> list[URL]:
-        links = (resolved(each, facts.base) for each in facts.links)
-        return [url for url in links if url and (_SPEC.search(url.path) or not _NOT_A_PAGE.search(url.path))]
+    async def _open(self) -> SavedFile | None:
+        """What the URL gives, if that is a page or a file. Where it leads settles the scope."""
+        scope = self._scope
+        wanted = (".html", *media.DATA, *(media.TEXT if scope.names_a_file else ()))
+        url = scope.prefix if _way_named_by(scope.start) else scope.start
+        opened = await self._downloads.optional(url, wanted)
+        if opened is None or opened.suffix != ".html":
+            return opened
+        front = HtmlPage(self._downloads.text(opened), URL(opened.url))
+        if front.redirect and (target := await self._downloads.optional(front.redirect, (".html",))):
+            front = HtmlPage(self._downloads.text(target), URL(target.url))
+        self._front, self._found.front = front, front.url
+        self._copy.generator = front.generator
+        scope.keep_to_version(front.url, front.meta("readthedocs-version-slug"))
+        scope.widen_from_leaf(front.url, all_resolved(front.links, front.url))
+        return opened
 
-    def _keep(self, saved: SavedFile, address: str) -> None:
-        self.pages.setdefault(page_key(URL(address)), replace(saved, address=address))
+    async def _find_pages(self, only: Via | None, old_addresses: list[URL]) -> None:
+        await self._ask_for_no_page()
+        leads = await self._listed(only)
+        self._crawl.follows_links = only in (None, Via.LINKS)
+        if self._crawl.follows_links:
+            # The front page goes first, so that it is not taken under another spelling of its address.
+            leads.insert(0, next((each for each in leads if each.url == self._scope.start), self._start()))
+            leads += self._docsify_leads()
+        await self._crawl.follow(leads)
+        if self._downloads.unread_listings or self._crawl.failures:
+            # What could not be read may have been the only way to some pages.
+            await self._crawl.follow([Lead(each, only or Via.LINKS) for each in old_addresses])
+        for url, reason in self._downloads.unread_listings.items():
+            self._copy.notes.append(f"{url} could not be read ({reason}), so new pages may be missing.")
+        known = self._found.stems()
+        for key, part in self._full_text.parts.items():
+            if key not in known:
+                self._found.pages[page_key(part.url)] = Page(part.url, Via.LLMS_FULL)
+
+    def _start(self) -> Lead:
+        return Lead(self._scope.start, Via.LINKS)
+
+    async def _ask_for_no_page(self) -> None:
+        """Many sites answer 200 at any address, which only a made-up one shows."""
+        folder = self._scope.listing_folders[-1]
+        for name, suffix in ((_NO_SUCH_PAGE, ".html"), (f"{_NO_SUCH_PAGE}.md", ".md")):
+            saved = await self._downloads.optional(folder.join(name), (suffix,))
+            if saved is None or _NO_SUCH_PAGE not in saved.url:
+                continue
+            text = self._downloads.text(saved).replace(_NO_SUCH_PAGE, "")
+            if suffix == ".md":
+                self._found.unknown_markdown = MarkdownPage(text).wording
+            else:
+                self._found.unknown_html = HtmlPage(text, folder).wording
+
+    async def _listed(self, only: Via | None) -> list[Lead]:
+        downloads, scope = self._downloads, self._scope
+        dates: dict[URL, str] = {}
+        if only in (None, Via.SITEMAP):
+            dates = await read_sitemaps(downloads, scope, self._front.sitemaps if self._front else [])
+        # Read the Docs lists only each version's front page.
+        self._crawl.passes_through = all(scope.reason_to_leave(each) for each in dates)
+        if only is None:
+            self._full_text = await read_llms_full(downloads, scope)
+        listed = {
+            Via.LLMS_FULL: [part.url for part in self._full_text.parts.values()],
+            Via.LLMS: await read_llms(downloads, scope) if only in (None, Via.LLMS) else [],
+            Via.SITEMAP: list(dates),
+        }
+        return [Lead(url, via, dates.get(url, "")) for via, urls in listed.items() for url in urls]
+
+    def _docsify_leads(self) -> list[Lead]:
+        """Docsify's shell draws Markdown files, which are there for anyone to read."""
+        if not (self._front and self._front.is_docsify):
+            return []
+        folder = self._crawl.docsify_folder = self._front.url.join(".")
+        return [Lead(folder.join(name), Via.LINKS, is_guess=True) for name in _DOCSIFY_FILES]
+
+    async def _take_pages(self) -> None:
+        pages = sorted(self._found.pages.values(), key=lambda each: str(each.url))
+        generators = Counter(each.stated.generator for each in pages if each.stated.generator)
+        self._copy.generator = max(generators, key=generators.__getitem__, default=self._copy.generator)
+        forms = Forms(self._downloads, self._found, self._full_text, self._copy.generator)
+        versions, ways = page_versions(pages), set()
+        for page, saved in zip(pages, await forms.of(pages), strict=True):
+            if saved:
+                self._copy.files.append(replace(saved, version=versions.get(str(page.url))))
+                ways |= {page.via, *([Via.LLMS] if stem(page.url) in self._found.twins else [])}
+            else:
+                self._found.leave_out(page.url, page.flaw)
+        for file in self._found.files.values():
+            if file.is_page and forms.repeats_a_page(file.saved):
+                continue
+            self._copy.files.append(forms.of_text(file.saved) if file.is_page else file.saved)
+            ways.add(file.via)
+        self._copy.via = next((each for each in Via if each in ways), ITS_URL)
+        is_alone = len(self._copy.files) == 1
+        self._copy.is_catch_all = bool(is_alone and self._front and self._found.is_catch_all(self._front))
+
+    def _weigh_full_text(self) -> None:
+        """One that states no addresses is the last resort: every answer would link to the one huge file."""
+        file, scope = self._full_text.file, self._scope
+        if file is None or self._full_text.parts or scope.include or scope.exclude:
+            return
+        shells = [url for url, reason in self._found.left_out.items() if reason == SHELL]
+        if not self._copy.files or len(shells) > len(self._copy.files):
+            self._take_full_text()
+        elif len(self._copy.files) == 1:
+            self._copy.notes.append(
+                f"{file.url} may hold more than this page. --via {Via.LLMS_FULL} takes it."
+            )
+
+    def _take_full_text(self) -> None:
+        if self._scope.include or self._scope.exclude:
+            raise FetchError(f"--via {Via.LLMS_FULL} takes one file, whole.", "Leave it out to choose pages.")
+        if self._full_text.file:
+            self._copy.files.append(replace(self._full_text.file, suffix=".txt"))
+            self._copy.via = Via.LLMS_FULL
+
+    def _note_pages_outside(self) -> None:
+        """For a URL that turns out to be a small part of what its page's menu lists."""
+        scope = self._scope
+        links = all_resolved(self._front.links, self._front.url) if self._front else []
+        outside = {each.path for each in links if scope.is_on_host(each) and not scope.holds(each)}
+        around = scope.prefix
+        while len(outside) >= len(self._copy.files) and around.path != "/":
+            around = around.join("..")
+            if any(each.startswith(around.path) for each in outside):
+                remedy = f"To take the pages beside it, fetch {around}"
+                self._copy.notes.append(f"The first page links to pages outside {scope.prefix}. {remedy}")
+                return
+
+    def _nothing_found(self, only: Via | None) -> FetchError:
+        start, left_out = self._scope.start, self._found.left_out
+        if self._scope.include or self._scope.exclude:
+            return FetchError(
+                f"{start}: no page is left.", "A glob is held against the whole path: '/docs/*'."
+            )
+        cause = left_out.get(str(start)) or left_out.get(str(self._found.front))
+        cause = cause or f"it has no {only or 'page'} to take"
+        return FetchError(f"{start}: {cause}.", "Give the address at which the documentation opens.")
+
+
+def _way_named_by(url: URL) -> Via | None:
+    name = url.path.rpartition("/")[2]
+    if name in (Via.LLMS_FULL, Via.LLMS):
+        return Via(name)
+    return Via.SITEMAP if names_a_sitemap(url) else None

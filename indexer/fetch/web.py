@@ -3,67 +3,56 @@
 import asyncio
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 
-from httpx2 import URL, AsyncClient
+from httpx2 import URL
 
-from indexer.fetch.downloads import AGENT, CACHE, Downloads
-from indexer.fetch.limits import Limits
-from indexer.fetch.order import Via
-from indexer.fetch.scope import CrawlScope, digest
-from indexer.fetch.site import SiteCopier
-from indexer.sites.generators import GENERATORS
-from indexer.sources.fetched import FetchRecord, SavedFile
-
-_SILENCE_SECONDS = 30
-
-
-@dataclass
-class WebCopy:
-    url: URL
-    limits: Limits
-    via: Via | None
-    progress: Callable[[int, int], None]
-    # Filled by `write`.
-    found_through: str = ""
-    skipped: dict[str, str] = field(default_factory=dict)
-
-    def write(self, folder: Path, old_folder: Path, old: FetchRecord | None) -> FetchRecord:
-        return asyncio.run(self._write(folder, _by_url(old_folder, old) if old else {}))
-
-    async def _write(self, folder: Path, old: dict[str, tuple[Path, SavedFile]]) -> FetchRecord:
-        scope = CrawlScope(self.url)
-        async with AsyncClient(
-            headers={"User-Agent": f"{AGENT}/{version('docbudget')}"},
-            auth=(self.url.username, self.url.password) if self.url.userinfo else None,
-            timeout=_SILENCE_SECONDS,
-        ) as client:
-            downloads = Downloads(client, scope, self.limits, old, folder)
-            copier = SiteCopier(downloads, scope, self.limits, self.progress)
-            try:
-                async with asyncio.timeout(self.limits.seconds):
-                    await downloads.read_robots()
-                    self.found_through = await copier.copy(self.via)
-            except TimeoutError as error:
-                raise self.limits.out_of_time() from error
-        self.skipped = dict(sorted(copier.skipped.items()))
-        # Two pages may share a twin, which is saved once.
-        by_url = {each.url: each for each in sorted(copier.pages.values(), key=lambda each: each.address)}
-        names = scope.file_names((each.address, each.suffix) for each in by_url.values())
-        files = dict(zip(names, by_url.values(), strict=True))
-        for name, saved in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(downloads.path(saved), folder / name)
-        return FetchRecord(
-            str(scope.start),
-            files,
-            {url: saved for url, saved in downloads.done.items() if url not in by_url},
-            next((name for name in GENERATORS if name in copier.generator), ""),
-        )
+from indexer.fetch.addresses import file_names
+from indexer.fetch.client import new_client, run
+from indexer.fetch.downloads import Downloads
+from indexer.fetch.headers import sent_headers
+from indexer.fetch.old_copy import OldCopy
+from indexer.fetch.order import Order
+from indexer.fetch.scope import CrawlScope
+from indexer.fetch.site import SiteCopier, SiteCopy
+from indexer.sources.fetched import FORMAT, FetchRecord, SavedFile
 
 
-def _by_url(folder: Path, record: FetchRecord) -> dict[str, tuple[Path, SavedFile]]:
-    consulted = {url: (folder / CACHE / digest(url), saved) for url, saved in record.consulted.items()}
-    return consulted | {saved.url: (folder / name, saved) for name, saved in record.files.items()}
+def copy_site(
+    url: URL, order: Order, old: OldCopy, folder: Path, progress: Callable[[int, int], None]
+) -> tuple[SiteCopy, FetchRecord]:
+    scope = CrawlScope(url, order.include, order.exclude)
+
+    async def download() -> tuple[SiteCopy, Downloads]:
+        async with (
+            new_client(url, sent_headers(order.headers)) as client,
+            asyncio.timeout(order.limits.seconds),
+        ):
+            downloads = Downloads(client, scope, order.limits, old, folder)
+            await downloads.read_robots()
+            old_addresses = [URL(each.address) for each in old.files]
+            return await SiteCopier(downloads, scope, progress).copy(order.via, old_addresses), downloads
+
+    try:
+        copy, downloads = run(download())
+    except TimeoutError as error:
+        raise order.limits.out_of_time() from error
+    files = _put_in_place(copy.files, downloads, scope)
+    moved = {(each.url, each.sha256) for each in files.values()}
+    consulted = {url: each for url, each in downloads.done.items() if (url, each.sha256) not in moved}
+    return copy, FetchRecord(str(scope.start), files, consulted, copy.generator, format=FORMAT)
+
+
+def _put_in_place(saved: list[SavedFile], downloads: Downloads, scope: CrawlScope) -> dict[str, SavedFile]:
+    saved = sorted(saved, key=lambda each: each.address)
+    names = file_names(((each.address, each.suffix) for each in saved), scope.prefix)
+    # Two pages may have the same text.
+    placed: dict[Path, Path] = {}
+    for name, each in zip(names, saved, strict=True):
+        source, target = downloads.path(each), downloads.folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if source in placed:
+            shutil.copy2(placed[source], target)
+        else:
+            placed[source] = source.rename(target)
+    return dict(zip(names, saved, strict=True))

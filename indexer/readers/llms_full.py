@@ -45,6 +45,10 @@ _WRAPPERS = re.compile(
     r"\A\s*+<project\s[^<>]*+>|(?:</(?:doc|document|page)>|<(?:docs|page)>)(?:\s*+</?[\w -]++>){0,8}+\s*+\Z"
 )
 _ADDRESS_KEYS = ("url", "source_url", "source", "canonical", "canonical_url", "permalink", "src")
+_FRONT_ADDRESS = re.compile(
+    rf"""\s*+---\n(?:(?!---).*+\n){{0,40}}?(?:{"|".join(_ADDRESS_KEYS)}):"""
+    r""" *+(?:>-\s++)?["']?((?:https?:/)?/[^\s"']*+)"""
+)
 
 
 def read_llms_full(file: SourceFile) -> list[Entry]:
@@ -52,8 +56,7 @@ def read_llms_full(file: SourceFile) -> list[Entry]:
     for stated, markdown, line in _pages(file.text):
         front, body, first_line = split_front_matter(markdown, file, file.path)
         front |= stated
-        if (heading := stated.get("heading")) and not body.lstrip().startswith(f"# {heading}\n"):
-            body = f"# {heading}\n{body}"
+        body = _under(stated.get("heading"), body)
         url = _address(file, front)
         nodes = parse_page(body, file, front, line + first_line - 1)
         # A page with no address of its own is only in this text file, which has no anchors.
@@ -64,8 +67,32 @@ def read_llms_full(file: SourceFile) -> list[Entry]:
     return entries
 
 
+def addressed_parts(text: str) -> list[tuple[str, str]]:
+    """The Markdown of each page that states its address, with that address as it is written."""
+    parts = []
+    for stated, markdown, _ in _pages(text.replace("\r\n", "\n")):
+        front = _FRONT_ADDRESS.match(markdown)
+        if address := stated.get("url") or stated.get("src") or (front and front[1]):
+            parts.append((address, _under(stated.get("heading") or stated.get("title"), markdown)))
+    return parts
+
+
+def outside_code(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    found = list(pattern.finditer(text))
+    fences = _fence_bounds(text) if found else []
+    return [match for match in found if bisect(fences, match.start()) % 2 == 0]
+
+
+def _under(title: str | None, body: str) -> str:
+    return f"# {title}\n{body}" if title and not body.lstrip().startswith(f"# {title}\n") else body
+
+
 def _address(file: SourceFile, front: dict[str, object]) -> str:
-    for value in map(front.get, _ADDRESS_KEYS):
+    for key in _ADDRESS_KEYS:
+        value = front.get(key)
+        if key == "url" and isinstance(value, str) and "/blob/" not in value:
+            # VitePress's plugin states the address of the page's Markdown twin.
+            value = re.sub(r"(?:(?<=/)index)?\.md$", "", value)
         if isinstance(value, str) and re.match(r"/(?!/)", value):
             return web_address(urljoin(page_link(file), value))
         if url := web_address(value):
@@ -92,10 +119,9 @@ def _pages(text: str) -> Iterator[tuple[dict[str, str], str, int]]:
 
 def _separators(text: str) -> list[re.Match[str]]:
     """A file keeps to one form, so the commonest is it."""
-    fences = _fence_bounds(text)
-    found = [list(pattern.finditer(text)) for pattern in _SEPARATORS]
-    for pattern in _SEPARATORS_IN_PROSE:
-        found.append([match for match in pattern.finditer(text) if bisect(fences, match.start()) % 2 == 0])
+    # A fence that one page leaves open must not hide the next page, so one match in prose vouches for all.
+    found = [list(pattern.finditer(text)) for pattern in _SEPARATORS if outside_code(pattern, text)]
+    found += [outside_code(pattern, text) for pattern in _SEPARATORS_IN_PROSE]
     return max(found, key=len)
 
 

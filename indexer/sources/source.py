@@ -19,3 +19,5 @@ class Source:
     error_fields: dict[str, str] = field(default_factory=dict)
     # The product that it documents.
     name: str = ""
+    # How `docbudget fetch` saved it. A build does not read this.
+    fetch: dict[str, object] = field(default_factory=dict)

@@ -1,9 +1,11 @@
+import json
 import threading
 
 import pytest
 from typer.testing import CliRunner
 
 from docbudget.commands import app
+from indexer.sources.fetched import fetched_pages
 from tests.commands.mock_site import MockSite
 
 
@@ -51,3 +53,22 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def fetch(docbudget, site):
+    return lambda path="/", *flags: json.loads(
+        docbudget("fetch", site.url + path, "--name", "kiln", "--json", *flags)
+    )
+
+
+@pytest.fixture
+def saved(here, site):
+    """Each saved file's text, by the path of its address."""
+
+    def saved():
+        folder = here / "fetched" / "kiln"
+        pages = fetched_pages(folder).items()
+        return {each.address.removeprefix(site.url): (folder / name).read_text() for name, each in pages}
+
+    return saved

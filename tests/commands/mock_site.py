@@ -19,7 +19,15 @@ class Reply:
 def page(title, text="", *links, head=""):
     anchors = "".join(f'<a href="{each}">next</a>' for each in links)
     body = f"<nav>{anchors}</nav><main><h1>{title}</h1><p>{text or 'About ' + title}.</p></main>"
+    return html(body, head)
+
+
+def html(body, head=""):
     return f"<!doctype html><html><head>{head}</head><body>{body}</body></html>"
+
+
+def files(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def moved(target):
@@ -27,12 +35,13 @@ def moved(target):
 
 
 class MockSite(ThreadingHTTPServer):
-    """`pages` maps a path to a body, a `Reply`, or a list of those to give in turn."""
+    """`pages` maps a path to a body, a `Reply`, a list to give in turn, or a function of the request."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages, self.log, self.has_etags, self.otherwise = {}, [], True, Reply(404)
+        self.headers_seen = []
 
     def sitemap(self, *paths, date="2024-01-01"):
         listed = "".join(f"<url><loc>{self.url}{each}</loc><lastmod>{date}</lastmod></url>" for each in paths)
@@ -45,6 +54,9 @@ class MockSite(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         reply = self.server.pages.get(self.path, self.server.otherwise)
+        self.server.headers_seen.append(self.headers)
+        if callable(reply):
+            reply = reply(self)
         if isinstance(reply, list):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         reply = reply if isinstance(reply, Reply) else Reply(body=reply)
@@ -66,6 +78,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body)
+
+    do_POST = do_GET  # noqa: N815
 
     def log_message(self, *arguments):
         pass

@@ -6,39 +6,15 @@ import tomllib
 import pytest
 
 from indexer.fetch.config_file import repository_name, site_name
-from indexer.sources.fetched import fetched_pages
 from search import DocBudgetError, DocSearch
-from tests.commands.mock_site import Reply, moved, page
+from tests.commands.mock_site import Reply, files, moved, page
 from tests.server.support import running
 from tests.support import wait_until, write_files
 
 GLAZE = "# Glaze\n\nDip the bowl for three seconds.\n"
 
 
-@pytest.fixture
-def fetch(docbudget, site):
-    return lambda path="/", *flags: json.loads(
-        docbudget("fetch", site.url + path, "--name", "kiln", "--json", *flags)
-    )
-
-
-@pytest.fixture
-def saved(here, site):
-    """Each saved file's text, by the path of its address."""
-
-    def saved():
-        folder = here / "fetched" / "kiln"
-        pages = fetched_pages(folder).items()
-        return {each.address.removeprefix(site.url): (folder / name).read_text() for name, each in pages}
-
-    return saved
-
-
-def files(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
-def test_the_ways_in_order_of_preference(site, fetch):
+def test_the_report_names_the_first_way_that_gave_a_page(site, fetch):
     site.pages = {
         "/": page("Home", "", "glaze"),
         "/glaze": page("Glaze"),
@@ -232,7 +208,7 @@ def test_it_waits_as_long_as_a_429_asks(site, fetch, saved):
         "/a": [Reply(429, headers={"Retry-After": "1"}), Reply(502), page("A")],
     }
     fetch()
-    refused, again, _ = (when for path, _, when in site.log if path == "/a")
+    refused, again, *_ = (when for path, _, when in site.log if path == "/a")
     assert again - refused >= 1
     assert "/a" in saved()
 
@@ -343,7 +319,10 @@ def test_the_config_keeps_all_else_and_no_password_is_saved(site, docbudget, her
     site.pages = {"/kiln/": page("Home")}
     docbudget("fetch", site.url.replace("//", "//me:hunter2@") + "/kiln/")
     text = (here / "docbudget.toml").read_bytes().decode()
-    assert tomllib.loads(text)["source"] == [{"path": "docs"}, {"name": "kiln", "path": "fetched/kiln"}]
+    assert tomllib.loads(text)["source"] == [
+        {"path": "docs"},
+        {"name": "kiln", "path": "fetched/kiln", "fetch": {"url": f"{site.url}/kiln/"}},
+    ]
     assert set(mine.split("\r\n")) <= set(text.split("\r\n"))
     assert not any(b"hunter2" in content for content in files(here).values() if content)
 
