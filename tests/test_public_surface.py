@@ -38,7 +38,7 @@ VERBS = {command.partition(" ")[2]: flags for command, flags in COMMANDS.items()
     "serve": f"{COMMANDS['search serve']} --watch",
     "fetch": "--name --out --config --via --include --exclude --header --ref --folder --base-url "
     "--allow-removal --max-pages --max-megabytes --max-seconds --json",
-    "read": "--index --budget --cursor --source",
+    "read": "--index --budget --cursor --source --version --title",
     "skill": "--index --name --out",
 }
 
@@ -106,7 +106,7 @@ def test_library():
 def test_tools():
     assert {name: " ".join(tool.input_schema["properties"]) for name, tool in TOOLS.items()} == {
         "documentation_search": "query kind language version source codeLanguage cursor tokenBudget",
-        "documentation_read": "url source cursor tokenBudget",
+        "documentation_read": "url title version source cursor tokenBudget",
         "search_api": "query limit source cursor tokenBudget",
         "describe_api": "method path name source cursor tokenBudget",
         "toolset_read": "domain source cursor tokenBudget",

@@ -94,6 +94,10 @@ def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
         contents = types.TextResourceContents(uri=params.uri, text=part.text, mime_type=resources.MEDIA_TYPE)
         return types.ReadResourceResult(contents=[contents])
 
+    async def on_list_prompts(_context: Context, _params: Any) -> types.ListPromptsResult:
+        # There are none, but some clients ask whatever the capabilities say, and stop at an error.
+        return types.ListPromptsResult(prompts=[])
+
     return Server(
         "docbudget",
         version=version(),
@@ -106,6 +110,7 @@ def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
         on_list_resources=on_list_resources,
         on_list_resource_templates=on_list_templates,
         on_read_resource=on_read_resource,
+        on_list_prompts=on_list_prompts,
     )
 
 

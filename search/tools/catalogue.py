@@ -12,7 +12,7 @@ from search.tools import api, documentation, research, skills, toolsets
 from search.tools.parts import MOST_ITEMS
 from search.tools.tool import Tool
 
-# These keep the essential tool list under 600 tokens, whatever the index holds.
+# These keep the essential tool list under 900 tokens, whatever the index holds.
 _PLATFORM_TOKENS = 8
 _CONTENTS_TOKENS = 60
 _MOST_LISTED = 12
@@ -74,8 +74,13 @@ _ESSENTIAL = (
         "/v1/documentation_read",
         "Read on from a result's link, part by part. Use it where … marks text left out.",
         documentation.read_documentation,
-        {"url": _text("A result's link, or an operation's name."), "source": _SOURCE, "cursor": _CURSOR},
-        ("url",),
+        {
+            "url": _text("A result's link, or an operation's name."),
+            "title": _text(),
+            "version": _text(),
+            "source": _SOURCE,
+            "cursor": _CURSOR,
+        },
     ),
 )
 _DISCOVERY = (

@@ -1,20 +1,17 @@
-"""Stored entries as texts to read, found from their links."""
+"""Stored entries as texts to read."""
 
 from collections.abc import Container, Sequence
-from itertools import chain
 from typing import Any
-from urllib.parse import unquote
 
 import numpy as np
 
 from search.errors import NotFoundError
-from search.index.model import Entry, EntryNumber, Piece
+from search.index.model import TITLE_SEPARATOR, Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.query.filters import products_named, sources_here
 from search.query.request import echo
 from search.text.analysis import term_id
 from search.tools.parts import Block, EntryLink, LongText, heading
-from search.tools.suggestions import closest, near, offered
 
 
 class _StoredBlock(Sequence[Piece]):
@@ -51,13 +48,19 @@ def entries_text(
         if at == 0:
             head = [] if has_own_head else [heading(entry.title), Piece(EntryLink(entry.url))]
         else:
-            title = entry.name if entry.kind == "resource" else entry.title
-            head = [heading(title, entry.heading_level or 2)]
+            head = [heading(later_title(entry, first), entry.heading_level or 2)]
             if entry.page_url != first.page_url:
                 head.append(Piece(EntryLink(entry.url)))
         return _StoredBlock(snapshot, entries[at], head)
 
     return LongText(f"entries {entries[0]} {len(entries)} {has_own_head}", len(entries), block, pause)
+
+
+def later_title(entry: Entry, first: Entry) -> str:
+    """Another product's text must not pass for more of the first one's."""
+    if entry.source and entry.source != first.source:
+        return entry.source + TITLE_SEPARATOR + entry.title
+    return entry.name if entry.kind == "resource" else entry.title
 
 
 def reading_from(snapshot: Snapshot, number: EntryNumber) -> list[EntryNumber]:
@@ -83,38 +86,6 @@ def section_size(snapshot: Snapshot, entries: Sequence[EntryNumber]) -> int:
     return len(entries)
 
 
-def entries_at(
-    snapshot: Snapshot, url: str, search_tool: str = "documentation_search", source: str = ""
-) -> list[EntryNumber]:
-    address, _, anchor = url.strip("<> ").partition("#")
-    own = entries_of_source(snapshot, source)
-    page = {number: head for number, head in _page(snapshot, address).items() if number in own}
-    if not page:
-        names = snapshot.names
-        if named := [each for each in names.with_route(url) or names.named(url) if each in own]:
-            return in_default_version(snapshot, named)[:1]
-        close = _near_pages(snapshot, address) if "/" in address else ""
-        raise NotFoundError(
-            "No page has that link, and no operation or error that name.",
-            f"Call {search_tool} for a link.{close or offered(snapshot.names.near(url))}",
-        )
-    anchors = {number: unquote(head.url.partition("#")[2]) for number, head in page.items()}
-    if not anchor:
-        first = in_default_version(snapshot, list(page))[0]
-        return [number for number, head in page.items() if head.version == page[first].version]
-    found = [number for number in page if anchors[number] == unquote(anchor)]
-    found = found or [number for number, head in page.items() if unquote(anchor) in head.anchors]
-    if not found:
-        raise NotFoundError(
-            f"That page has no anchor {echo(anchor)}.",
-            f"Call again without it.{near(anchor, filter(None, anchors.values()))}",
-        )
-    # Several entries can share a link: a table of error codes, or two sources with no base URL.
-    readings = [reading_from(snapshot, each) for each in in_default_version(snapshot, found)]
-    sections = [each[: section_size(snapshot, each)] for each in readings]
-    return list(dict.fromkeys(chain(*sections, *readings)))
-
-
 def entries_of_source(snapshot: Snapshot, source: str) -> Container[EntryNumber]:
     """Those of the product with this name, or all if there is no name."""
     if not source:
@@ -129,31 +100,5 @@ def in_default_version(snapshot: Snapshot, entries: list[EntryNumber]) -> list[E
     return [each for each in entries if snapshot.entries["in_default_version"][each]] or entries
 
 
-def _page(snapshot: Snapshot, address: str) -> dict[EntryNumber, Entry]:
-    if page := snapshot.on_page(address):
-        return page
-    # Clients and people escape letters, add a query, and add or drop a last slash.
-    wanted = _plain(address.partition("?")[0])
-    found = [url for url in snapshot.page_urls if _plain(url) in (_plain(address), wanted)]
-    if not found and wanted.startswith("/"):
-        # A page's own links start at the root of its site, which may lie below that of its host.
-        found = [url for url in snapshot.page_urls if f"/{_plain(url)}".endswith(wanted)]
-        found = found if len(found) == 1 else []
-    return snapshot.on_page(found[0]) if found else {}
-
-
-def _plain(address: str) -> str:
-    return unquote(address).rstrip("/")
-
-
-def _near_pages(snapshot: Snapshot, address: str) -> str:
-    """Compares only what tells the pages apart: by their host, all are near."""
-    shared, last = min(snapshot.page_urls).rpartition("/")[0], max(snapshot.page_urls)
-    while not last.startswith(shared):
-        shared = shared.rpartition("/")[0]
-    pages = {url.removeprefix(shared): url for url in snapshot.page_urls}
-    return offered([pages[each] for each in closest(address.removeprefix(shared), pages)])
-
-
 def _same_file(entry: Entry, other: Entry) -> bool:
-    return (entry.file, entry.version) == (other.file, other.version)
+    return (entry.source, entry.file, entry.version) == (other.source, other.file, other.version)

@@ -45,6 +45,8 @@ class LongText:
     pause: int = 0
     # What a reply must say when it stops before this position.
     caveat: Callable[[Position], str] = lambda _: ""
+    # A sentence for its hint, on what is left to read from this position on.
+    outlook: Callable[[Position], str] = lambda _: ""
 
 
 @dataclass
@@ -53,14 +55,6 @@ class Reply:
     tokens: int
     next_cursor: str = ""
     is_match: bool = True
-
-
-def with_hint(text: str, cursor: str) -> str:
-    return f'{text}\n\nCut for budget. Call again with cursor="{cursor}"' if cursor else text
-
-
-def _with_pause(text: str, cursor: str) -> str:
-    return f'{text}\n\nThe section ends, and its page goes on. Call again with cursor="{cursor}"'
 
 
 def heading(title: str, level: int = 2) -> Piece:
@@ -72,7 +66,7 @@ def lines(subject: str, texts: Sequence[str]) -> LongText:
 
 
 class Splitter:
-    def __init__(self, snapshot: Snapshot, whole: LongText, budget: int, wrap: Wrap = with_hint) -> None:
+    def __init__(self, snapshot: Snapshot, whole: LongText, budget: int, wrap: Wrap | None = None) -> None:
         self._whole, self._budget, self._wrap = whole, budget, wrap
         self._counter = snapshot.counter
         self._index_id = snapshot.manifest.id[:6]
@@ -135,21 +129,31 @@ class Splitter:
         if sum(len(piece.text) for piece in pieces) > self._budget * _CHARACTERS_A_TOKEN:
             return None
         cursor = self._cursor(following) if following else ""
-        wrap = _with_pause if following == Position(self._whole.pause or -1) else self._wrap
         text = printable(joined(pieces).lstrip("\n"), KEPT_IN_PROSE)
-        text = wrap(text + (self._whole.caveat(following) if following else ""), cursor)
+        text += self._whole.caveat(following) if following else ""
+        if self._wrap:
+            text = self._wrap(text, cursor)
+        elif following:
+            text += f"\n\n{self._hint(following, cursor)}"
         tokens = self._counter.count(text)
         return Reply(text, tokens, cursor) if tokens <= self._budget else None
+
+    def _hint(self, following: Position, cursor: str) -> str:
+        is_pause = following == Position(self._whole.pause or -1)
+        reason = "The section ends, and its page goes on." if is_pause else "Cut for budget."
+        return " ".join(
+            filter(None, [reason, self._whole.outlook(following), f'Call again with cursor="{cursor}"'])
+        )
 
     def _from(self, start: Position) -> Iterator[tuple[Position, Piece]]:
         for number in range(start.block, self._whole.size):
             block = self._whole.block(number)
             for at in range(start.piece if number == start.block else 0, len(block)):
-                text, form = block[at][:2]
-                if (number, at) == start[:2]:
-                    yield start, Piece(text[start.character :] if start.character else text, form)
+                piece = block[at]
+                if (number, at) == start[:2] and start.character:
+                    yield start, piece._replace(text=piece.text[start.character :])
                 else:
-                    yield Position(number, at), Piece(text, form)
+                    yield Position(number, at), piece
 
     def _open_fence(self, start: Position, pieces: list[Piece]) -> list[Piece]:
         if not pieces or pieces[0].form != Form.CODE:
@@ -177,9 +181,8 @@ class Splitter:
 
 
 def _announces(piece: Piece) -> bool:
-    text, form = piece[:2]
-    is_lead_in = form in (Form.LINE, Form.CONTINUATION) and text.endswith((":", "："))
-    return is_lead_in or form in (Form.FENCE, Form.HEADER) or text.startswith("\n#") or _is_link(text)
+    is_head = piece.text.startswith("\n#") or _is_link(piece.text)
+    return is_head or piece.announces or piece.is_label or piece.form in (Form.FENCE, Form.HEADER)
 
 
 def _is_link(text: str) -> bool:

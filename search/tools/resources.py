@@ -7,7 +7,8 @@ from search.errors import NotFoundError
 from search.index.model import Piece
 from search.query.request import MAX_BUDGET, checked_text, echo
 from search.tools.api import operation_line
-from search.tools.pages import entries_at, entries_text, in_default_version
+from search.tools.links import entries_at
+from search.tools.pages import entries_text, in_default_version
 from search.tools.parts import Block, LongText, Reply, Splitter, heading
 
 MEDIA_TYPE = "text/markdown"

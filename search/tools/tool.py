@@ -23,6 +23,12 @@ class Call:
     def text(self, name: str) -> str:
         return checked_text(name, self.arguments.get(name))
 
+    @property
+    def version(self) -> str:
+        """It may come as a number, such as 4.0."""
+        stated = self.arguments.get("version")
+        return str(stated) if type(stated) in (int, float) else self.text("version")
+
     def part_of(self, whole: LongText, most_blocks: int = MOST_ITEMS) -> Reply:
         return Splitter(self.engine.snapshot, whole, self.budget).part(self.text("cursor"), most_blocks)
 

@@ -30,8 +30,8 @@ def test_toolset_read_is_essential_only_where_there_are_operations(server, index
     assert [tool["name"] for tool in listed(guides)] == ["documentation_search", "documentation_read"]
 
 
-@pytest.mark.parametrize("word", ["Garden", "🧬龘" * 40])
-def test_the_essential_list_is_under_600_tokens_whatever_the_index_holds(index_of, word):
+@pytest.mark.parametrize("word", ["Garden", "🧬龘" * 40], ids=["plain", "costly"])
+def test_the_essential_list_is_under_900_tokens_whatever_the_index_holds(index_of, word):
     config, files = f'name = "{word}"\n[[source]]\npath = "mcp-tools.json"\n', {"mcp-tools.json": CATALOGUE}
     for n, language in enumerate(["en", "fr", "it", "de", "es", "pt", "ja", "zh", "ko", "nl"]):
         config += f'[[source]]\npath = "{n}.md"\nname = "garden-product-{n}"\nlanguage = "{language}"\n'
@@ -39,7 +39,7 @@ def test_the_essential_list_is_under_600_tokens_whatever_the_index_holds(index_o
         files[f"{n}.md"] = f"# Page\n\nText {n}.\n"
     tools = listed(app_client(index_of({"docbudget.toml": config, **files})))
     assert len(tools) == 3
-    assert size(tools) < 600
+    assert size(tools) < 900
     assert "sources: garden-product-0" in tools[0]["description"]
     assert all("source" in tool["inputSchema"]["properties"] for tool in tools)
 

@@ -25,6 +25,10 @@ async def check_session(client, sample, tools):
     assert result.structured_content is None
     assert result.meta["docbudget/tokens"] == count(block.text)
 
+    cut = await client.call_tool("documentation_search", {"query": "project", "tokenBudget": 600})
+    assert cut.meta["docbudget/nextCursor"] == sample.search("project", 600).cursor != ""
+    assert (await client.list_prompts()).prompts == []
+
     refusal = await client.call_tool("documentation_search", {"query": "roll back", "tokenBudget": 99})
     assert refusal.is_error
     assert refusal.content[0].text.startswith("invalid_budget: tokenBudget must be a whole number from 100")

@@ -119,3 +119,12 @@ def test_cors_and_the_gate_agree(sample_index, allowed, origin, is_allowed):
     for response in (preflight, client.get(SEARCH, headers={"Origin": origin})):
         assert response.is_success == is_allowed
         assert response.headers.get("access-control-allow-origin") == (origin if is_allowed else None)
+
+
+@pytest.mark.parametrize("format", ["markdown", "json"])
+def test_a_searchs_cursor_is_in_the_header(server, format):
+    asked = {"query": "project", "tokenBudget": 600, "format": format}
+    first = server.get("/v1/search", params=asked)
+    cursor = first.headers["Docbudget-Next-Cursor"]
+    assert cursor in first.text
+    assert server.get("/v1/search", params={**asked, "cursor": cursor}).status_code == 200

@@ -37,7 +37,7 @@ def parts(engine, tool, budget, **arguments):
         if not (cursor := reply.next_cursor):
             return [*texts, reply.text]
         text, _, hint = reply.text.rpartition("\n\n")
-        assert hint in [f'{reason} Call again with cursor="{cursor}"' for reason in (CUT, PAUSE)]
+        assert hint.startswith((CUT, PAUSE)) and hint.endswith(f' Call again with cursor="{cursor}"')
         texts.append(re.sub(r"\n\n\d+ required inputs? left out\.$", "", text))
     raise AssertionError("the parts do not end")
 

@@ -52,7 +52,7 @@ def test_answers(engine, tool, arguments, start, part):
     [
         ("documentation_search", {}, "empty_query", "Send a question"),
         ("documentation_search", {"query": "a", "token_budget": 1}, "unknown_argument", "tokenBudget"),
-        ("documentation_read", {}, "missing_argument", "Call again"),
+        ("documentation_read", {"title": "Scopes"}, "missing_argument", "url"),
         ("documentation_read", {"url": 7}, "invalid_argument", "quotes"),
         ("documentation_read", {"url": f"{SITE}en/tokns"}, "not_found", f"matches: {SITE}en/tokens/"),
         ("documentation_read", {"url": f"{SITE}en/tokens/#scope"}, "not_found", "matches: scopes"),

@@ -1,0 +1,155 @@
+"""The entries that a link stands for. Several can share one, and a title, a source or a version picks."""
+
+from dataclasses import dataclass
+from itertools import chain
+from urllib.parse import unquote
+
+from search.errors import NotFoundError
+from search.index.model import TITLE_SEPARATOR, Entry, EntryNumber
+from search.index.snapshot import Snapshot
+from search.query.request import echo
+from search.text.tokens import GAP
+from search.tools.pages import entries_of_source, in_default_version, reading_from, section_size
+from search.tools.suggestions import closest, near, offered
+
+Heads = dict[EntryNumber, Entry]
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    title: str = ""
+    source: str = ""
+    version: str = ""
+
+    @property
+    def address(self) -> str:
+        return self.url.strip("<> ").partition("#")[0]
+
+    @property
+    def anchor(self) -> str:
+        return unquote(self.url.strip("<> ").partition("#")[2])
+
+
+def entries_at(snapshot: Snapshot, url: str, search_tool: str = "documentation_search") -> list[EntryNumber]:
+    return read_from(snapshot, Link(url), entries_meant(snapshot, Link(url), search_tool))
+
+
+def read_from(snapshot: Snapshot, link: Link, meant: Heads) -> list[EntryNumber]:
+    """What a read goes through: the entries that are meant, and then the rest of their page."""
+    if not link.anchor and not link.title:
+        return list(meant)
+    readings = [reading_from(snapshot, each) for each in meant]
+    sections = [each[: section_size(snapshot, each)] for each in readings]
+    return list(dict.fromkeys(chain(*sections, *readings)))
+
+
+def entries_meant(snapshot: Snapshot, link: Link, search_tool: str = "documentation_search") -> Heads:
+    """Those with its anchor and its title, or else its whole page, in one version of each product."""
+    return _in_version(snapshot, in_any_version(snapshot, link, search_tool), link.version)
+
+
+def in_any_version(snapshot: Snapshot, link: Link, search_tool: str = "documentation_search") -> Heads:
+    own = entries_of_source(snapshot, link.source)
+    found = {number: head for number, head in _page(snapshot, link.address).items() if number in own}
+    if not found:
+        names = snapshot.names
+        if named := [each for each in names.with_route(link.url) or names.named(link.url) if each in own]:
+            heads = {each: snapshot.head(each) for each in named}
+            return _first_of_each_version(_titled(heads, link.title) or heads)
+        close = _near_pages(snapshot, link.address) if "/" in link.address else ""
+        raise NotFoundError(
+            "No page has that link, and no operation or error that name.",
+            f"Call {search_tool} for a link.{close or offered(names.near(link.url))}",
+        )
+    anchored = _anchored(found, link.anchor) if link.anchor else found
+    if not link.title:
+        return anchored
+    # A heading that a cut read names lies further down the page than the anchor that was read.
+    if titled := _titled(anchored, link.title) or _titled(found, link.title):
+        return titled
+    raise NotFoundError(
+        f"Nothing at that link has the title {echo(link.title)}.",
+        f"Call again without it.{near(link.title, (head.name for head in found.values()))}",
+    )
+
+
+def _anchored(page: Heads, anchor: str) -> Heads:
+    anchors = {number: unquote(head.url.partition("#")[2]) for number, head in page.items()}
+    found = {number: head for number, head in page.items() if anchors[number] == anchor}
+    found = found or {number: head for number, head in page.items() if anchor in head.anchors}
+    if not found:
+        raise NotFoundError(
+            f"That page has no anchor {echo(anchor)}.",
+            f"Call again without it.{near(anchor, filter(None, anchors.values()))}",
+        )
+    return found
+
+
+def _titled(heads: Heads, title: str) -> Heads:
+    shown = title.lstrip("#- ").casefold().split(TITLE_SEPARATOR)
+    fits = {number: _fit(head, shown) for number, head in heads.items()}
+    best = max(fits.values())
+    return {number: head for number, head in heads.items() if fits[number] == best} if best[0] else {}
+
+
+def _fit(entry: Entry, shown: list[str]) -> tuple[bool, int, bool]:
+    """How well a title fits. An answer may put the product before it, drop its parents or cut its end."""
+    *parents, last = shown
+    above = [each.casefold() for each in (entry.source, *entry.title_parts[:-1])]
+    names = [each.casefold() for each in (entry.name, entry.title_parts[-1], *entry.aliases)]
+    if last.endswith(GAP):
+        is_named = any(each.startswith(last.removesuffix(GAP).rstrip()) for each in (*names, *above))
+    else:
+        is_named = last in names or TITLE_SEPARATOR.join(shown).endswith(TITLE_SEPARATOR + names[0])
+    is_whole = entry.title.casefold() == TITLE_SEPARATOR.join(shown)
+    return is_named or is_whole, sum(each in above for each in parents), is_whole
+
+
+def _first_of_each_version(heads: Heads) -> Heads:
+    """A name stands for one entry: the one that spells it most closely."""
+    firsts = {head.version: number for number, head in reversed(heads.items())}
+    return {number: head for number, head in heads.items() if firsts[head.version] == number}
+
+
+def _in_version(snapshot: Snapshot, heads: Heads, version: str) -> Heads:
+    if version:
+        # What belongs to no version holds for all of them.
+        found = {at: head for at, head in heads.items() if is_same_version(head.version, version)}
+        if found := found or {at: head for at, head in heads.items() if not head.version}:
+            return found
+        stated = ", ".join(dict.fromkeys(head.version for head in heads.values()))
+        raise NotFoundError(f"That is not in version {echo(version)}.", f"It is in: {stated}.")
+    default = [heads[each] for each in in_default_version(snapshot, list(heads))]
+    chosen = {head.source: head.version for head in reversed(default)}
+    return {number: head for number, head in heads.items() if chosen.get(head.source) == head.version}
+
+
+def is_same_version(one: str, other: str) -> bool:
+    return one.lower().removeprefix("v") == other.lower().removeprefix("v")
+
+
+def _page(snapshot: Snapshot, address: str) -> Heads:
+    if page := snapshot.on_page(address):
+        return page
+    # Clients and people escape letters, add a query, and add or drop a last slash.
+    wanted = _plain(address.partition("?")[0])
+    found = [url for url in snapshot.page_urls if _plain(url) in (_plain(address), wanted)]
+    if not found and wanted.startswith("/"):
+        # A page's own links start at the root of its site, which may lie below that of its host.
+        found = [url for url in snapshot.page_urls if f"/{_plain(url)}".endswith(wanted)]
+        found = found if len(found) == 1 else []
+    return snapshot.on_page(found[0]) if found else {}
+
+
+def _plain(address: str) -> str:
+    return unquote(address).rstrip("/")
+
+
+def _near_pages(snapshot: Snapshot, address: str) -> str:
+    """Compares only what tells the pages apart: by their host, all are near."""
+    shared, last = min(snapshot.page_urls).rpartition("/")[0], max(snapshot.page_urls)
+    while not last.startswith(shared):
+        shared = shared.rpartition("/")[0]
+    pages = {url.removeprefix(shared): url for url in snapshot.page_urls}
+    return offered([pages[each] for each in closest(address.removeprefix(shared), pages)])
