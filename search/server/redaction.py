@@ -23,10 +23,34 @@ _PREFIXED = (
     r"[a-z]{2,20}_[op]at_[\w-]{16,}",  # platforms' own access tokens
 )
 _PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd)|secret|mot de passe"
-_KEY = r"(?:api|access|secret|private|account|auth|client|license|master|signing|subscription)[ _-]?key"
+_KEY = (
+    r"(?:api|access|secret|private|account|auth|client|license|master|signing|subscription|encryption"
+    r"|consumer|admin|app)[ _-]?key"
+)
 _CREDENTIAL = rf"{_PASSWORD}|{_KEY}|token|credentials?|signature|session_?id|(?<![a-z])(?:sig|auth)"
+# Names under which even a plain word is a secret.
+_SURE = rf"(?:{_PASSWORD}|{_KEY}|[_-]token)"
 # JSON inside a shell's double quotes has backslashes before its own.
 _QUOTE = r"""(?:"{3}|'{3}|\\?["'`])"""
+# A name may go on, as SECRET_KEY_BASE and dbPasswordProd do, unless it ends as PASSWORD_FILE does.
+_ABOUT = (
+    r"(?:file|path|dir|ur[il]|endpoint|name|ids?|arn|ref|type|kind|mode|method|format|version|header|field"
+    r"|policy|length|size|count|limit|budget|ttl|timeout|lifetime|expir[a-z]{1,6}|enabled|required|provider"
+    r"|algorithm|scopes?|issuer|audience|error|exception|validators?)(?![a-z])"
+)
+_NAME_END = r"(?:(?<=key)s|\d{1,4})?(?-i:[_-]{1,2}[^\W_]{1,20}+|(?<![A-Z])[A-Z][a-z\d]{1,20}+){0,5}"
+_GOES_ON = rf"(?![\w-]{{61}}|[\w-]{{0,60}}?{_ABOUT}(?![\w-])){_NAME_END}"
+# What a declaration puts between a name and its value: `: Optional[str] =`, ` string =`, `[] =`.
+_TYPE = r"(?:&(?:'static )?)?[\w.]{1,40}(?:[\[<][\w.,|<>\[\] ]{0,60}[\]>]|\[\])?[?!]?(?: ?\| ?\w{1,20}){0,3}"
+_DECLARED = (
+    rf"(?:[?!]? ?: ?{_TYPE}| +(?:as )?(?:string|\[\]byte)|\[\d{{0,4}}\])?"
+    r" {0,20}(?:[:?]|\?\?|\|\|)?=\s{0,20}"
+)
+# What may open a string: `b"`, `SecretStr("`, or the `env.KEY || "` of a fallback.
+_WRAPPER = (
+    r"(?:[bfru@]{1,2}|(?:new )?[\w:.\[\]]{0,20}(?:str|string|secret|byte|from|new)\("
+    r"|[\w.]{1,60} (?:\|\||\?\?|or) )?"
+)
 # As in a header, an assignment, the arguments of `set("name", "value")`, or a list of variables.
 _IS = (
     rf"(?:{_QUOTE}?\]?[ \t]{{0,20}}(?:=>|:=|[:=]|%3D)|{_QUOTE}, ?(?={_QUOTE}[^\"'`]{{1,500}}{_QUOTE}\))"
@@ -34,12 +58,14 @@ _IS = (
 )
 _QUOTED = rf"(?P<quote>{_QUOTE})(?P<secret>(?:(?!(?P=quote))(?:\\.|.))+)"
 _BARE = r"""(?P<secret>(?!\[redacted\])[^\s"'`\\=(][^\s"'`]*?)(?=[,;)}]{0,8}(?:[\s"'`]|$)|[&;]\w+=)"""
+# A declaration's type and its string's opening stand where a bare value would.
+_VALUE = rf"(?!(?:{_TYPE} ?= ?)?{_WRAPPER}{_QUOTE}\[redacted\]){_BARE}"
 _FLAG = rf"(?<!\S)--?[\w-]{{0,40}}?(?:{_CREDENTIAL}|bearer)(?:=|[ \t]+)"
 # What follows a credential's name when the text is about it.
 _PROSE = re.compile(
     r"(?:the|an?|is|are|was|not?|how|what|why|when|where|which|can|does|do|must|should|to|for|in|of|or|and"
     r"|with|without|vs|flag|option|argument|parameter|header|field|value|missing|required|invalid|expired"
-    r"|incorrect|wrong|reset|forgot|rotation|too|string|null|none|true|false|undefined|token)\W?"
+    r"|incorrect|wrong|reset|forgot|rotation|too|str|string|null|none|true|false|undefined|token)\W?"
     r"|\$\{?[A-Z_]+\}?|<[\w-]+>|-.*",
     re.IGNORECASE,
 )
@@ -57,6 +83,13 @@ def _is_not_prose(value: str) -> bool:
 def _is_no_word(value: str) -> bool:
     is_word = re.fullmatch(r"\w?[^\W\dA-Z_]{0,15}(?:-[a-z]{1,15})*\W?", value)
     return len(value) >= 6 and not is_word and _is_not_prose(value)
+
+
+def _is_no_setting(value: str) -> bool:
+    """Not the 8 of PASSWORD_MIN=8, or the off of SECRET_SCANNING=off."""
+    return _is_not_prose(value) and not re.fullmatch(
+        r"(?i)\d{1,5}[a-z]{0,2}|yes|on|off|(?:en|dis)abled", value
+    )
 
 
 def _has_letters_and_digits(value: str) -> bool:
@@ -120,10 +153,21 @@ _RULES: list[tuple[re.Pattern[str], Callable[[str], bool]]] = [
         ),
         (rf"\bredis-cli\b[^\n]{{0,200}}? -a {_QUOTE}?{_BARE}", _is_not_prose),
         (rf"(?:{_FLAG}|(?:{_CREDENTIAL}){_IS}){_QUOTED}", _is_not_prose),
-        (rf"(?:{_FLAG}|(?:{_CREDENTIAL})=|(?:{_PASSWORD}|{_KEY}|[_-]token){_IS}){_BARE}", _is_not_prose),
-        (rf"(?:(?:{_CREDENTIAL}){_IS}|(?:{_PASSWORD}|{_KEY}|token) is {_QUOTE}?){_BARE}", _is_no_word),
-        (rf"(?:key{_IS}|(?:{_CREDENTIAL}) +){_QUOTE}?{_BARE}", _looks_random),
-        (rf"(?:{_CREDENTIAL})>(?P<secret>[^<]+)</", _always),
+        (rf"(?:{_CREDENTIAL}){_GOES_ON}(?:{_DECLARED}|{_IS}){_WRAPPER}{_QUOTED}", _is_no_setting),
+        (rf"(?:{_FLAG}|(?:{_CREDENTIAL})=|{_SURE}{_IS}){_VALUE}", _is_not_prose),
+        (rf"(?:(?:{_CREDENTIAL}){_IS}|(?:{_PASSWORD}|{_KEY}|token) is {_QUOTE}?){_VALUE}", _is_no_word),
+        (rf"{_SURE}{_GOES_ON}(?: ?\?=\s?|{_IS}){_VALUE}", _is_no_setting),
+        (rf"(?:{_CREDENTIAL}){_GOES_ON}{_IS}{_VALUE}", _has_letters_and_digits),
+        (
+            rf"(?:(?-i:#define|\bENV|\bsetenv|\bsetx) +|(?<!\S)--)[\w-]{{0,40}}?{_SURE}"
+            rf"{_GOES_ON} +{_QUOTE}?{_BARE}",
+            _is_no_word,
+        ),
+        (
+            rf"(?:key(?:{_DECLARED}|{_IS})|(?:{_CREDENTIAL})(?:[_-]?id{_IS}|{_NAME_END} +)){_QUOTE}?{_VALUE}",
+            _looks_random,
+        ),
+        (rf"(?:{_CREDENTIAL}){_GOES_ON}>(?P<secret>[^<]+)</", _always),
     )
 ]
 
