@@ -61,11 +61,14 @@ class _Rebuilder:
         try:
             while not self.stopped.is_set():
                 # Anew, as the config may list other sources; and first, so that no change is missed.
-                with _changes(self._sources(), self._is_input) as changed:
+                sources = self._sources()
+                watched = _identities(sources)
+                with _changes([each.resolve() for each in sources], self._is_input) as changed:
                     self._build()
                     self.tried.set()
                     while not (self.stopped.is_set() or changed.wait(_TICK_SECONDS)):
-                        pass
+                        if _identities(sources) != watched:
+                            break
         finally:
             self.tried.set()
 
@@ -78,7 +81,7 @@ class _Rebuilder:
             with suppress(DocBudgetError, TypeError, AttributeError):
                 for table in read_toml(found).get("source", []):
                     listed += [found.parent / table[key] for key in ("path", "pairs_with") if key in table]
-        return [each.resolve() for each in (*listed, *configs)]
+        return [*listed, *configs]
 
     def _is_input(self, path: Path, watched: Path) -> bool:
         parts = path.relative_to(watched).parts if path.is_relative_to(watched) else ()
@@ -89,7 +92,12 @@ class _Rebuilder:
     def _build(self) -> None:
         command = [*python_command("indexer"), *self._recipe.arguments(self._index)]
         pipe = subprocess.PIPE
-        with subprocess.Popen(command, cwd=self._recipe.folder, stdout=pipe, stderr=pipe) as build:
+        try:
+            build = subprocess.Popen(command, cwd=self._recipe.folder, stdout=pipe, stderr=pipe)
+        except OSError as error:
+            event("rebuild_failed", logging.ERROR, reason=str(error))
+            return
+        with build:
             while True:
                 with suppress(subprocess.TimeoutExpired):
                     output, errors = build.communicate(timeout=_TICK_SECONDS)
@@ -105,6 +113,16 @@ class _Rebuilder:
             event("rebuilt", index=report["id"], seconds=report["seconds"], warnings=report["warnings"][:20])
 
 
+def _identities(sources: list[Path]) -> dict[Path, tuple[int, int]]:
+    """A watch follows a folder, not its path, so it says nothing of another that takes that path."""
+    found = {}
+    for path in (*sources, *(each.parent for each in sources)):
+        with suppress(OSError):
+            status = path.stat()
+            found[path] = status.st_dev, status.st_ino
+    return found
+
+
 @contextmanager
 def _changes(sources: list[Path], is_input: Callable[[Path, Path], bool]) -> Iterator[threading.Event]:
     """Watches all that is under each source, and the files beside it, where a site's config may be."""
@@ -117,6 +135,9 @@ def _changes(sources: list[Path], is_input: Callable[[Path, Path], bool]) -> Ite
 
         def matters(change: watchfiles.Change, name: str) -> bool:
             path = Path(name)
+            # A folder that is made again at once may get the identity of the old one.
+            if path == folder and change == watchfiles.Change.deleted:
+                return True
             is_near = folders[folder] or path in sources or path.suffix in _CONFIGS
             return is_near and is_edit(change, os.path.relpath(path, folder)) and is_input(path, folder)
 
@@ -134,6 +155,8 @@ def _changes(sources: list[Path], is_input: Callable[[Path, Path], bool]) -> Ite
                 ready.set()
                 if any(matters(*each) for each in changes):
                     changed.set()
+        except FileNotFoundError:
+            changed.set()
         except (OSError, RuntimeError) as error:
             event("watch_failed", logging.ERROR, folder=str(folder), reason=str(error))
         finally:

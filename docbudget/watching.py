@@ -29,6 +29,8 @@ def serve(*, watch: bool, **flags: Any) -> None:
     index = settings(flags["config"], index=flags["index"]).index
     if is_published(index):
         raise InputError("--watch builds into a folder, and this index is a published one.", "Pass --index.")
+    # The working folder may be removed and made again, and a relative path would stay in the old one.
+    flags["index"] = str(Path(index).absolute())
     with rebuilding(Path(index), flags["config"]):
         serving.serve(**flags)
 
