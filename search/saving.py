@@ -3,10 +3,34 @@
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from search.errors import InputError, as_input_error
+
+_LOCK_WAIT_SECONDS = 30
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[str]:
+    """Gives the saved text, and makes another command that edits this file wait for the block's end."""
+    from filelock import SoftFileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    # The soft lock leaves no file behind in the user's folder.
+    lock = SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_WAIT_SECONDS)
+    with as_input_error(path):
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise InputError(
+                f"{path}: another command is changing it.", f"If none is running, delete {lock.lock_file}."
+            ) from error
+    try:
+        yield saved_text(path)
+    finally:
+        lock.release()
 
 
 def saved_text(path: Path) -> str:

@@ -116,7 +116,7 @@ def _remote_server(client: Client, url: str, variable: str) -> dict[str, Any]:
 
 def _bridged_server(url: str, token: str) -> dict[str, Any]:
     """Claude Desktop starts only local commands, and gives them none of the shell's variables."""
-    arguments = ["-y", "mcp-remote", url, *["--allow-http"] * url.startswith("http://")]
+    arguments = ["-y", "mcp-remote", url, *(["--allow-http"] if url.startswith("http://") else [])]
     if not token:
         return {"command": "npx", "args": arguments}
     # On Windows an argument is split at its spaces, so the space after Bearer lies in the variable.

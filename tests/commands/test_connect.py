@@ -1,13 +1,15 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from search import DocBudgetError
-from search.cli.clients import Client
+from search.cli.clients import Client, connect
 from tests.support import environment, write_files
 
 DESKTOP = "Library/Application Support" if sys.platform == "darwin" else ".config"
@@ -135,6 +137,72 @@ def test_comments_stay(docbudget, here, client, theirs):
     assert all(character in rest for character in theirs)
     assert text.count(URL) == 1 and "stdio" not in text
     assert client != "codex" or servers(client, text)["docbudget"]["url"] == URL
+
+
+ENTRIES = {
+    "jsonc": """{"servers": { // c1
+  "docbudget": { // c2
+    /* c3 */ "command": /* c4 */ "old", // c5
+    "args": [ // c6
+      "a//b", // c7
+    ],
+    "timeout": 5, // c8
+    "env": {"A": "1" /* c9 */} // c10
+  }, // c11
+}}""",
+    "one line": '{"servers": {"docbudget": {"command": "old" /* c1 */, "timeout": 5, "args": []}}} // c2',
+    "table": """[mcp_servers.docbudget] # c1
+# c2
+command = "old # a" # c3
+args = [ # c4
+  "]", # c5
+]  # c6
+timeout = 5 # c7
+
+[mcp_servers.docbudget.env] # c8
+A = "1" # c9
+
+# c10
+[tui]
+note = '''
+[mcp_servers.docbudget]
+'''""",
+    "dotted": """[mcp_servers]
+docbudget.command = "a" # c1
+other.command = "b" # c2
+"docbudget" . timeout = 5
+docbudget.env.A = "1" # c3
+""",
+    "dotted from the top": 'mcp_servers.docbudget.timeout = 5 # c1\nmcp_servers.docbudget.url = "a"\n[tui]\n',
+    "inline": '[mcp_servers]\ndocbudget = {command = "a", timeout = 5, args = [ # c1\n]} # c2\n',
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("form", ENTRIES)
+def test_an_entry_in_any_form_is_replaced_and_keeps_its_comments(docbudget, here, form, newline):
+    theirs = ENTRIES[form].replace("\n", newline)
+    client = "vscode" if theirs.startswith("{") else "codex"
+    path = write_files(here, {FILES[client]: theirs}) / FILES[client]
+    for flags in ([], ["--url", URL], []):
+        printed = servers(client, docbudget("connect", client, *flags))["docbudget"]
+        docbudget("connect", client, *flags, "--write")
+        text = path.read_text()
+        assert sorted(re.findall(r"[#/*] (c\d+)", text)) == sorted(re.findall(r"c\d+", theirs))
+        plain = re.sub(r",(?=\s*[]}])", "", re.sub(r"// c\d+|/\*.*?\*/", "", text))
+        written = servers(client, plain if client == "vscode" else text)["docbudget"]
+        assert written.pop("env", None) in (None, {"A": "1"})
+        assert written == {**printed, "timeout": 5}
+
+
+@pytest.mark.parametrize("client", [Client.CURSOR, Client.CODEX])
+def test_commands_that_run_at_once_lose_no_entry(here, client):
+    names = [f"docs{number}" for number in range(12)]
+    with ThreadPoolExecutor(len(names)) as pool:
+        list(pool.map(lambda name: connect(client, URL, name=name, write=True), names))
+    path = here / FILES[client]
+    assert set(servers(client, path.read_text())) == set(names)
+    assert [each.name for each in path.parent.iterdir()] == [path.name]
 
 
 def test_the_entrys_own_settings_the_link_and_the_mode_stay(docbudget, here):
