@@ -48,7 +48,7 @@ class Authenticator:
         try:
             if self._verifier is None or secret.startswith(PREFIX):
                 return self._personal(secret)
-            claims = await self._verifier.claims(secret)
+            claims = await self._verifier.claims(secret, _resource_query(request))
         except IssuerError as error:
             raise _issuer_unavailable(error) from error
         except InvalidTokenError as error:
@@ -65,7 +65,7 @@ class Authenticator:
         """RFC 9728."""
         settings = self._settings
         return {
-            "resource": f"{self._base_url(request)}/mcp",
+            "resource": f"{self._base_url(request)}/mcp{_resource_query(request)}",
             "bearer_methods_supported": ["header"],
             **({"authorization_servers": [settings.oauth_issuer]} if settings.oauth_issuer else {}),
             **({"scopes_supported": settings.oauth_scope.split()} if settings.oauth_scope else {}),
@@ -86,7 +86,7 @@ class Authenticator:
     def _challenge(self, request: Request, status: int, code: str, cause: str) -> HttpRefusalError:
         parts = {
             "error": "" if code == "missing_token" else code,
-            "resource_metadata": f"{self._base_url(request)}{METADATA_PATH}/mcp",
+            "resource_metadata": f"{self._base_url(request)}{METADATA_PATH}/mcp{_resource_query(request)}",
             "scope": self._settings.oauth_scope,
         }
         header = "Bearer " + ", ".join(f'{name}="{value}"' for name, value in parts.items() if value)
@@ -104,6 +104,12 @@ def checked_token_file(settings: Settings) -> TokenFile | None:
     token_file = TokenFile(Path(settings.tokens_file))
     token_file.records()  # a missing or damaged file stops the server from starting
     return token_file
+
+
+def _resource_query(request: Request) -> str:
+    """The `?profile=…` of the MCP URL. RFC 9728 has a client refuse metadata that names any other URL."""
+    query = request.scope["query_string"] if request.scope["path"].endswith("/mcp") else b""
+    return "?" + quote(query, safe="!$&'()*+,/:;=?@[]%") if query else ""
 
 
 def _issuer_unavailable(error: IssuerError) -> HttpRefusalError:

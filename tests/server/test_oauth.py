@@ -124,6 +124,21 @@ def test_no_token_points_to_the_metadata(client_with, issuer):
     }
 
 
+@pytest.mark.parametrize("path", ["/mcp?profile=full", "/mcp?team=a%20b&profile=research"])
+def test_the_resource_is_the_url_that_the_client_used(client_with, issuer, path):
+    client = client_with()
+    challenge = rpc(client, "tools/list", path=path).headers["www-authenticate"]
+    address = re.search('resource_metadata="(.*?)"', challenge)[1]
+    assert address == f"{PUBLIC_URL}/.well-known/oauth-protected-resource{path}"
+    assert client.get(address.removeprefix(PUBLIC_URL)).json()["resource"] == PUBLIC_URL + path
+    tokens = [issuer.token(aud=PUBLIC_URL + each) for each in (path, "/mcp", "/mcp?team=other")]
+    assert [rpc(client, "tools/list", path=path, headers=each).status_code for each in tokens] == [
+        200,
+        200,
+        401,
+    ]
+
+
 def test_key_rotation(client_with, issuer):
     client, old = client_with(oauth_jwks_url=f"{issuer.url}/keys"), issuer.token()
     assert client.get(SEARCH, headers=old).status_code == 200
