@@ -4,12 +4,15 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import TypeVar
 
 from indexer.building.reading import batches_of, read_files
@@ -40,6 +43,26 @@ def rare_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+class _Worker(SpawnProcess):
+    def start(self) -> None:
+        """Python would run the caller's script again in the worker, which needs nothing of it.
+
+        That fails for a script on standard input, and repeats all that an unguarded one does.
+        """
+        script = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = script
+
+
+class _Spawning(SpawnContext):
+    """Spawn works on every platform, and is safe beside the progress bar's thread."""
+
+    Process = _Worker
+
+
 class Workers(ExitStack):
     def __init__(self, files: Sequence[SourceFile], encoding: str) -> None:
         super().__init__()
@@ -48,9 +71,9 @@ class Workers(ExitStack):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._count = min(cores, _MOST_WORKERS, len(files), sum(map(_size, files)) // _BYTES_A_WORKER)
         self._pool = None
-        if self._count > 1:
-            # Spawn works on every platform, and is safe beside the progress bar's thread.
-            self._pool = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
+        # A daemon, such as a task queue's worker, may start no process.
+        if self._count > 1 and not multiprocessing.current_process().daemon:
+            self._pool = ProcessPoolExecutor(self._count, _Spawning(), _start_worker)
             # The index is written while they exit.
             self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
 
@@ -74,7 +97,8 @@ class Workers(ExitStack):
             yield from chain.from_iterable((self._pool.map if self._pool else map)(function, groups))
         except BrokenExecutor as error:
             raise DocBudgetError(
-                "A build worker was killed, perhaps for lack of memory.", "Build again."
+                "A build worker crashed or was killed.",
+                "Build again. If it printed no error above, check the memory that is free.",
             ) from error
 
 

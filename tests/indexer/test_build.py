@@ -1,11 +1,13 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from indexer.building import workers
 from search import DocSearch
 from search.index.snapshot import Snapshot
-from tests.support import BASE_URL, SAMPLE_CONFIG, build_index, run, write_files
+from tests.support import BASE_URL, SAMPLE_CONFIG, build_index, environment, run, write_files
 
 PAGE = "# Title\n\nSome text.\n"
 FRENCH = (
@@ -85,6 +87,22 @@ def test_worker_processes_build_the_same_index(tmp_path, monkeypatch, sample_ind
     monkeypatch.setattr(workers, "_BYTES_A_WORKER", 1)
     monkeypatch.setattr(workers, "_MOST_WORKERS", 2)
     build_index(tmp_path / "index", config=SAMPLE_CONFIG)
+    assert entries(tmp_path / "index") == entries(sample_index)
+
+
+@pytest.mark.parametrize("script", ["-", "unguarded.py"])
+def test_workers_do_not_run_the_callers_script(tmp_path, sample_index, script):
+    text = """
+from indexer.building import workers
+from tests.support import SAMPLE_CONFIG, build_index, Path
+workers._BYTES_A_WORKER, workers._MOST_WORKERS = 1, 2
+print("started")
+build_index(Path("index"), config=SAMPLE_CONFIG)
+"""
+    write_files(tmp_path, {"unguarded.py": text})
+    options = {"cwd": tmp_path, "env": environment(), "capture_output": True, "text": True, "timeout": 120}
+    done = subprocess.run([sys.executable, script], input=text, **options)
+    assert (done.stdout, done.stderr) == ("started\n", "")
     assert entries(tmp_path / "index") == entries(sample_index)
 
 
