@@ -97,6 +97,8 @@ def _refresh(order: Order, *, as_json: bool) -> None:
 def _report(done: Fetched, *, as_json: bool) -> None:
     for line in [*_skipped_lines(done.skipped), *(f"note: {each}" for each in done.notes)]:
         note(line)
+    if done.removed_pages:
+        note(f"removed: {_pages(done.removed)}: {_first(done.removed_pages)}")
     if as_json:
         return
     if done.commit:
@@ -114,13 +116,14 @@ def _skipped_lines(skipped: dict[str, str]) -> list[str]:
     groups = sorted(by_reason.items(), key=lambda each: -len(each[1]))
     lines = []
     for reason, addresses in groups[:_REASONS_SHOWN]:
-        more = " …" if len(addresses) > _PAGES_SHOWN else ""
-        lines.append(
-            f"skipped: {_pages(len(addresses))}: {reason}: {' '.join(addresses[:_PAGES_SHOWN])}{more}"
-        )
+        lines.append(f"skipped: {_pages(len(addresses))}: {reason}: {_first(addresses)}")
     if rest := sum(len(addresses) for _, addresses in groups[_REASONS_SHOWN:]):
         lines.append(f"skipped: {rest:,} more (--json lists them)")
     return lines
+
+
+def _first(addresses: list[str]) -> str:
+    return " ".join(addresses[:_PAGES_SHOWN]) + (" …" if len(addresses) > _PAGES_SHOWN else "")
 
 
 def _pages(count: int) -> str:

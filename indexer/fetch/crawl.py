@@ -9,7 +9,14 @@ from httpx2 import URL
 
 from indexer.fetch import media
 from indexer.fetch.addresses import all_resolved, digest, names_a_source, page_key, pages_of, stem
-from indexer.fetch.downloads import AbsentError, Downloads, FailedError, WithheldError, in_parallel
+from indexer.fetch.downloads import (
+    AbsentError,
+    Downloads,
+    FailedError,
+    RefusedError,
+    WithheldError,
+    in_parallel,
+)
 from indexer.fetch.findings import NO_TEXT, SHELL, Findings, Page, Stated
 from indexer.fetch.html_page import HtmlPage
 from indexer.fetch.limits import FetchError
@@ -53,14 +60,15 @@ class Crawl:
     ) -> None:
         self._downloads, self._scope, self._found, self._progress = downloads, scope, found, progress
         self._seen: set[str] = set()
+        self._guessed: set[str] = set()
         self._seen_links: set[str] = set()
         self._texts: set[tuple[str, str]] = set()
-        self._visited = self._planned = 0
+        self._visited = self._planned = self._failures = 0
         self.follows_links = True
         # Without a sitemap, the way to the pages that `--include` names may lead through others.
         self.passes_through = True
         self.docsify_folder: URL | None = None
-        self.failures = 0
+        self.has_failures = False
 
     async def follow(self, leads: list[Lead]) -> None:
         """In waves, so that the result does not depend on which answer comes first."""
@@ -81,15 +89,16 @@ class Crawl:
     def _new(self, leads: Iterable[Lead]) -> list[Lead]:
         new = []
         # A page comes before its views, such as `?tab=npm`, which may turn out to repeat it.
-        for lead in sorted(leads, key=lambda each: bool(each.url.query)):
-            key = page_key(lead.url)
-            if key in self._seen or names_a_bundle(lead.url):
+        for lead in sorted(leads, key=lambda each: (bool(each.url.query), each.is_guess)):
+            # A guess that fails must not keep a later link to the same address from being reported.
+            key, seen = page_key(lead.url), self._guessed if lead.is_guess else self._seen
+            if key in seen or key in self._seen or names_a_bundle(lead.url):
                 continue
             if not self._scope.holds(lead.url):
                 if lead.is_needed or (lead.via is Via.LLMS and lead.url.path.endswith((*media.DATA, ".yml"))):
                     self._found.leave_out(lead.url, f"it lies outside {self._scope.prefix}")
                 continue
-            self._seen.add(key)
+            seen.add(key)
             if not (reason := self._reason_not_to_visit(lead)):
                 new.append(lead)
             elif not lead.is_guess:
@@ -131,9 +140,13 @@ class Crawl:
         if lead.is_guess:
             return
         self._found.leave_out(lead.url, str(error))
-        if isinstance(error, FailedError):
-            self.failures += 1
-        if self.failures > _MOST_FAILURES:
+        if not isinstance(error, FailedError):
+            return
+        self.has_failures = True
+        # Docs may well link to pages that need an account.
+        if lead.via is not Via.LINKS or not isinstance(error, RefusedError):
+            self._failures += 1
+        if self._failures > _MOST_FAILURES:
             cause = f"More than {_MOST_FAILURES} pages failed, such as {lead.url}: {error}."
             raise FetchError(cause, "Try again later.") from error
 
@@ -218,17 +231,20 @@ class Crawl:
             self._note_absence(lead, AbsentError("the site gives its page for unknown addresses"))
             return []
         is_named_index = re.search(r"/(?:llms\.txt|_sidebar\.md|_navbar\.md)$|/_llms/", url.path) is not None
-        is_index = is_named_index or (lead.via is Via.LLMS and page.is_index)
+        links = markdown_links(page.text, url)
+        is_index = is_named_index or (lead.via is Via.LLMS and page.is_index and self._are_mostly_ours(links))
         if not is_index and (reason := self._scope.reason_to_leave(url)):
             self._found.withhold(url, reason)
         elif not is_index:
             self._found.add_file(saved, lead.via, is_page=True)
         if self.docsify_folder:
             return [Lead(each, Via.LINKS) for each in docsify_pages(page, self.docsify_folder)]
-        links = markdown_links(page.text, url)
         if is_index:
             return [Lead(each, lead.via) for each in links]
         return [Lead(each, Via.LINKS) for each in links if self.follows_links and _may_be_documentation(each)]
+
+    def _are_mostly_ours(self, links: list[URL]) -> bool:
+        return 2 * len(list(filter(self._scope.holds, links))) > len(links)
 
 
 def _is_source(lead: Lead) -> bool:

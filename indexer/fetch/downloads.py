@@ -16,7 +16,7 @@ from protego import Protego
 from socksio import SOCKSError
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
-from indexer.fetch.addresses import digest, resolved
+from indexer.fetch.addresses import resolved
 from indexer.fetch.client import AGENT
 from indexer.fetch.limits import FetchError, Limits
 from indexer.fetch.media import suffix_of, without_need_of_headers
@@ -48,6 +48,10 @@ class FailedError(AbsentError):
     """There may be a page, but the server did not give it."""
 
 
+class RefusedError(FailedError):
+    """The server wants credentials, or other ones."""
+
+
 class _PassingError(FailedError):
     """Worth another attempt."""
 
@@ -70,12 +74,12 @@ class Downloads:
         self.done: dict[str, SavedFile] = {}
         # Each with the reason.
         self.unread_listings: dict[str, str] = {}
+        # As a storage bucket does, where 403 then means no more than 404.
+        self.forbids_what_is_absent = False
         (folder / CACHE).mkdir()
 
     def path(self, saved: SavedFile) -> Path:
-        """Text that was made from a download lies beside it."""
-        is_derived = saved.url in self.done and saved.sha256 != self.done[saved.url].sha256
-        return self.folder / CACHE / (saved.sha256 if is_derived else digest(saved.url))
+        return self.folder / CACHE / saved.sha256
 
     def derived(self, source: SavedFile, text: str) -> SavedFile:
         """A file that holds `text`, which was made from the download `source`."""
@@ -130,7 +134,7 @@ class Downloads:
                 raise WithheldError("robots.txt forbids it")
             result = self.done.get(str(url)) or await self._retried(url, suffixes, as_of)
             if isinstance(result, SavedFile):
-                self.done[result.url] = result
+                result = self.done.setdefault(result.url, result)
                 if result.suffix not in suffixes:
                     raise AbsentError("it is not documentation")
                 return result
@@ -153,15 +157,19 @@ class Downloads:
 
     async def _request(self, url: URL, suffixes: Collection[str], as_of: str) -> SavedFile | URL:
         old = self.old.intact(url)
-        stated = {"If-None-Match": old.etag, "If-Modified-Since": old.last_modified} if old else {}
-        conditions = {name: value for name, value in stated.items() if value and value.isascii()}
+        conditions = _conditions(old) if old else {}
         if old and not conditions and as_of and as_of == old.listed_as_of:
             return self._reused(old)
         accepted = {"Accept": "text/markdown"} if url.fragment == AS_MARKDOWN else {}
+        return await self._answer(url, conditions | accepted, old, suffixes, as_of)
+
+    async def _answer(
+        self, url: URL, headers: dict[str, str], old: SavedFile | None, suffixes: Collection[str], as_of: str
+    ) -> SavedFile | URL:
         for refusals in range(_MOST_REFUSALS):
             await self._take_turn()
             try:
-                async with self._client.stream("GET", url, headers=conditions | accepted) as response:
+                async with self._client.stream("GET", url, headers=headers) as response:
                     status, wait = response.status_code, response.headers.get("Retry-After", "")
                     if status == 429 or (status == 503 and wait):
                         self._pause(max(_seconds(wait), 0.5 * 2**refusals))
@@ -180,9 +188,7 @@ class Downloads:
     async def _saved(self, url: URL, response: Response, suffixes: Collection[str]) -> SavedFile:
         status, headers = response.status_code, response.headers
         if status != 200:
-            is_passing = status >= 500 or status == 408
-            kind = _PassingError if is_passing else FailedError if status in (401, 403) else AbsentError
-            raise kind(f"HTTP {status}")
+            raise self._error_for(status)
         content_type = headers.get("Content-Type", "")
         if "noindex" in headers.get("X-Robots-Tag", "") and "html" in content_type:
             raise WithheldError("it is marked noindex")
@@ -200,6 +206,12 @@ class Downloads:
         )
         self.path(saved).write_bytes(content)
         return saved
+
+    def _error_for(self, status: int) -> AbsentError:
+        if status >= 500 or status == 408:
+            return _PassingError(f"HTTP {status}")
+        is_refusal = status == 401 or (status == 403 and not self.forbids_what_is_absent)
+        return RefusedError(f"HTTP {status}") if is_refusal else AbsentError(f"HTTP {status}")
 
     async def _body(self, response: Response) -> bytes:
         content = bytearray()
@@ -249,6 +261,11 @@ async def in_parallel(work: Callable[[Item], Awaitable[Result]], items: Sequence
     except ExceptionGroup as group:
         raise group.exceptions[0] from None
     return [results[number] for number in range(len(items))]
+
+
+def _conditions(old: SavedFile) -> dict[str, str]:
+    stated = {"If-None-Match": old.etag, "If-Modified-Since": old.last_modified}
+    return {name: value for name, value in stated.items() if value and value.isascii()}
 
 
 def _target(url: URL, response: Response) -> URL:

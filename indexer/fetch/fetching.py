@@ -30,15 +30,11 @@ def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
     _check_options(order, name, is_repository=repository is not None)
     folder = order.out or order.config.parent / COPIES / name
     listed = _as_listed(order, url, repository)
-    if not order.headers and (saved := config.saved_order(folder)) and _is_same(saved.url, listed.url):
-        order = replace(order, headers=tuple(each for each in saved.headers if ":" in each))
+    order = replace(order, headers=order.headers or _headers_in(config, folder, listed.url))
     result = Fetched(name, str(folder))
     with new_copy(folder) as new:
         old = read_record(folder)
-        if old and not _is_same(old.url, url) and not (order.name or order.out):
-            raise InputError(
-                f"{folder} is the copy of {old.url}.", f"Pass another --name, or --name {name} to replace it."
-            )
+        _check_is_its_copy(order, url, old, result)
         if repository:
             record = repository.write(new, old, order)
             repository.check_folder(folder if record is old else new)
@@ -46,7 +42,7 @@ def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
         else:
             record = _copy_site(order, new, old, result, progress)
         if record is not old:
-            check_all_was_fetched(folder, [*old.files, *old.committed] if old else [])
+            check_all_was_fetched(folder, old)
             record.write(new)
     listing = Listing(
         name, folder, SavedOrder.of(replace(listed, headers=order.headers), folder), order.base_url
@@ -67,6 +63,20 @@ def _check_options(order: Order, name: str, *, is_repository: bool) -> None:
             "--include and --exclude choose among a site's pages.",
             "For a repository, pass --folder, or set include and exclude on its source in the config.",
         )
+
+
+def _check_is_its_copy(order: Order, url: str, old: FetchRecord | None, result: Fetched) -> None:
+    if old and not _is_same(old.url, url) and not (order.name or order.out):
+        raise InputError(
+            f"{result.folder} is the copy of {old.url}.",
+            f"Pass another --name, or --name {result.name} to replace it.",
+        )
+
+
+def _headers_in(config: ConfigFile, folder: Path, url: str) -> tuple[str, ...]:
+    """Those that name a variable, and were saved for this very URL."""
+    saved = config.saved_order(folder)
+    return tuple(each for each in saved.headers if ":" in each) if saved and _is_same(saved.url, url) else ()
 
 
 def _is_same(url: str, other: str) -> bool:
@@ -90,7 +100,7 @@ def _copy_site(
     folder = Path(result.folder)
     if record and record.commit and not record.committed:
         raise InputError(f"{folder} is the copy of a repository.", "Remove it, or pass another --name.")
-    check_all_was_fetched(folder, [*record.files, *record.committed] if record else [])
+    check_all_was_fetched(folder, record)
     old = OldCopy(folder, record)
     copy, made = copy_site(_web_url(order.url), order, old, new, progress)
     if record and _is_same(record.url, made.url) and not order.allows_removal:
@@ -100,7 +110,8 @@ def _copy_site(
     result.files, result.known = len(copy.files), len(copy.files) + len(copy.left_out)
     result.forms = dict(Counter(each.suffix for each in copy.files).most_common())
     result.changed = len([each for each in copy.files if before.get(each.address) != each.sha256])
-    result.removed = len(old.removed(copy.files))
+    result.removed_pages = old.removed(copy.files)
+    result.removed = len(result.removed_pages)
     return made
 
 

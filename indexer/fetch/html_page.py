@@ -84,6 +84,7 @@ class HtmlPage:
     def _written_links(self) -> list[str]:
         # A wiki marks the endless views of a page so.
         links = self._values('a:not([rel~=nofollow][href*="?"]), area', "href")
+        links += self._values("link:is([rel=next], [rel=prev], [rel=index], [rel=search])", "href")
         return links + self._values("frame, iframe", "src")
 
     def _redirect(self) -> URL | None:

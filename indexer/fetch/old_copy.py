@@ -1,20 +1,19 @@
 """The copy that a run replaces: what can be reused of it, and what must not be lost."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from httpx2 import URL
 
-from indexer.fetch.addresses import digest, stem
+from indexer.fetch.addresses import stem
 from indexer.fetch.limits import FetchError
 from indexer.sources.fetched import FORMAT, RECORD, FetchRecord, SavedFile
+from indexer.sources.tree_file import fingerprint
 
-# Hidden, so a build passes it over.
+# It holds downloads under their checksums. It is hidden, so a build passes it over.
 CACHE = ".downloads"
 # What a file manager leaves in any folder that it shows.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -27,31 +26,29 @@ class OldCopy:
         self.files = list(self._record.files.values())
         self._needed = {url for saved in self.files for url in (saved.url, saved.address)}
         # A download that was not saved as it came is among the consulted ones.
-        self._downloads = {saved.url: (folder / name, saved) for name, saved in self._record.files.items()}
-        for url, saved in self._record.consulted.items():
-            self._downloads[url] = (folder / CACHE / digest(url), saved)
+        self._downloads = {saved.url: saved for saved in self.files} | self._record.consulted
+        self._paths = {saved.sha256: folder / name for name, saved in self._record.files.items()}
 
     def needs(self, url: URL) -> bool:
         """Whether a page of the copy came from there."""
         return str(url) in self._needed
 
     def had(self, url: URL, suffixes: Collection[str]) -> bool:
-        return str(url) in self._downloads and self._downloads[str(url)][1].suffix in suffixes
+        return str(url) in self._downloads and self._downloads[str(url)].suffix in suffixes
 
     def intact(self, url: URL) -> SavedFile | None:
-        with suppress(KeyError, OSError):
-            path, saved = self._downloads[str(url)]
-            if (
-                self._record.format == FORMAT
-                and hashlib.sha256(path.read_bytes()).hexdigest() == saved.sha256
-            ):
-                suffix = ".md" if saved.suffix == ".mdx" else saved.suffix
-                return replace(saved, address=saved.url, suffix=suffix, version=None)
-        return None
+        saved = self._downloads.get(str(url))
+        if not saved or self._record.format != FORMAT or fingerprint(self._path(saved)) != saved.sha256:
+            return None
+        suffix = ".md" if saved.suffix == ".mdx" else saved.suffix
+        return replace(saved, address=saved.url, suffix=suffix, version=None)
 
     def copy(self, saved: SavedFile, target: Path) -> int:
         """Returns its size."""
-        return Path(shutil.copy2(self._downloads[saved.url][0], target)).stat().st_size
+        return Path(shutil.copy2(self._path(saved), target)).stat().st_size
+
+    def _path(self, saved: SavedFile) -> Path:
+        return self._paths.get(saved.sha256) or self._folder / CACHE / saved.sha256
 
     def removed(self, new: Iterable[SavedFile]) -> list[str]:
         """The addresses of the pages that are no longer there in any form."""
@@ -76,9 +73,9 @@ class OldCopy:
             )
 
 
-def check_all_was_fetched(folder: Path, names: Iterable[str]) -> None:
-    """Raises if the folder holds a file that is not among `names`, which replacing it would destroy."""
-    known = {RECORD, *names}
+def check_all_was_fetched(folder: Path, record: FetchRecord | None) -> None:
+    """Raises if the folder holds a file that the record does not list, which replacing it would destroy."""
+    known = {RECORD, *record.files, *record.committed} if record else set()
     for parent, folders, files in os.walk(folder):
         if Path(parent) == folder and CACHE in folders:
             folders.remove(CACHE)

@@ -48,6 +48,7 @@ class Fetched:
     # New ones too.
     changed: int = 0
     removed: int = 0
+    removed_pages: list[str] = field(default_factory=list)
     # Each address with the reason.
     skipped: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

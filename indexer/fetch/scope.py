@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from httpx2 import URL
 
 from indexer.fetch.addresses import FILE_SUFFIX, raw_path, with_path
+from indexer.sites.site import folder_language
 from indexer.sources.patterns import matches_glob
 from indexer.sources.version_names import VERSION_FOLDER
 
@@ -51,7 +52,7 @@ class CrawlScope:
 
     def keep_to_version(self, landing: URL, stated: str) -> None:
         """A URL that leads into a version's folder asks for that version. The page may state its name."""
-        folders = raw_path(landing).split("/")
+        folders = raw_path(landing).split("/")[:-1]
         for depth in range(raw_path(self.prefix).count("/"), len(folders)):
             if _names_a_version(folders[depth]) or (stated and folders[depth] == stated):
                 self._version = folders[: depth + 1]
@@ -71,11 +72,12 @@ class CrawlScope:
             self.prefix = around
 
     def _is_other_version(self, url: URL) -> bool:
-        *above, name = raw_path(url).split("/")[: len(self._version)] or [""]
-        if not self._version or len(above) + 1 < len(self._version) or name == self._version[-1]:
+        folders = raw_path(url).split("/")[: len(self._version)]
+        if not self._version or len(folders) < len(self._version) or folders[-1] in ("", self._version[-1]):
             return False
-        is_beside = self._all_beside_are_versions and above == self._version[:-1] and bool(name)
-        return is_beside or _names_a_version(name)
+        above = [each for each, ours in zip(folders[:-1], self._version, strict=False) if each != ours]
+        is_beside = all(map(folder_language, above))
+        return is_beside and (self._all_beside_are_versions or _names_a_version(folders[-1]))
 
 
 def _names_a_version(folder: str) -> bool:

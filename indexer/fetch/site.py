@@ -9,7 +9,7 @@ from httpx2 import URL
 from indexer.fetch import media
 from indexer.fetch.addresses import all_resolved, page_key, stem
 from indexer.fetch.crawl import Crawl, Lead
-from indexer.fetch.downloads import Downloads
+from indexer.fetch.downloads import AbsentError, Downloads, RefusedError
 from indexer.fetch.findings import SHELL, Findings, Page
 from indexer.fetch.forms import Forms
 from indexer.fetch.html_page import HtmlPage
@@ -95,14 +95,15 @@ class SiteCopier:
             leads.insert(0, next((each for each in leads if each.url == self._scope.start), self._start()))
             leads += self._docsify_leads()
         await self._crawl.follow(leads)
-        if self._downloads.unread_listings or self._crawl.failures:
+        if self._downloads.unread_listings or self._crawl.has_failures:
             # What could not be read may have been the only way to some pages.
             await self._crawl.follow([Lead(each, only or Via.LINKS) for each in old_addresses])
         for url, reason in self._downloads.unread_listings.items():
             self._copy.notes.append(f"{url} could not be read ({reason}), so new pages may be missing.")
         known = self._found.stems()
         for key, part in self._full_text.parts.items():
-            if key not in known:
+            is_absent = key not in known and str(part.url) in self._found.left_out
+            if is_absent and not self._scope.reason_to_leave(part.url):
                 self._found.pages[page_key(part.url)] = Page(part.url, Via.LLMS_FULL)
 
     def _start(self) -> Lead:
@@ -112,8 +113,15 @@ class SiteCopier:
         """Many sites answer 200 at any address, which only a made-up one shows."""
         folder = self._scope.listing_folders[-1]
         for name, suffix in ((_NO_SUCH_PAGE, ".html"), (f"{_NO_SUCH_PAGE}.md", ".md")):
-            saved = await self._downloads.optional(folder.join(name), (suffix,))
-            if saved is None or _NO_SUCH_PAGE not in saved.url:
+            try:
+                saved = await self._downloads.get(folder.join(name), (suffix,))
+            except AbsentError as error:
+                # Unless the first page opened, the credentials may be at fault.
+                self._downloads.forbids_what_is_absent |= bool(self._front) and isinstance(
+                    error, RefusedError
+                )
+                continue
+            if _NO_SUCH_PAGE not in saved.url:
                 continue
             text = self._downloads.text(saved).replace(_NO_SUCH_PAGE, "")
             if suffix == ".md":

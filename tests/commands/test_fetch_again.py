@@ -95,6 +95,13 @@ def test_a_large_removal_needs_the_flag(manual, fetch, saved):
     assert sorted(saved()) == ["/", "/clay", "/cones"]
 
 
+def test_a_bucket_answers_403_for_a_page_that_is_gone(manual, fetch):
+    manual.otherwise = Reply(403)
+    fetch()
+    del manual.pages["/wax"]
+    assert fetch()["removed_pages"] == [f"{manual.url}/wax"]
+
+
 def test_a_copy_of_format_one_builds_and_is_fetched_again(site, docbudget, here, saved):
     shutil.copytree(FORMAT_ONE, here, dirs_exist_ok=True)
     docbudget("build")

@@ -59,6 +59,25 @@ def test_a_root_that_leads_to_a_version_gives_that_version(site, fetch, saved, r
     assert sorted(saved()) == [default, f"{default}a.html"]
 
 
+def test_a_version_elsewhere_on_the_site_is_not_another_version(site, fetch, saved):
+    site.pages = {"/": moved("/docs/v2/"), "/docs/v2/": page("Home", "", "/api/v1/"), "/api/v1/": page("API")}
+    fetch()
+    assert sorted(saved()) == ["/api/v1/", "/docs/v2/"]
+
+
+def test_links_that_need_an_account_are_named_and_stop_nothing(site, fetch):
+    site.pages = {f"/account/{number}": Reply(401) for number in range(12)}
+    site.pages["/"] = page("Home", "", *site.pages)
+    assert list(fetch()["skipped"].values()) == ["HTTP 401"] * 12
+
+
+def test_two_addresses_that_lead_to_a_page_that_is_never_the_same(site, fetch, saved):
+    site.pages = {"/": page("Home", "", "a", "b"), "/a": moved("/now"), "/b": moved("/now")}
+    site.pages["/now"] = lambda request: Reply(body=page("Now", str(request.client_address)), delay=0.1)
+    fetch()
+    assert sorted(saved()) == ["/", "/now"]
+
+
 @pytest.mark.parametrize("unreleased", ["next", "canary"])
 def test_docusaurus_gives_the_version_with_no_prefix(site, fetch, search, unreleased):
     versions = {"/docs/": "2.0", "/docs/1.0/": "1.0", f"/docs/{unreleased}/": "current"}
