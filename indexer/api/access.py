@@ -18,12 +18,12 @@ class SpecAccess:
             *resolver.children(root, "securityDefinitions"),
             *resolver.children(resolver.child(root, "components"), "securitySchemes"),
         ]
-        self.schemes = {name: _scheme(name, node, resolver) for name, node in defined}
-        self.servers = _servers(self._root.get("servers")) or self._swagger_servers(self._root)
+        self.schemes = {name: scheme_of(name, node, resolver) for name, node in defined}
+        self.servers = servers_in(self._root.get("servers")) or self._swagger_servers(self._root)
         self.security = self._requirements(self._root.get("security"))
 
     def servers_of(self, item: Node, operation: Node) -> list[Server]:
-        own = _servers(operation.fields.get("servers")) or _servers(item.fields.get("servers"))
+        own = servers_in(operation.fields.get("servers")) or servers_in(item.fields.get("servers"))
         return (
             own or ("schemes" in operation.fields and self._swagger_servers(operation.fields)) or self.servers
         )
@@ -50,7 +50,7 @@ class SpecAccess:
         return [Server(url, url) for url in urls if url]
 
 
-def _servers(listed: object) -> list[Server]:
+def servers_in(listed: object) -> list[Server]:
     found = []
     for server in map(as_map, as_list(listed)[:_MOST]):
         url = _short(server.get("url")).rstrip("/")
@@ -71,7 +71,7 @@ def _servers(listed: object) -> list[Server]:
     return found
 
 
-def _scheme(name: str, node: Node, resolver: Resolver) -> Scheme:
+def scheme_of(name: str, node: Node, resolver: Resolver) -> Scheme:
     fields = node.fields
     kind = _short(fields.get("type"))
     text = resolver.child(node, "description").value
@@ -92,7 +92,10 @@ def _scheme(name: str, node: Node, resolver: Resolver) -> Scheme:
 
 def _flow(name: str, fields: dict[str, object]) -> Flow:
     urls = {key: url for key in _URLS if (url := _short(fields.get(key)))}
-    scopes = {_short(key): as_text(text) for key, text in as_map(fields.get("scopes")).items()}
+    scopes = {
+        _short(key): as_text(text)
+        for key, text in as_map(fields.get("scopes") or fields.get("availableScopes")).items()
+    }
     return Flow(_short(name), urls, scopes)
 
 

@@ -49,7 +49,7 @@ class Field:
     meanings: dict[int, str] = field(default_factory=dict)
     # The author's own, for an optional parameter.
     example: Any = None
-    # A parameter's `style`, and whether it explodes; or its media type.
+    # The `style` of a parameter or a form's field, and whether it explodes; or its media type.
     style: tuple[str, bool] | None = None
     # Its own variants, and those of its owner that have it or require it when not all do.
     cases: list[Case] = field(default_factory=list)
@@ -72,6 +72,8 @@ class Body:
     example: Any = None
     # The media types under which it has other fields.
     other_forms: dict[str, Field] = field(default_factory=dict)
+    # The example as it is sent, where that takes more than its value to work out, as XML does.
+    example_text: str = ""
 
 
 @dataclass
@@ -81,6 +83,7 @@ class Response:
     value: Field | None = None
     media_type: str = ""
     keys: list[str] = field(default_factory=list)
+    more_keys: int = 0
     # The author's own, where no schema tells what comes back.
     example: Any = None
     headers: list[Field] = field(default_factory=list)
@@ -95,6 +98,8 @@ class Server(NamedTuple):
     default_url: str
     description: str = ""
     variables: tuple[Field, ...] = ()
+    # Of a message broker.
+    protocol: str = ""
 
 
 class Flow(NamedTuple):
@@ -133,14 +138,51 @@ class Sample(NamedTuple):
     source: str
 
 
+class GraphQLCall(NamedTuple):
+    document: str
+    variables: dict[str, Any]
+
+
+class HttpRule(NamedTuple):
+    """The route under which a gateway offers an rpc."""
+
+    method: str
+    template: str
+    # The request's field that is the body, or `*` for all that the path does not hold.
+    body: str
+
+
+class RpcCall(NamedTuple):
+    # `package.Service/Method`.
+    address: str
+    streams_requests: bool
+    streams_responses: bool
+    routes: list[HttpRule]
+    example: Any
+
+
+class MessageCall(NamedTuple):
+    channel: str
+    # By the reader of the document.
+    is_received: bool
+    example: Any
+
+
 @dataclass
 class Card:
     """All that is known of an operation or a tool, beside what `Operation` stores."""
 
     prose: list[Piece] = field(default_factory=list)
+    # Whether the prose is a guide's, or all that the API says, so that its opening comes early.
+    leads_with_prose: bool = False
+    # None for an HTTP operation or a tool.
+    call: GraphQLCall | RpcCall | MessageCall | None = None
+    deprecation: str = ""
     parameters: list[Field] = field(default_factory=list)
     # The values of the required parameters, by place and name.
     examples: dict[tuple[str, str], Any] = field(default_factory=dict)
+    # The path's parameters whose values are made up, and so would name nothing that exists.
+    placeholders: set[str] = field(default_factory=set)
     body: Body | None = None
     # Those of a tool. Once it is paired, only those that the operation lacks.
     arguments: Field | None = None

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from indexer.api.facts import Case, Field, Type
+from indexer.api.schema.keywords import GROUP, LABEL
 from indexer.api.schema.shapes import Discriminator, SchemaVariant, Shape
 from indexer.data.values import as_map, as_text
 
@@ -20,6 +21,7 @@ REPEATS = 10
 _LONG_DESCRIPTION = 2000
 _FLAGS = ("deprecated", "readOnly", "writeOnly", "uniqueItems")
 _TYPE_LEVELS = 3
+_FEW_FIELDS = 4
 
 Direction = Literal["sent", "returned"]
 _HIDDEN: dict[Direction, str] = {"sent": "readOnly", "returned": "writeOnly"}
@@ -31,6 +33,8 @@ class _Listing:
     hidden: str
     levels: int
     room: int = FIELDS
+    # Where every input has a named type, those near the top and the small ones are spelled out.
+    opens_named: bool = False
     count: int = 0
     required_count: int = 0
 
@@ -40,7 +44,8 @@ class _Listing:
 
     def shows_only_required(self, shape: Shape, level: int) -> bool:
         """A named schema has an entry of its own, so below the top only what a call needs is repeated."""
-        return level >= self.levels or (level > 0 and is_named(shape))
+        is_opened = self.opens_named and (level == 1 or len(shape.properties) <= _FEW_FIELDS)
+        return level >= self.levels or (level > 0 and not is_opened and is_named(shape))
 
     def follows_required(self, level: int) -> bool:
         """Only what is sent can be needed for a call."""
@@ -60,6 +65,10 @@ class _Member:
         """A condition on required fields is one that every caller must consider."""
         required = self.parent.required.keys()
         return bool(self.requiring) or any(each.deciding.keys() <= required for each in self.conditions)
+
+    def is_an_alternative(self) -> bool:
+        """Whether it is one of several fields of which a caller must send one."""
+        return any(self.name in each for each in self.parent.required_groups)
 
     def as_written(self) -> object:
         """Every place that refers to the field shares this object, so its repeats can be counted."""
@@ -83,15 +92,17 @@ class Fields:
         *,
         required: bool,
         levels: int = LEVELS,
+        opens_named: bool = False,
     ) -> Field:
         """A value with its fields. `owner` names the entry that will show them."""
-        key = name, shape, direction, required, levels
+        key = name, shape, direction, required, levels, opens_named
         count, found = self._listings.get(key) or (0, Field(name))
         # Once all that may be repeated has been, a listing no longer changes.
         if count <= REPEATS:
             found = self._field(name, shape, required)
             found.is_needed = required
-            self._fill(found, shape, _Listing(owner, _HIDDEN[direction], levels), required)
+            listing = _Listing(owner, _HIDDEN[direction], levels, opens_named=opens_named)
+            self._fill(found, shape, listing, required)
             self._listings[key] = count + 1, found
         # The caller changes the value and its own fields but nothing deeper, so only those are copied.
         found = copy(found)
@@ -109,7 +120,7 @@ class Fields:
     def defined(self, name: str, shape: Shape) -> Field:
         """For a named schema's own entry, which has every field and every value."""
         found = self._field(name, shape, False)
-        found.types = self._spelled_out(shape, 0)
+        found.types = _labelled(shape) or self._spelled_out(shape, 0)
         if shape.choices and self.may_repeat(shape.choices):
             found.choices, found.more_choices = shape.choices, 0
         own = as_map(shape.keywords.get("properties"))
@@ -132,7 +143,7 @@ class Fields:
             is_scalar = shape.types and shape.types[0] not in ("object", "array")
             null = (Type("null"),) if shape.is_nullable else ()
             named = (Type(shape.name), *null) if shape.name and not is_scalar else ()
-            self._types[shape, level] = named or self._spelled_out(shape, level)
+            self._types[shape, level] = _labelled(shape) or named or self._spelled_out(shape, level)
         return self._types[shape, level]
 
     def _spelled_out(self, shape: Shape, level: int) -> tuple[Type, ...]:
@@ -187,7 +198,7 @@ class Fields:
         binding = binding and _is_always_an_object(shape)
         for name, sharing in _grouped(owners, only_required):
             member = _Member(name, owners, sharing)
-            is_needed = binding and member.is_demanded()
+            is_needed = binding and (member.is_demanded() or member.is_an_alternative())
             if not self._admits(member, listing, is_needed):
                 owner.more_fields += 1
                 owner.listed_in = shape.name or self._first_owners.get(id(member.as_written()), "")
@@ -197,7 +208,7 @@ class Fields:
                 continue
             child = self._child(member, inner, listing, is_needed)
             _place_in_cases(child, member, cases)
-            self._fill(child, inner, listing, is_needed, (*trail, shape))
+            self._fill(child, inner, listing, is_needed and member.is_demanded(), (*trail, shape))
             owner.fields.append(child)
 
     def _split_into_cases(self, owner: Field, shape: Shape) -> tuple[list[Shape], list[Case]]:
@@ -224,6 +235,11 @@ class Fields:
         child = self._field(member.name, shape, member.requiring == member.sharing)
         child.is_needed, child.required_if = is_needed, member.conditions
         return child
+
+
+def _labelled(shape: Shape) -> tuple[Type, ...]:
+    label = as_text(shape.keywords.get(LABEL))[:200]
+    return (Type(label),) if label else ()
 
 
 def _is_always_an_object(shape: Shape) -> bool:
@@ -303,7 +319,7 @@ def _constant(shape: Shape) -> Discriminator | None:
 def _rules(shape: Shape) -> dict[str, Any]:
     keywords = shape.keywords
     rules: dict[str, Any] = dict(shape.bounds)
-    for key in ("pattern", "default", "contentEncoding", "contentMediaType"):
+    for key in ("pattern", "default", "contentEncoding", "contentMediaType", GROUP):
         if keywords.get(key) not in (None, "", [], {}):
             rules[key] = keywords[key]
     refused = as_map(keywords.get("not"))

@@ -9,9 +9,10 @@ from typing import Any
 from indexer.api.facts import Body, Callback, Card, Field, Response
 from indexer.api.fields import FIELDS, LEVELS, Fields, holder, is_named
 from indexer.api.inputs import arguments
-from indexer.api.schema.examples import example_of
+from indexer.api.schema.examples import example_of, stated_example
 from indexer.api.schema.pointers import Node
 from indexer.api.schema.shapes import Shape, Shapes
+from indexer.api.schema.xml import is_xml, xml_example
 from indexer.data.values import as_list, as_map, as_text, is_true
 from search.index.operation import Operation
 
@@ -70,6 +71,8 @@ class Messages:
             owners = parameter, self._payload(parameter)[1]
             if field.is_required:
                 card.examples[place, name] = self._example(shape, name, *owners)
+                if place == "path" and self._is_made_up(field, shape, owners):
+                    card.placeholders.add(name)
             elif not field.choices and not _SELF_EVIDENT.intersection(shape.types):
                 field.example = _short(each for owner in owners for each in self._given(owner))
         consumed = [
@@ -119,26 +122,33 @@ class Messages:
         levels = 1 if card.is_webhook and is_named(inner) else LEVELS
         value = self._fields.listed("body", shape, owner, "sent", required=not card.is_webhook, levels=levels)
         value.place, value.is_required = "body", is_required
-        for each in value.fields:
-            if part_type := as_text(media.at("encoding").at(each.name).fields.get("contentType")):
-                each.rules = each.rules | {"contentMediaType": part_type}
+        _encode(value, media)
         description = self._fields.text(node.fields.get("description"))
         offered = [media_type] if media_type else consumed[:_MOST_MEDIA_TYPES]
         card.body = Body(value, offered, description)
         card.body.example = {} if card.is_webhook else self._example(shape, "body", media)
+        if offered and is_xml(offered[0]) and not card.is_webhook:
+            card.body.example_text = xml_example(card.body.example, shape, self._given(media))
+        self._add_other_forms(card.body, node, shape, owner)
+        return shape
+
+    def _add_other_forms(self, body: Body, node: Node, shape: Shape, owner: str) -> None:
         for name, other in islice(self._resolver.children(node, "content"), _MOST_MEDIA_TYPES):
             name, form = as_text(name)[:100], self._shapes.of(other.at("schema"))
             if self._fields.keys(form, "sent") not in ([], self._fields.keys(shape, "sent")):
-                card.body.other_forms[name] = self._fields.listed("body", form, owner, "sent", required=False)
-            elif name not in offered:
-                offered.append(name)
-        return shape
+                body.other_forms[name] = self._fields.listed("body", form, owner, "sent", required=False)
+            elif name not in body.media_types:
+                body.media_types.append(name)
+
+    def _is_made_up(self, field: Field, shape: Shape, owners: Iterable[Node]) -> bool:
+        given = (each for owner in owners for each in self._given(owner))
+        return not field.choices and stated_example(shape, given) is None
 
     def _example(self, shape: Shape, name: str, *owners: Node) -> Any:
         given = [each for owner in owners for each in self._given(owner) if each is not None]
         key = shape, name, *map(id, given)
         if key not in self._examples:
-            self._examples[key] = example_of(shape, name, given)
+            self._examples[key] = example_of(shape, name, given, shows_a_field=True)
         return self._examples[key]
 
     def _given(self, owner: Node) -> Iterator[Any]:
@@ -216,6 +226,22 @@ class Messages:
         media = self._resolver.child(content, chosen) if chosen else owner
         schema = media.at("itemSchema" if "itemSchema" in media.fields else "schema")
         return as_text(chosen)[:100], media, schema
+
+
+def _encode(body: Field, media: Node) -> None:
+    """An Encoding Object gives a form's field its style and its media type."""
+    for each in body.fields:
+        encoding = media.at("encoding").at(each.name).fields
+        if encoding.keys() & {"style", "explode", "allowReserved"}:
+            style = as_text(encoding.get("style")) or "form"
+            if _has_parts(each):
+                each.style = style, is_true(encoding.get("explode", style == "form"))
+        if part_type := as_text(encoding.get("contentType")):
+            each.rules = each.rules | {"contentMediaType": part_type}
+
+
+def _has_parts(field: Field) -> bool:
+    return any(each.name not in ("string", "null", *_SELF_EVIDENT) for each in field.types)
 
 
 def _short(examples: Iterable[Any]) -> Any:

@@ -30,7 +30,7 @@ def sentence_key(sentence: str) -> str:
 
 
 def without(prose: list[Piece], positions: set[int]) -> list[Piece]:
-    """Prose less some sentences of its paragraphs. Their groups shrink, or go if they opened them."""
+    """Prose less some pieces. Their groups shrink, or go if they opened them."""
     kept = []
     opens_line = False
     for at, piece in enumerate(prose):
@@ -48,6 +48,11 @@ def without(prose: list[Piece], positions: set[int]) -> list[Piece]:
 
 def risk_of(method: str, summary: str) -> str:
     return _RISKS.get(method) or ("destructive" if _DESTROYS.match(summary) else "write")
+
+
+def risk_of_name(name: str, summary: str) -> str:
+    """For `deleteIssue` and `issueDelete` alike. Empty when neither the name nor the summary tells."""
+    return "destructive" if any(map(_DESTROYS.match, [*split_identifier(name), summary])) else ""
 
 
 def domain_of(name: str) -> str:

@@ -11,6 +11,7 @@ from indexer.building.summary import SiteSummary, summarise
 from indexer.building.workers import Workers, rare_collections
 from indexer.discovery.claims import discover
 from indexer.discovery.config import Config
+from indexer.joining.names import reopen_named_pages
 from indexer.readers.formats import page_suffixes
 from indexer.readers.outcome import Outcome
 from indexer.sites.source_file import SourceFile
@@ -67,6 +68,7 @@ def build(
             dict.fromkeys([*found.warnings, *(each for _, outcome in read for each in outcome.warnings)])
         )
         _refuse_failures([outcome.failure for _, outcome in read if outcome.failure], warnings, strict)
+        reopen_named_pages([outcome for _, outcome in read])
         workers.join_and_batch([(file, outcome) for file, outcome in read if outcome.entries])
     passed_over = found.passed_over | {
         str(file.path): each.passed_over for file, each in read if each.passed_over

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from indexer.discovery.detection import find_sites, is_for_tests, is_sample, site_without_config
+from indexer.discovery.relatives import assign_overlays, assign_peers
 from indexer.discovery.versions import assign_versions
 from indexer.discovery.walk import FileListing, list_files
 from indexer.readers.formats import FileRole, role_of
@@ -43,7 +44,9 @@ def discover(sources: list[Source], default_version: str, out: Path) -> Discover
                 found.files.append(tree.file(relative))
             except PassedOver as reason:
                 found.passed_over[str(tree.root / relative)] = str(reason)
+    assign_overlays(found.files, found.passed_over, found.warnings)
     assign_versions(found.files, default_version)
+    assign_peers(found.files)
     return found
 
 

@@ -43,6 +43,11 @@ def list_files(source: Source, out: Path) -> FileListing:
     return FileListing([name], {top: names}, {name: page} if page else {})
 
 
+def is_excluded(relative: str, source: Source) -> bool:
+    patterns = [each.rstrip("/") for each in source.exclude]
+    return bool(patterns) and glob.globmatch(relative, patterns, flags=_GLOB_FLAGS)
+
+
 def repository_root(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
@@ -51,7 +56,6 @@ class _Walk:
     def __init__(self, source: Source, out: Path) -> None:
         self._source = source
         self._tree, self._index = source.path.resolve(), out.resolve()
-        self._excluded = [pattern.rstrip("/") for pattern in source.exclude]
         self._found = FileListing()
         # All of a fetched copy was published or committed, so no rule of git's applies to it.
         self._copies = [each for each in [enclosing_copy(self._tree)] if each]
@@ -93,7 +97,7 @@ class _Walk:
             return "hidden or generated"
         if not item.name.isprintable():
             return "its name is not printable text"
-        if self._excluded and glob.globmatch(relative, self._excluded, flags=_GLOB_FLAGS):
+        if is_excluded(relative, self._source):
             return "excluded by the config"
         path = f"{self._tree.as_posix()}/{relative}{'/' * item.is_dir(follow_symlinks=False)}"
         if ignored and _is_ignored(path, ignored) and relative not in self._tracked:

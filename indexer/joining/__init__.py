@@ -10,7 +10,7 @@ from indexer.joining.errors import demote_retold, merge_catalogued
 from indexer.joining.guides import join_guides
 from indexer.joining.raisers import raisers_of
 from indexer.joining.tools import pair_tools
-from indexer.readers.outcome import Outcome
+from indexer.readers.outcome import UNTITLED, Outcome
 from indexer.sites.source_file import SourceFile
 from search.index.model import Entry
 
@@ -66,7 +66,11 @@ def _copies(outcomes: list[Outcome]) -> list[Entry]:
 
 
 def _spec_key(outcome: Outcome, entry: Entry) -> tuple[object, ...]:
-    said = entry.operation and entry.operation.summary
+    operation = entry.operation
+    said: object = operation and operation.summary
+    if outcome.api_identity == UNTITLED:
+        inputs = operation and (*operation.names, *operation.output_keys, repr(operation.input_schema))
+        said = entry.page_title, inputs, *(piece.text for piece in entry.pieces)
     return outcome.api_identity, entry.source, entry.kind, entry.name, said, entry.language, entry.version
 
 

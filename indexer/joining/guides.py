@@ -1,12 +1,14 @@
-"""A section that is about one route, and the operation with that route, are one entry."""
+"""A section that is about one route or one named operation, and that operation, are one entry."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from indexer.api.facts import ApiEntry
 from indexer.api.operations import risk_of, summarised
 from indexer.document.pieces import prose
+from indexer.joining.names import Names
 from indexer.joining.words import Said, stems
 from indexer.readers.outcome import Outcome
 from indexer.readers.route_sections import without_route
@@ -24,20 +26,35 @@ _LONGEST_PREFIX = 6
 
 def join_guides(outcomes: list[Outcome]) -> list[Entry]:
     """The operation takes the section's place in its page. Returns the drafts that it leaves behind."""
-    pages = [outcome for outcome in outcomes if any(each.route for each in outcome.entries)]
-    routes = _Routes(outcomes) if pages else None
+    has_routes = any(each.route for outcome in outcomes for each in outcome.entries)
+    routes, names = _Routes(outcomes if has_routes else []), Names(outcomes)
     claims: dict[int, list[tuple[ApiEntry, Outcome, int]]] = defaultdict(list)
-    for outcome in pages:
+    for outcome in outcomes:
         for at, entry in enumerate(outcome.entries):
-            if routes and entry.route and entry.kind == "resource" and (draft := routes.matching(entry)):
+            fits = chain(routes.fitting(entry), names.fitting(entry))
+            if entry.kind == "resource" and (draft := _only_fit(entry, fits)):
                 claims[id(draft)].append((draft, outcome, _subject(outcome.entries, at)))
     left: list[Entry] = []
     for claimed in claims.values():
         draft, outcome, at = min(claimed, key=lambda claim: _preference(claim[0], claim[1].entries[claim[2]]))
         if outcome.entries[at].kind == "resource":
-            outcome.entries[at] = _joined(draft, outcome.entries[at])
+            outcome.entries[at] = _joined(draft, outcome.entries[at], names)
             left.append(draft)
     return left
+
+
+def _only_fit(section: Entry, fits: Iterable[list[ApiEntry]]) -> ApiEntry | None:
+    """None when several fit equally well."""
+    for found in fits:
+        found = [each for each in found if each.version == section.version] or [
+            each for each in found if not (each.version and section.version) and each.in_default_version
+        ]
+        found = [each for each in found if each.language == section.language] or found
+        # A gateway's spec is often kept beside the rpcs that it was made from.
+        found = [each for each in found if each.operation and not each.operation.protocol] or found
+        if found:
+            return found[0] if len(found) == 1 else None
+    return None
 
 
 class _Routes:
@@ -52,19 +69,10 @@ class _Routes:
                         key = draft.source, draft.operation.method, segments[skipped:]
                         self._drafts[key].append((draft, bool(skipped)))
 
-    def matching(self, section: Entry) -> ApiEntry | None:
-        """None when several fit equally well."""
-        for found in self._fitting(section):
-            found = [each for each in found if each.version == section.version] or [
-                each for each in found if not (each.version and section.version) and each.in_default_version
-            ]
-            found = [each for each in found if each.language == section.language] or found
-            if found:
-                return found[0] if len(found) == 1 else None
-        return None
-
-    def _fitting(self, section: Entry) -> Iterator[list[ApiEntry]]:
+    def fitting(self, section: Entry) -> Iterator[list[ApiEntry]]:
         """The best fits first."""
+        if not section.route:
+            return
         method, _, path = section.route.partition(" ")
         segments = _pattern(path)
         for skipped in range(min(_LONGEST_PREFIX, len(segments)) + 1):
@@ -105,18 +113,20 @@ def _preference(draft: ApiEntry, section: Entry) -> tuple[int, ...]:
     )
 
 
-def _joined(draft: ApiEntry, section: Entry) -> ApiEntry:
+def _joined(draft: ApiEntry, section: Entry, names: Names) -> ApiEntry:
     operation, card = draft.operation, draft.card
     assert operation
-    title = "" if _LABEL.fullmatch(section.name) else without_route(section.name)
+    is_only_a_label = _LABEL.fullmatch(section.name) or names.in_heading(section.name)
+    title = "" if is_only_a_label else without_route(section.name)
     # The line that gives the route has become the entry's name.
     words = Said([section.route, f"`{section.route}`"]).new_in(section.pieces)
     stated = operation.summary
     operation.summary, words = summarised(title or stated, words)
-    if operation.risk == "write":
+    if operation.risk == "write" and operation.method:
         operation.risk = risk_of(operation.method, operation.summary)
     said = Said([operation.summary, *(piece.text for piece in words)])
     card.prose = words + said.new_in(prose(stated) + card.prose)
+    card.leads_with_prose |= bool(words)
     joined = ApiEntry.of(section)
     joined.kind, joined.name, joined.aliases = "operation", draft.name, draft.aliases
     joined.operation, joined.card, joined.route = operation, card, operation.route

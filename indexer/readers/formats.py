@@ -31,6 +31,21 @@ class InputFormat:
     role: FileRole
     # Whether it is a page only to the generators that list it in their `own_suffixes`.
     needs_generator: bool = False
+    # Whether its files use each other's definitions, and so are given their `peers`.
+    spans_files: bool = False
+
+
+# These two libraries take longer to import than a small build takes to run.
+def _read_graphql(file: SourceFile) -> list[Entry]:
+    from indexer.readers.graphql_schema import read_graphql
+
+    return read_graphql(file)
+
+
+def _read_proto(file: SourceFile) -> list[Entry]:
+    from indexer.readers.protobuf import read_proto
+
+    return read_proto(file)
 
 
 FORMATS = [
@@ -40,6 +55,8 @@ FORMATS = [
     InputFormat((".txt",), read_text, FileRole.SERVED),
     InputFormat((".json", ".yaml", ".yml"), read_structured, FileRole.API),
     InputFormat((".csv", ".tsv"), read_csv, FileRole.API),
+    InputFormat((".graphql", ".graphqls", ".gql"), _read_graphql, FileRole.API, spans_files=True),
+    InputFormat((".proto",), _read_proto, FileRole.API, spans_files=True),
 ]
 
 

@@ -6,22 +6,18 @@ from typing import Any
 
 from indexer.api.access import SpecAccess
 from indexer.api.facts import ApiEntry, Card, Sample
-from indexer.api.fields import Fields
 from indexer.api.messages import METHODS, Messages
 from indexer.api.operations import domain_of, risk_of, summarised
 from indexer.api.rendering.access import shared_pieces
-from indexer.api.rendering.cards import schema_pieces
 from indexer.api.schema.pointers import DataFile, Node, Resolver
 from indexer.api.schema.shapes import Shapes
 from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.markup.description import description, description_line
-from indexer.markup.markdown.document import parse_markdown
-from indexer.readers.page import Page, page_entries
-from indexer.sites.links import operation_page, page_link, slug, templated_link, web_address, with_anchor
+from indexer.readers.api_entries import ApiEntries
+from indexer.sites.links import operation_page, slug, templated_link, web_address
 from indexer.sites.source_file import SourceFile
-from search import weights
 from search.errors import InputError
-from search.index.model import Entry, Piece
+from search.index.model import Entry
 from search.index.operation import Operation
 
 _SAMPLE_KEYS = ("x-codeSamples", "x-code-samples")
@@ -49,11 +45,12 @@ class _Spec:
             for owner, key in ((resolver.child(root, "components"), "schemas"), (root, "definitions"))
             for name, schema in resolver.children(owner, key)
         }
-        self._shapes, self._fields = Shapes(resolver, self._schemas), Fields()
-        self._messages = Messages(self._shapes, self._fields, root)
-        self._access = SpecAccess(resolver, root)
         self._info = resolver.child(root, "info")
         self._title = as_text(self._info.fields.get("title"))[:200] or file.relative.stem
+        self._made = ApiEntries(file, self._title)
+        self._shapes, self._fields = Shapes(resolver, self._schemas), self._made.fields
+        self._messages = Messages(self._shapes, self._fields, root)
+        self._access = SpecAccess(resolver, root)
         file.api_identity = f"{self._title} {as_text(self._info.fields.get('version'))}"
 
     def entries(self) -> Iterator[Entry]:
@@ -67,19 +64,14 @@ class _Spec:
                         operation = Operation(as_text(method).upper()[:30], as_text(path)[:500])
                         yield self._operation(operation, item, node, group != "paths")
         for name, schema in self._schemas.items():
-            yield self._schema(name, schema)
+            yield self._made.schema(name, self._shapes.of(schema))
         if pieces := shared_pieces(self._access.servers, list(self._access.schemes.values())):
-            yield self._resource("Servers and authentication", "authentication", pieces)
+            yield self._made.resource("Servers and authentication", "authentication", pieces)
 
     def _guides(self) -> Iterator[Entry]:
         tags = [(as_text(tag.fields.get("name")), tag) for tag in self._resolver.items(self._root, "tags")]
         for name, owner in [(self._title, self._info), *tags]:
-            if text := self._description(owner):
-                page = Page(page_link(self._file), parse_markdown(f"# {name}\n\n{text}"), title=self._title)
-                for entry in page_entries(self._file, page):
-                    entry.pieces = [piece._replace(links=(), is_bare_link=False) for piece in entry.pieces]
-                    entry.links, entry.route, entry.links_to_data_file = [], "", True
-                    yield entry
+            yield from self._made.guide(name, self._description(owner))
 
     def _operation(self, operation: Operation, item: Node, node: Node, is_webhook: bool) -> ApiEntry:
         fields = node.fields
@@ -98,19 +90,10 @@ class _Spec:
             card.has_own_servers = bool(self._access.servers) and card.servers != self._access.servers
             operation.servers = list(dict.fromkeys(url for each in card.servers for url in each[:2]))
         url = self._link(operation, tags[0] if tags else "", title, fields)
-        return ApiEntry(
-            "operation",
-            operation.route,
-            url or with_anchor(page_link(self._file), operation.id or slug(operation.route)),
-            [Piece(operation.summary), *card.prose],
-            aliases=[operation.id] if operation.id else [],
-            context=" ".join([*tags, "webhook"] if is_webhook else tags),
-            weight=weights.DEPRECATED if operation.deprecated else 1.0,
-            is_secondary=operation.deprecated,
-            links_to_data_file=not url,
-            operation=operation,
-            card=card,
-        )
+        context = " ".join([*tags, "webhook"] if is_webhook else tags)
+        entry = self._made.operation(operation.route, operation, card, url, context)
+        entry.aliases = [operation.id] if operation.id else []
+        return entry
 
     def _link(self, operation: Operation, tag: str, title: str, fields: dict[str, Any]) -> str:
         method, path = operation.method, operation.path
@@ -132,18 +115,6 @@ class _Spec:
                     Sample(language, as_text(fields.get("label") or fields.get("name"))[:100], source)
                 )
         return found
-
-    def _schema(self, name: str, schema: Node) -> Entry:
-        shape = self._shapes.of(schema)
-        value = self._fields.defined(name, shape)
-        entry = self._resource(name, name, schema_pieces(description(value.description), value))
-        entry.aliases, entry.context, entry.weight = [name], "schema", weights.SCHEMA
-        entry.is_resource_card = entry.is_secondary = True
-        return entry
-
-    def _resource(self, name: str, anchor: str, pieces: list[Piece]) -> Entry:
-        url = with_anchor(page_link(self._file), anchor)
-        return Entry("resource", name, url, pieces, page_title=self._title, links_to_data_file=True)
 
     def _description(self, node: Node) -> str:
         return self._fields.text(self._resolver.child(node, "description").value)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from search.index.batch import Batch
 from search.index.model import Entry
 
+# The `api_identity` of a description that has no title, so that only its content tells a copy.
+UNTITLED = "untitled"
+
 
 @dataclass
 class Outcome:

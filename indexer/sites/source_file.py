@@ -1,11 +1,12 @@
 """What a reader is given: a file, with the source and the site that it belongs to."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from indexer.sites.site import Site
+from indexer.sources.peers import Peers
 from indexer.sources.source import Source
 from indexer.sources.tree_file import TreeFile
 
@@ -24,6 +25,9 @@ class SourceFile(TreeFile):
     required: bool = False
     # Equal for two copies of one API description.
     api_identity: str = ""
+    # The files of its schema, itself included, in a format that spans files.
+    peers: Peers = field(default_factory=Peers)
+    overlays: list[Path] = field(default_factory=list)
 
     @cached_property
     def include_roots(self) -> list[Path]:

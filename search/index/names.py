@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from search.index.model import Entry, EntryNumber
+from search.index.operation import Operation
 from search.text.analysis import name_key
 from search.text.routes import Segments, is_explained, literal_fit, path_segments, server_prefixes
 
@@ -34,15 +35,21 @@ class NameTable:
             self.skills.append(number)
         if entry.kind != "resource":
             (self.operations if entry.kind == "operation" else self.errors).append(number)
-            if entry.operation and entry.operation.path:
-                self.routes.append((entry.operation.method, entry.operation.path, number))
-                if prefixes := server_prefixes(entry.operation.servers):
-                    self.bases[str(number)] = prefixes
-                names += [entry.operation.id, entry.operation.tool]
-            else:
+            operation = entry.operation or Operation()
+            if operation.path:
+                self._add_routes(number, operation)
+            if entry.name != operation.route:
                 names.insert(0, entry.name)
+            names += [operation.id, operation.tool, *operation.names]
         for name in filter(name_key, dict.fromkeys(names)):
             self.names.setdefault(name_key(name), []).append((name, number))
+
+    def _add_routes(self, number: EntryNumber, operation: Operation) -> None:
+        self.routes.append((operation.method, operation.path, number))
+        for method, _, path in (each.partition(" ") for each in operation.other_routes):
+            self.routes.append((method, path, number))
+        if prefixes := server_prefixes(operation.servers):
+            self.bases[str(number)] = prefixes
 
     def named(self, name: str) -> list[EntryNumber]:
         """The entries with this name in any spelling; those that spell it this way come first."""

@@ -25,6 +25,11 @@ class Operation:
     # Scopes, reversibility, rate limits and the like, under the labels that show them.
     terms: dict[str, str] = field(default_factory=dict)
     deprecated: bool = False
+    # graphql, grpc or asyncapi: its entry is then named for itself, and not for a route.
+    protocol: str = ""
+    # Further names and routes that find it, and that its title has no room for.
+    names: list[str] = field(default_factory=list)
+    other_routes: list[str] = field(default_factory=list)
 
     @property
     def route(self) -> str:

@@ -62,25 +62,43 @@ CARDS = {
     ),
     "string rules": (
         field({"type": ["null", "string"], "minLength": 3, "pattern": "^a+$", "contentEncoding": "base64"}),
-        ["- f (body, string or null, min length 3, pattern `^a+$`, in base64)"],
+        [
+            'Example: POST /pots {"f":"aaa"}',
+            "- f (body, string or null, min length 3, pattern `^a+$`, in base64)",
+        ],
     ),
-    "false default": (field({"type": "boolean", "default": False}), ["- f (body, boolean, default false)"]),
-    "map": (field({"additionalProperties": ref("Sack")}), ["- f (body, map of Sack)"]),
-    "tuple": (field({"prefixItems": [STRING, INTEGER]}), ["- f (body, [string, integer])"]),
+    "false default": (
+        field({"type": "boolean", "default": False}),
+        ['Example: POST /pots {"f":false}', "- f (body, boolean, default false)"],
+    ),
+    "map": (
+        field({"additionalProperties": ref("Sack")}),
+        ['Example: POST /pots {"f":{}}', "- f (body, map of Sack)"],
+    ),
+    "tuple": (
+        field({"prefixItems": [STRING, INTEGER]}),
+        ['Example: POST /pots {"f":["<f>",1]}', "- f (body, [string, integer])"],
+    ),
     "narrowed": (
         field({"allOf": [{**INTEGER, "maximum": 99}, {"maximum": 12}]}),
-        ["- f (body, integer, max 12)"],
+        ['Example: POST /pots {"f":1}', "- f (body, integer, max 12)"],
     ),
     "read-only": (
         body(requiring(at={"allOf": [ref("Stamp")]}, size=INTEGER)),
         ["- size (body, integer, required)", 'Example: POST /pots {"size":1}'],
     ),
-    "named numbers": (field(ref("Heat")), ["- f (body, integer): One of: 1 (low), 2 (high)."]),
+    "named numbers": (
+        field(ref("Heat")),
+        ['Example: POST /pots {"f":1}', "- f (body, integer): One of: 1 (low), 2 (high)."],
+    ),
     "one of those": (
         body(requiring(f={"enum": [2], "allOf": [ref("Heat")]})),
         ["- f (body, integer, required): One of: 2.", 'Example: POST /pots {"f":2}'],
     ),
-    "anchor": (body({"$ref": "#Jar"}), ["Body (Vessel)", "- height (body, integer)"]),
+    "anchor": (
+        body({"$ref": "#Jar"}),
+        ['Example: POST /pots {"height":1}', "Body (Vessel)", "- height (body, integer)"],
+    ),
     "own example": (
         body(requiring(label=STRING), example={"label": "jug"}),
         ["- label (body, string, required)", 'Example: POST /pots {"label":"jug"}'],
@@ -282,7 +300,7 @@ def test_swagger_gives_its_server_media_type_and_form(built):
         "- file (formData, binary string, required)",
         "Server: https://api.example.com/v1",
         "Content-Type: multipart/form-data",
-        "Example: POST /a file=<file>",
+        "Example: POST /a file=@<file>",
         "- ids (query, array of string, pipe-separated)",
     ]
 

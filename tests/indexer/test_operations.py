@@ -83,7 +83,11 @@ def test_swagger_bodies_html_descriptions_and_deprecation(built):
     body = {"name": "body", "in": "body", "schema": {"properties": {"size": {"type": "integer"}}}}
     post = {"description": "<p>Makes a <code>box</code>.</p>", "deprecated": True, "parameters": [body]}
     result = built({"api.json": spec("2.0", paths={"/boxes": {"post": post}})})
-    assert result.lines() == ["Deprecated. Makes a `box`.", "- size (body, integer)"]
+    assert result.lines() == [
+        "Deprecated. Makes a `box`.",
+        'Example: POST /boxes {"size":1}',
+        "- size (body, integer)",
+    ]
 
 
 def test_webhooks_and_the_methods_of_3_2(built):

@@ -52,9 +52,9 @@ def shared_pieces(servers: list[Server], schemes: list[Scheme]) -> list[Piece]:
 
 
 def _address(server: Server) -> str:
-    return (
-        server.url if server.url == server.default_url else f"{server.url} (by default {server.default_url})"
-    )
+    default = f"by default {server.default_url}" if server.url != server.default_url else ""
+    facts = ", ".join(filter(None, [server.protocol and f"protocol {server.protocol}", default]))
+    return f"{server.url} ({facts})" if facts else server.url
 
 
 def _credential(scheme: Scheme) -> str:

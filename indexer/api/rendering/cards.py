@@ -1,44 +1,42 @@
 """An operation, a schema or an error, with its pieces in the order in which a caller wants them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
-from indexer.api.facts import Body, Card, Failure, Field, Raisers, Response, Sample
+from indexer.api.facts import Card, Failure, Field, GraphQLCall, Raisers, Response, Sample
 from indexer.api.rendering import fields
-from indexer.api.rendering.access import access_lines, scopes
-from indexer.api.rendering.example import example_call
+from indexer.api.rendering.access import scopes
+from indexer.api.rendering.calls import call_lines, other_routes
 from indexer.api.rendering.fields import in_role, item, line
-from indexer.document.pieces import LONGEST_PIECE, as_item, code, grouped, labelled, prefixed, prose, sentence
+from indexer.api.rendering.inputs import Inputs
+from indexer.api.rendering.opening import divided
+from indexer.document.pieces import LONGEST_PIECE, code, grouped, labelled, prefixed, prose, sentence
 from indexer.markup.description import description_line
 from search.index.model import Form, Grouping, Piece, Role
 from search.index.operation import Operation
 from search.text.code_languages import code_language, language_of_label
 
 _NO_WORDS = "(no description)"
-# Past this many characters in all, the details of required inputs wait until after the example.
-_DESCRIBED_AT_ONCE = 200
-_SHORT_RULES = 40
-_SHORT_CHOICES = 160
 _NAMES_A_PIECE = 10
-_NOT_OBJECTS = ("array", "string", "integer", "number", "boolean")
 
 
 def operation_pieces(operation: Operation, card: Card) -> list[Piece]:
     summary = f"{'Deprecated. ' * operation.deprecated}{operation.summary or _NO_WORDS}"
     pieces = [sentence(summary[:LONGEST_PIECE], Form.LINE, Role.SUMMARY)]
-    if card.is_webhook:
-        pieces.append(Piece("Webhook: the platform sends this request to you.", Form.LINE, Role.SUMMARY))
-    inputs = _Inputs(card, is_paired=bool(operation.path))
-    pieces += inputs.required()
-    pieces += access_lines(card)
-    if card.body and card.body.media_types not in ([], ["application/json"]):
-        pieces += line(Role.EXAMPLE, f"Content-Type: {' or '.join(card.body.media_types)}")
-    if not card.is_webhook and 0 < len(call := example_call(operation, card)) < LONGEST_PIECE - 20:
-        pieces.append(Piece(f"Example: {call}", Form.LINE, Role.EXAMPLE))
+    inputs = Inputs(card, is_paired=bool(operation.path))
+    pieces += call_lines(operation, card, inputs)
+    results = list(_results(operation, card))
+    # A document must select from what comes back, so that is part of the call.
+    if isinstance(card.call, GraphQLCall):
+        pieces, results = pieces + results, []
+    if card.deprecation:
+        pieces += line(Role.SUMMARY, f"Deprecated: {description_line(card.deprecation)}")
+    opening, rest = divided(card.prose) if card.leads_with_prose else ([], card.prose)
+    pieces += in_role(Role.TEXT, opening)
     for label, text in stated_terms(operation, card).items():
         pieces += line(Role.OPTIONAL, f"{label}: {text}")
-    pieces += inputs.optional()
-    pieces += _responses(operation, card)
-    return pieces + in_role(Role.TEXT, card.prose) + _samples(card.samples)
+    pieces += [*inputs.optional(), *other_routes(card), *results, *_other_outcomes(operation, card)]
+    return pieces + in_role(Role.TEXT, rest) + inputs.unions.in_full() + _samples(card.samples)
 
 
 def stated_terms(operation: Operation, card: Card) -> dict[str, str]:
@@ -47,7 +45,11 @@ def stated_terms(operation: Operation, card: Card) -> dict[str, str]:
     return ({"Scopes": needed} if needed else {}) | operation.terms
 
 
-def schema_pieces(words: list[Piece], value: Field) -> list[Piece]:
+def schema_pieces(words: list[Piece], value: Field, meanings: Mapping[str, str]) -> list[Piece]:
+    """`meanings` are those of an enum's values."""
+    if any(meanings.values()):
+        values = (item(Role.TEXT, name, description_line(text)) for name, text in meanings.items())
+        return [*words, Piece("Values:", announces=True), *chain.from_iterable(values)]
     listed = list(fields.nested(Role.TEXT, value))
     if listed and not value.cases and not value.step:
         return [*words, Piece("Fields:", announces=True), *listed]
@@ -69,96 +71,16 @@ def error_pieces(failure: Failure, raisers: Raisers | None) -> list[Piece]:
     return pieces + (_raisers(raisers) if raisers else [])
 
 
-class _Inputs:
-    """What is required all the way down is listed by its path. The rest keeps its nesting."""
-
-    def __init__(self, card: Card, *, is_paired: bool) -> None:
-        self._required: list[tuple[Field, str, str]] = []
-        self._variants: list[Piece] = []
-        self._optional: list[Piece] = []
-        for each in card.parameters:
-            self._add(each, each.place, "")
-        if card.body:
-            self._add_body(card.body)
-        if card.arguments:
-            if card.arguments.cases:
-                self._variants = line(Role.OPTIONAL, f"Variants: {fields.variants(card.arguments)}.")
-            self._add_fields(card.arguments, "tool argument" * is_paired, "")
-        lengths = (len(fields.details(each)) + len(fields.rules(each)) for each, _, _ in self._required)
-        self._is_brief = sum(lengths) > _DESCRIBED_AT_ONCE
-
-    def required(self) -> Iterator[Piece]:
-        for field, name, place in self._required:
-            details = self._short_choices(field) if self._is_brief else fields.details(field)
-            said = fields.head(field, name, place, shows_rules=not self._later_rules(field))
-            yield from item(Role.REQUIRED, said, details)
-
-    def optional(self) -> Iterator[Piece]:
-        yield from self._variants
-        for field, name, _ in self._required if self._is_brief else ():
-            details = (
-                description_line(field.description) if self._short_choices(field) else fields.details(field)
-            )
-            rules = self._later_rules(field)
-            if said := ": ".join(
-                filter(None, (f"{name} ({rules})" if rules else name * bool(details), details))
-            ):
-                # The name alone would be no news, so it is no piece of its own.
-                opening = line(Role.OPTIONAL, said)
-                yield from (as_item(each, "- ") if each.form == Form.LINE else each for each in opening)
-        yield from self._optional
-
-    def _short_choices(self, field: Field) -> str:
-        text = fields.choices(field)
-        return text if len(text) <= _SHORT_CHOICES else ""
-
-    def _later_rules(self, field: Field) -> str:
-        text = fields.rules(field)
-        return text if self._is_brief and len(text) > _SHORT_RULES else ""
-
-    def _add_body(self, body: Body) -> None:
-        value = body.value
-        # An object is told by its fields, unless it may be something else too.
-        is_object = value.fields and not value.step and not value.choices
-        is_object = is_object and not any(each.name in _NOT_OBJECTS for each in value.types)
-        if is_object and value.cases:
-            self._variants = line(Role.OPTIONAL, f"Variants: {fields.variants(value)}.")
-        elif not is_object and value.is_required:
-            self._required.append((value, "body", ""))
-        elif not is_object and value.types:
-            self._optional += item(Role.OPTIONAL, fields.head(value, "body"), fields.details(value))
-        words = body.description or (value.description if is_object else "")
-        kind = fields.type_label(value.types)
-        named = (
-            f" ({kind})" if is_object and not value.cases and not kind.startswith("object") and kind else ""
-        )
-        if words or named:
-            self._optional += line(Role.OPTIONAL, f"Body{named}: {description_line(words)}".rstrip(": "))
-        self._add_fields(value, "body", f"{value.step.lstrip('.')}." if value.step else "")
-        for media_type, form in body.other_forms.items():
-            self._optional += item(Role.OPTIONAL, f"or another body, as {media_type}:")
-            self._optional += fields.nested(Role.OPTIONAL, form, indent=1)
-
-    def _add(self, field: Field, place: str, prefix: str) -> None:
-        if field.is_needed:
-            self._required.append((field, prefix + field.name, place))
-            self._add_fields(field, place, f"{prefix}{field.name}{field.step}.")
-        else:
-            self._optional += fields.field_lines(Role.OPTIONAL, field, place, prefix)
-
-    def _add_fields(self, owner: Field, place: str, prefix: str) -> None:
-        for each in owner.fields:
-            self._add(each, place, prefix)
-        self._optional += fields.omitted(Role.OPTIONAL, owner)
-
-
-def _responses(operation: Operation, card: Card) -> Iterator[Piece]:
+def _results(operation: Operation, card: Card) -> Iterator[Piece]:
     for each in card.responses:
         if not each.is_failure:
             yield from _success(each)
     lists_output = any(each.value and (each.keys or each.value.fields) for each in card.responses)
     if operation.output_keys and not lists_output:
         yield from line(Role.RESPONSE, f"Returns: {', '.join(operation.output_keys)}")
+
+
+def _other_outcomes(operation: Operation, card: Card) -> Iterator[Piece]:
     headers = {header.name.lower(): header for each in card.responses[::-1] for header in each.headers}
     for header in headers.values():
         said = fields.head(header, header.name, "response header")
@@ -198,7 +120,8 @@ def _success(response: Response) -> Iterator[Piece]:
     words = description_line(response.description)
     told = [fields.choices(value)] if value else []
     if value and not value.fields and response.keys:
-        told.append(f"Fields: {', '.join(response.keys)}")
+        more = f" and {response.more_keys} more" if response.more_keys else ""
+        told.append(f"Fields: {', '.join(response.keys)}{more}")
     if response.example is not None:
         told.append(f"For example: `{fields.json_text(response.example)}`")
     words = " ".join(filter(None, [words + "." * (words[-1:].isalnum() and any(told)), *told]))

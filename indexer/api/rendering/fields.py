@@ -7,12 +7,14 @@ import orjson
 
 from indexer.api.facts import Case, Field, Type
 from indexer.api.schema.conditions import Condition
+from indexer.api.schema.keywords import GROUP
 from indexer.data.values import as_json, as_text
 from indexer.document.pieces import LONGEST_PIECE, prose, sentence
 from indexer.markup.description import description_line
 from search.index.model import Form, Piece, Role
 
 _RULES = {
+    GROUP: "{}",
     "default": "default {}",
     "minimum": "min {}",
     "exclusiveMinimum": "above {}",

@@ -3,7 +3,7 @@
 import math
 import re
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -29,37 +29,63 @@ _SHORT = 300
 _MOST_VALUES = 400
 _MOST_LEVELS = 16
 _MOST_TRIED = 8
+_SHOWN_LEVELS = 4
 _LONGEST_MADE = 300
+# Relay gives every input this field, which only comes back as it was sent.
+_PLUMBING = ("clientMutationId",)
 
 
-def example_of(shape: Shape, name: str, given: Iterable[Any] = ()) -> Any:
-    """`given` are the examples that stand beside the schema."""
-    return _Maker().value(shape, name, 0, given)
+def example_of(
+    shape: Shape,
+    name: str,
+    given: Iterable[Any] = (),
+    *,
+    shown: Sequence[str] = (),
+    shows_a_field: bool = False,
+    is_sent: bool = True,
+) -> Any:
+    """`given` are the examples that stand beside the schema, and `shown` optional fields to include.
+
+    With `shows_a_field`, a value in which nothing is required has its first ordinary field.
+    """
+    return _Maker(shown, is_sent).value(shape, name, 0, given, must_show=shows_a_field)
+
+
+def stated_example(shape: Shape, given: Iterable[Any] = (), *, is_sent: bool = True) -> Any:
+    """The author's smallest that fits, or None."""
+    stated = [shape.keywords.get("example"), *as_list(shape.keywords.get("examples"))[:_MOST_TRIED]]
+    for values in (islice(given, _MOST_TRIED), stated, [shape.keywords.get("default")]):
+        usable = (_sendable(each, shape) if is_sent else each for each in values)
+        found = [_shortened(each, shape) for each in usable if each not in (None, "", [], {})]
+        for each in sorted(found, key=_size):
+            if _size(each) <= 4 * _SHORT and fits(each, shape):
+                return as_json(each)
+    return None
 
 
 class _Maker:
-    def __init__(self) -> None:
+    def __init__(self, shown: Sequence[str], is_sent: bool) -> None:
+        self._shown, self._is_sent = shown, is_sent
         self._left = _MOST_VALUES
 
-    def value(self, shape: Shape, name: str, level: int, given: Iterable[Any] = ()) -> Any:
+    def value(
+        self, shape: Shape, name: str, level: int, given: Iterable[Any] = (), *, must_show: bool = False
+    ) -> Any:
+        """`must_show` holds while nothing else would keep the whole example from being empty."""
         self._left -= 1
         if self._left < 0 or level > _MOST_LEVELS:
             return f"<{name}>"
-        stated = [shape.keywords.get("example"), *as_list(shape.keywords.get("examples"))[:_MOST_TRIED]]
-        for values in (islice(given, _MOST_TRIED), stated, [shape.keywords.get("default")]):
-            found = [_shortened(each, shape) for each in values if each not in (None, "", [], {})]
-            for each in sorted(found, key=_size):
-                if _size(each) <= 4 * _SHORT and fits(each, shape):
-                    return as_json(each)
+        if (stated := stated_example(shape, given, is_sent=self._is_sent)) is not None:
+            return stated
         if shape.choices:
             return as_json(next((each for each in shape.choices if each not in (None, "")), shape.choices[0]))
         if shape.variants:
-            return self._of_a_variant(shape, name, level)
+            return self._of_a_variant(shape, name, level, must_show)
         match next(iter(shape.types), "string"):
             case "object":
-                return self._object(shape, level)
+                return self._object(shape, level, must_show)
             case "array":
-                return self._array(shape, name, level)
+                return self._array(shape, name, level, must_show)
             case "integer" | "number":
                 return _number(shape)
             case "string":
@@ -67,18 +93,18 @@ class _Maker:
             case kind:
                 return False if kind == "boolean" else None
 
-    def _of_a_variant(self, shape: Shape, name: str, level: int) -> Any:
+    def _of_a_variant(self, shape: Shape, name: str, level: int, must_show: bool) -> Any:
         tried = []
-        for each in self._candidates(shape, name, level):
+        for each in self._candidates(shape, name, level, must_show):
             if each is not None and fits(each, shape):
                 return each
             tried.append(each)
         return tried[0]
 
-    def _candidates(self, shape: Shape, name: str, level: int) -> Iterator[Any]:
+    def _candidates(self, shape: Shape, name: str, level: int, must_show: bool) -> Iterator[Any]:
         objects = []
         for variant in shape.leaves[:_MOST_TRIED]:
-            value = self.value(variant.shape, name, level + 1)
+            value = self.value(variant.shape, name, level + 1, must_show=must_show and not variant.tag)
             if isinstance(value, dict):
                 value |= [(variant.tag.key, as_json(variant.tag.values[0]))] if variant.tag else []
                 objects.append((variant.shape, value))
@@ -88,20 +114,37 @@ class _Maker:
             for key in islice((key for key in own.properties if key not in value), _MOST_TRIED):
                 yield value | {key: self.value(own.field(key), key, level + 1)}
 
-    def _object(self, shape: Shape, level: int) -> dict[str, Any]:
-        names = needed(shape)[:_MOST_VALUES]
-        lacking = int(min(shape.bounds.get("minProperties", 0), _MOST_TRIED)) - len(names)
-        names += islice((name for name in shape.properties if name not in shape.required), max(0, lacking))
-        found = {"".join(name): self.value(shape.field(name), name, level + 1) for name in names}
+    def _object(self, shape: Shape, level: int, must_show: bool) -> dict[str, Any]:
+        names = self._names(shape, level, must_show)
+        must_show = must_show and len(names) == 1
+        found = {
+            "".join(name): self.value(shape.field(name), name, level + 1, must_show=must_show)
+            for name in names
+        }
         for condition in shape.conditions:
             for name in condition.required if condition.applies_to(found) else ():
                 if name not in found:
                     found[name] = self.value(shape.field(name), name, level + 1)
-        if not shape.properties and (lacking > 0 or (shape.values and not level)):
+        if not shape.properties and (
+            shape.bounds.get("minProperties", 0) > 0 or (shape.values and not level)
+        ):
             found["<key>"] = self.value(shape.values, "value", level + 1) if shape.values else "<value>"
         return found
 
-    def _array(self, shape: Shape, name: str, level: int) -> list[Any]:
+    def _names(self, shape: Shape, level: int, must_show: bool) -> list[str]:
+        names = list(dict.fromkeys([*needed(shape)[:_MOST_VALUES], *(() if level else self._shown)]))
+        for group in shape.required_groups:
+            if not any(each in names for each in group):
+                names += _ordinary_first(shape, group)[:1]
+        fewest = max(shape.bounds.get("minProperties", 0), 1 if must_show and level < _SHOWN_LEVELS else 0)
+        lacking = int(min(fewest, shape.bounds.get("maxProperties", fewest), _MOST_TRIED)) - len(names)
+        if lacking > 0:
+            names += _ordinary_first(shape, (name for name in shape.properties if name not in names))[
+                :lacking
+            ]
+        return names
+
+    def _array(self, shape: Shape, name: str, level: int, must_show: bool) -> list[Any]:
         if shape.positions:
             return [self.value(each, name, level + 1) for each in shape.positions[:_MOST_VALUES]]
         # One item shows what items look like, unless that could go on for ever.
@@ -111,10 +154,44 @@ class _Maker:
         if items and count > 1 and len(items.choices) >= count:
             return [as_json(each) for each in items.choices[:count]]
         names = [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
-        found = [self.value(items, each, level + 1) if items else f"<{each}>" for each in names]
+        found = [
+            self.value(items, each, level + 1, must_show=must_show) if items else f"<{each}>"
+            for each in names
+        ]
         if shape.says("uniqueItems") and found and type(found[0]) is int:
             return [found[0] + at for at in range(count)]
         return found
+
+
+def _ordinary_first(shape: Shape, names: Iterable[Any]) -> list[str]:
+    """Those that may be sent. A current field with a plain value shows best what a call is like."""
+
+    def oddness(name: str) -> tuple[bool, ...]:
+        field = shape.field(name)
+        kinds = {kind for each in (field, *(leaf.shape for leaf in field.leaves)) for kind in each.types}
+        return field.says("deprecated"), name in _PLUMBING, not kinds.isdisjoint(("object", "array"))
+
+    known = (
+        each for each in islice(names, _MOST_TRIED * 4) if isinstance(each, str) and each in shape.properties
+    )
+    return sorted((each for each in known if not shape.field(each).says("readOnly")), key=oddness)
+
+
+def _sendable(value: Any, shape: Shape) -> Any:
+    """A schema's example often serves for responses too, and so holds read-only fields."""
+    if not isinstance(value, list | dict):
+        return value
+    owners = [each.shape for each in shape.leaves] or [shape]
+    owners = [each for each in owners if len(owners) > 1 and fits(value, each)][:1] or owners
+    if isinstance(value, list):
+        items = next((each.items for each in owners if each.items), None)
+        return [_sendable(each, items) for each in value[:_MOST_VALUES]] if items else value
+    kept = {}
+    for name, each in value.items():
+        field = next((owner.field(name) for owner in owners if name in owner.properties), owners[0].values)
+        if not (field and field.says("readOnly")):
+            kept[name] = _sendable(each, field) if field else each
+    return kept
 
 
 def _size(value: Any) -> int:

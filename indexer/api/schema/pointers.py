@@ -56,9 +56,10 @@ class Node(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, file: SourceFile, root: DataFile | None = None) -> None:
+    def __init__(self, file: SourceFile | None = None, root: DataFile | None = None) -> None:
+        """Schemas that hold no reference need no file."""
         self._file = file
-        self._files: dict[Path, DataFile | None] = {Path(os.path.normpath(file.path)): root} if root else {}
+        self._files: dict[Path, DataFile | None] = {Path(os.path.normpath(root.path)): root} if root else {}
         self._texts: dict[Path, str] = {}
         self._lines: dict[Path, dict[str, int]] = {}
         self._targets: dict[tuple[DataFile, str], Node] = {}
@@ -103,6 +104,12 @@ class Resolver:
             self._targets[key] = self._found(reference, origin)
         return self._targets[key]
 
+    def reference_to(self, node: Node, name: str, origin: DataFile) -> dict[str, str]:
+        """For a schema that is made here of parts from several files."""
+        reference = f"#/{len(self._targets)}/{name}"
+        self._targets[origin, reference] = node
+        return {"$ref": reference}
+
     def _found(self, reference: str, origin: DataFile) -> Node:
         address, _, pointer = reference.partition("#")
         start = self._start(address, reference, origin) if address else Node(origin.root, origin)
@@ -135,12 +142,13 @@ class Resolver:
         path = Path(os.path.normpath(path))
         if path not in self._files:
             self._files[path] = None
-            if self._file.has_neighbour(path):
+            if self._file and self._file.has_neighbour(path):
                 text = self._texts[path] = self._file.include(path)
                 self._files[path] = DataFile(text if path.suffix == ".md" else load_data(text, path), path)
         return self._files[path]
 
     def _report(self, reference: str, origin: DataFile, problem: str) -> None:
+        assert self._file
         if origin.path not in self._lines:
             self._lines[origin.path] = _first_lines(self._texts.get(origin.path, self._file.text))
         line = self._lines[origin.path].get(reference)

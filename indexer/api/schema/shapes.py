@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from indexer.api.schema.conditions import Condition, conditions
+from indexer.api.schema.keywords import REQUIRED_GROUPS
 from indexer.api.schema.pointers import Node, Resolver
 from indexer.data.values import as_list, as_map, as_number, as_text, is_true
 
@@ -196,6 +197,10 @@ class Shape:
             if nodes and nodes[0].fields.get("required") is True
         )
         return dict.fromkeys([*self._stated_required, *marked])
+
+    @property
+    def required_groups(self) -> list[list[Any]]:
+        return [each for each in map(as_list, as_list(self.keywords.get(REQUIRED_GROUPS))) if each]
 
     def field(self, name: str) -> "Shape":
         if name not in self._fields:

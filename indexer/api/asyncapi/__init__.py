@@ -1,0 +1,1 @@
+"""AsyncAPI documents: their channels, messages, servers and ways to authenticate."""

@@ -1,0 +1,30 @@
+"""The one value that a GraphQL field, an rpc or a message carries, and the one that comes back."""
+
+from typing import Any
+
+from indexer.api.error_enums import returned_codes
+from indexer.api.facts import Body, Card, Response
+from indexer.api.fields import Fields, holder
+from indexer.api.inputs import arguments
+from indexer.api.schema.shapes import Shape
+from search.index.operation import Operation
+
+# The type's own entry has the rest.
+_MOST_KEYS = 20
+
+
+def add_request(operation: Operation, card: Card, fields: Fields, shape: Shape, example: Any) -> None:
+    if shape.properties:
+        value = fields.listed("request", shape, operation.id, "sent", required=True, opens_named=True)
+        card.body = Body(value, [], example=example)
+    operation.input_schema, operation.example = arguments(card, [], shape)
+
+
+def add_result(operation: Operation, card: Card, fields: Fields, shape: Shape) -> None:
+    inner = holder(shape)[0]
+    value = fields.listed("", shape, operation.id, "returned", required=False, levels=0)
+    operation.output_keys = fields.keys(inner)
+    keys = operation.output_keys[:_MOST_KEYS]
+    more = len(inner.properties) - len(keys) if len(operation.output_keys) > _MOST_KEYS else 0
+    card.responses = [Response("", value=value, keys=keys, more_keys=more)]
+    card.codes = returned_codes(shape)

@@ -1,0 +1,1 @@
+"""Protocol buffers. Their messages become JSON Schema, as the JSON mapping writes them."""

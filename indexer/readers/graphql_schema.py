@@ -1,0 +1,119 @@
+"""GraphQL schemas: the fields of the root types are operations, and the other types are entries."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from graphql import language as ast
+
+from indexer.api.facts import Card, GraphQLCall
+from indexer.api.graphql.definitions import Definitions, Member, deprecation, described
+from indexer.api.graphql.documents import example_document
+from indexer.api.graphql.parsing import introspected_definitions, parse_definitions
+from indexer.api.graphql.schemas import Schemas
+from indexer.api.operations import domain_of, risk_of_name, summarised
+from indexer.api.payloads import add_request, add_result
+from indexer.api.schema.examples import example_of
+from indexer.markup.description import description
+from indexer.readers.api_entries import ApiEntries
+from indexer.readers.outcome import UNTITLED
+from indexer.sites.links import templated_link
+from indexer.sites.source_file import SourceFile
+from indexer.sources.peers import Peers
+from indexer.sources.tree_file import PassedOver
+from search.errors import InputError
+from search.files import read_text
+from search.index.model import Entry
+from search.index.operation import Operation
+
+_DEFINES = re.compile(
+    r"^\s*(?:extend\s+)?(?:(?:type|input|interface|enum|union|scalar) +\w|schema\s*[{@])", re.M
+)
+# Servers refuse to list a connection without it.
+_PAGE_SIZE = "first"
+
+
+def read_graphql(file: SourceFile) -> list[Entry]:
+    file.required |= _DEFINES.search(file.text) is not None
+    schemas, path = _schemas_of(file.peers), file.location
+    if path not in schemas.definitions.files:
+        # Its fault was not its peers' to report.
+        schemas = Schemas(Definitions({path: parse_definitions(file.text, file.path)}))
+    nodes = schemas.definitions.files[path]
+    if nodes and all(isinstance(each, ast.ExecutableDefinitionNode) for each in nodes):
+        raise PassedOver("a client's queries, not a schema")
+    return _Schema(file, schemas).entries()
+
+
+def read_introspection(file: SourceFile, schema: Any) -> list[Entry]:
+    definitions = Definitions({file.location: introspected_definitions(schema, file.path)})
+    return _Schema(file, Schemas(definitions)).entries()
+
+
+@lru_cache(maxsize=4)
+def _schemas_of(peers: Peers) -> Schemas:
+    files = {}
+    for path in peers.paths:
+        with suppress(InputError):
+            files[path] = parse_definitions(read_text(path), path)
+    return Schemas(Definitions(files))
+
+
+class _Schema:
+    """The part of a schema that one file holds."""
+
+    def __init__(self, file: SourceFile, schemas: Schemas) -> None:
+        self._file, self._schemas = file, schemas
+        self._path: Path = file.location
+        self._made = ApiEntries(file, "GraphQL")
+        file.api_identity = UNTITLED
+
+    def entries(self) -> list[Entry]:
+        schemas, roots = self._schemas, self._schemas.definitions.roots(self._path)
+        public = [each for each in schemas.definitions if not each.is_internal]
+        operations = [
+            self._operation(roots[each.name], field)
+            for each in public
+            if each.name in roots
+            for field in each.members("fields")
+            if field.path == self._path and not field.name.startswith("_")
+        ]
+        own = [each for each in public if each.path == self._path and each.name not in roots]
+        types = [schemas.shape(schemas.of[each]) for each in own]
+        self._warn_of_undefined_types()
+        named = [self._made.schema(each.name, each) for each in types]
+        return [*self._guides(), *operations, *named, *self._made.errors(types)]
+
+    def _guides(self) -> Iterator[Entry]:
+        for node in self._schemas.definitions.files[self._path]:
+            if isinstance(node, ast.SchemaDefinitionNode):
+                yield from self._made.guide("GraphQL", described(node))
+
+    def _operation(self, kind: str, field: Member) -> Entry:
+        schemas, fields, reason = self._schemas, self._made.fields, deprecation(field.node)
+        card = Card(deprecation=reason or "", leads_with_prose=True)
+        summary, card.prose = summarised("", description(described(field.node)))
+        operation = Operation(
+            id=field.name, summary=summary, domain=domain_of(field.name), protocol="graphql"
+        )
+        operation.risk = risk_of_name(field.name, summary) or "write" if kind == "mutation" else "read"
+        operation.deprecated = reason is not None
+        arguments = schemas.shape(schemas.of_arguments(field))
+        shown = [_PAGE_SIZE] if _PAGE_SIZE in arguments.properties else []
+        variables = example_of(arguments, "variables", shown=shown, shows_a_field=kind == "mutation")
+        add_request(operation, card, fields, arguments, variables)
+        add_result(operation, card, fields, schemas.shape(schemas.of_type(field.node.type, field.path)))
+        card.call = GraphQLCall(example_document(kind, field, variables, schemas.definitions), variables)
+        root = kind.capitalize()
+        url = templated_link(self._file, name=field.name, method=kind, tag=root, summary=summary)
+        return self._made.operation(f"{root}.{field.name}", operation, card, url, "GraphQL")
+
+    def _warn_of_undefined_types(self) -> None:
+        text = self._file.text
+        for name in self._schemas.undefined.get(self._path, ()):
+            used = re.search(rf":[\s\[]*{name}\b", text)
+            line = text.count("\n", 0, used.end() if used else 0) + 1
+            self._file.warn(f"the type {name} is defined in no file of the source.", line)
