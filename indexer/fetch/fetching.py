@@ -20,6 +20,7 @@ from indexer.fetch.web import copy_site
 from indexer.sources.fetched import FetchRecord, read_record
 from indexer.sources.source import Source
 from search.errors import InputError
+from search.saving import editing
 
 
 def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
@@ -47,7 +48,8 @@ def fetch(order: Order, progress: Callable[[int, int], None]) -> Fetched:
     listing = Listing(
         name, folder, SavedOrder.of(replace(listed, headers=order.headers), folder), order.base_url
     )
-    ConfigFile(order.config).add(_with_version(listing, old, result))
+    with editing(order.config):
+        ConfigFile(order.config).add(_with_version(listing, old, result))
     return result
 
 
