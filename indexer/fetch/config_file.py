@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import InlineTable
+from tomlkit.items import AoT, InlineTable
 
 from indexer.fetch.saved_order import SavedOrder
 from search.errors import InputError
@@ -79,7 +79,7 @@ class ConfigFile:
         path = Path(os.path.relpath(listing.copy / folder, root)).as_posix()
         before = self.saved_order(listing.copy)
         if not self._inside(listing.copy):
-            self._document.setdefault("source", tomlkit.aot()).append({"name": listing.name, "path": path})
+            self._append({"name": listing.name, "path": path})
         inside = self._inside(listing.copy)
         source = next((each for each in inside if "fetch" in each), inside[0])
         if len(inside) == 1:
@@ -93,6 +93,13 @@ class ConfigFile:
         if before != listing.order:
             source["fetch"] = _inline(listing.order.table())
         self._save()
+
+    def _append(self, source: dict[str, str]) -> None:
+        table = tomlkit.item(source)
+        if self._text.strip() and not self._text.endswith(("\n\n", "\n\r\n")):
+            table.trivia.indent = "\n"
+        sources = self._document.setdefault("source", tomlkit.aot())
+        sources.append(table if isinstance(sources, AoT) else source)
 
     def _inside(self, copy: Path) -> list[Any]:
         root, copy = self.path.parent, copy.resolve()

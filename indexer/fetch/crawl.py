@@ -85,6 +85,7 @@ class Crawl:
             for lead, saved in zip(wave, await in_parallel(self._download, wave), strict=True):
                 leads += self._take(lead, saved) if saved else []
                 await asyncio.sleep(0)  # lets the time limit or a signal end the run
+        self._progress(self._visited, self._planned)
 
     def _new(self, leads: Iterable[Lead]) -> list[Lead]:
         new = []
@@ -133,7 +134,9 @@ class Crawl:
         except AbsentError as error:
             self._note_absence(lead, error)
         self._visited += 1
-        self._progress(self._visited, self._planned)
+        # The end of a wave is not the end of the crawl.
+        if self._visited < self._planned:
+            self._progress(self._visited, self._planned)
         return saved
 
     def _note_absence(self, lead: Lead, error: AbsentError) -> None:
@@ -210,7 +213,7 @@ class Crawl:
         new = [each for each in page.links if each not in self._seen_links] if self.follows_links else []
         self._seen_links.update(new)
         leads = []
-        for url in filter(_may_be_documentation, all_resolved(new, page.url)):
+        for url in filter(_may_be_documentation, filter(self._scope.holds, all_resolved(new, page.url))):
             query = [each for each in url.query.decode().split("&") if not _NO_PART_OF_ADDRESS.match(each)]
             plain = url.copy_with(query=None)
             if any(query):

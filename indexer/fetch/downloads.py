@@ -19,7 +19,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 from indexer.fetch.addresses import resolved
 from indexer.fetch.client import AGENT
 from indexer.fetch.limits import FetchError, Limits
-from indexer.fetch.media import suffix_of, without_need_of_headers
+from indexer.fetch.media import self_describing, suffix_of
 from indexer.fetch.old_copy import CACHE, OldCopy
 from indexer.fetch.scope import CrawlScope
 from indexer.sources.fetched import SavedFile
@@ -91,7 +91,7 @@ class Downloads:
 
     def text(self, saved: SavedFile) -> str:
         """Good enough to find links in. The build decodes the file with more care."""
-        return self.path(saved).read_bytes().decode("utf-8-sig", errors="replace")
+        return self.path(saved).read_text("utf-8-sig", errors="replace")
 
     async def read_robots(self) -> None:
         """RFC 9309: a missing file allows everything, and a failing one nothing."""
@@ -196,7 +196,7 @@ class Downloads:
             raise AbsentError("it is not documentation")
         content = await self._body(response)
         if suffix != ".xml":
-            content = without_need_of_headers(content, content_type)
+            content = self_describing(content, response.charset_encoding)
         # Many sites answer every unknown address with a page of theirs.
         if suffix != ".html" and content[:200].lstrip().lower().startswith((b"<!doctype html", b"<html")):
             suffix = ".html"

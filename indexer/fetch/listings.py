@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from httpx2 import URL
 
 from indexer.document.limits import LimitError
-from indexer.fetch.addresses import resolved, stem
+from indexer.fetch.addresses import raw_path, resolved, stem, with_path
 from indexer.fetch.downloads import Downloads
 from indexer.fetch.markdown_page import MarkdownPage, markdown_links
 from indexer.fetch.media import TEXT
@@ -69,8 +69,10 @@ def _parts(text: str, source: URL, scope: CrawlScope) -> dict[str, Part]:
 def docsify_pages(page: MarkdownPage, folder: URL) -> list[URL]:
     """Docsify reads every link from the site's root, and adds `.md` or `README.md` to it."""
     links = markdown_links(re.sub(r"\]\(/(?!/)", "](./", page.text), folder)
-    endings = ("README.md" if each.path.endswith("/") else ".md" for each in links)
-    return [
-        url if "." in url.path.rpartition("/")[2] else url.copy_with(path=url.path + ending, query=None)
-        for url, ending in zip(links, endings, strict=True)
-    ]
+    return [_docsify_file(each) for each in links if each.host == folder.host]
+
+
+def _docsify_file(link: URL) -> URL:
+    path = raw_path(link)
+    name = path.rpartition("/")[2]
+    return link if "." in name else with_path(link, f"{path}.md" if name else f"{path}README.md")

@@ -39,7 +39,7 @@ _LINK_ITEM = re.compile(r"\s*+(?:[-*+]|\d+\.) +\**\[[^\n]*\]\(")
 
 class MarkdownPage:
     def __init__(self, served: str) -> None:
-        text = _without_additions(served.replace("\r\n", "\n"))
+        text = _without_additions(served)
         self.text = text
         front = _FRONT_MATTER.match(text)
         self._front, self._body = (front[0], text[front.end() :]) if front else ("", text)

@@ -3,9 +3,10 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from httpx2 import URL, Response
+from httpx2 import URL
 
 from indexer.data.loading import load_data
 from indexer.fetch.addresses import all_resolved
@@ -31,13 +32,15 @@ def suffix_of(content_type: str, path: str) -> str:
     return _BY_NAME.get(named, named) or (".txt" if media_type == "text/plain" else "")
 
 
-def without_need_of_headers(content: bytes, content_type: str) -> bytes:
-    """A saved file has no `Content-Type`, so text in the charset that only it states becomes UTF-8."""
-    response = Response(200, headers={b"Content-Type": content_type.encode()}, content=content)
+def self_describing(content: bytes, charset: str | None) -> bytes:
+    """A saved file has no `Content-Type`, so text in the charset that it stated becomes UTF-8."""
     # As in a browser, a byte order mark outranks the header. Ours outranks the page's own `<meta>`.
-    if content.startswith(codecs.BOM_UTF8) or codecs.lookup(response.encoding or "utf-8").name == "utf-8":
-        return content
-    return content if response.text.encode() == content else response.text.encode("utf-8-sig")
+    if charset and not content.startswith(codecs.BOM_UTF8):
+        with suppress(LookupError, ValueError):
+            text = content.decode(charset, errors="replace")
+            if codecs.lookup(charset).name != "utf-8" and text.encode() != content:
+                return text.encode("utf-8-sig")
+    return content
 
 
 def references(spec: str, suffix: str, url: URL) -> list[URL]:

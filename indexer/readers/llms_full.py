@@ -70,7 +70,7 @@ def read_llms_full(file: SourceFile) -> list[Entry]:
 def addressed_parts(text: str) -> list[tuple[str, str]]:
     """The Markdown of each page that states its address, with that address as it is written."""
     parts = []
-    for stated, markdown, _ in _pages(text.replace("\r\n", "\n")):
+    for stated, markdown, _ in _pages(text):
         front = _FRONT_ADDRESS.match(markdown)
         if address := stated.get("url") or stated.get("src") or (front and front[1]):
             parts.append((address, _under(stated.get("heading") or stated.get("title"), markdown)))

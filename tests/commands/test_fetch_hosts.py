@@ -201,6 +201,13 @@ def test_one_page_of_a_manual(site, fetch, saved):
     assert sorted(saved()) == ["/manual/a", "/manual/b"]
 
 
+@pytest.mark.parametrize("charset", ["nonsense", "hex", "idna", "undefined", "utf-16"])
+def test_a_charset_that_cannot_be_right_stops_nothing(site, fetch, charset):
+    odd = Reply(body=page("Odd"), headers={"Content-Type": f"text/html; charset={charset}"})
+    site.pages = {"/": page("Home", "", "odd"), "/odd": odd}
+    assert fetch()["known"] == 2
+
+
 def test_a_shell_says_so(site, fetch):
     site.pages = {"/": SHELL}
     with pytest.raises(DocBudgetError, match="a script draws it"):
