@@ -22,6 +22,8 @@ class Check(StrEnum):
     NO_DESCRIPTION = "no_description"
     UNKNOWN_ERROR = "unknown_error"
     BROKEN_LINK = "broken_link"
+    FAILING_ANCHORS = "failing_anchors"
+    TEMPLATE_SYNTAX = "template_syntax"
     MISSING_PAGE = "missing_page"
     MISSING_ANCHOR = "missing_anchor"
 
@@ -37,6 +39,12 @@ def build(
     ] = None,
     language: Annotated[str | None, typer.Option(help="The language of every page, such as fr.")] = None,
     encoding: Annotated[str | None, typer.Option(help="o200k_base (the default) or cl100k_base.")] = None,
+    audience: Annotated[
+        list[str] | None, typer.Option(help="Also index what is restricted to this group or role.")
+    ] = None,
+    page_link: Annotated[
+        str | None, typer.Option(help='The links of an unknown generator\'s pages, such as "{path}.html".')
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings.")] = False,
     verbose: Annotated[bool, typer.Option("--verbose", help="List the files passed over, and why.")] = False,
     as_json: Json = False,
@@ -51,11 +59,12 @@ def build(
     from indexer.discovery.config import load_config
 
     flags = {"base_url": base_url, "site": site, "language": language, "encoding": encoding}
-    settings, listed = load_config(config, sources or [], **flags)
+    flags["page_link"] = page_link
+    settings, listed = load_config(config, sources or [], audience=tuple(audience or ()), **flags)
     with shown_progress("Read", "files") as progress:
         report = build(settings, listed, out, strict=strict, progress=progress)
     stated = {name: value for name, value in flags.items() if value}
-    Recipe(Path.cwd(), sources or [], config, stated, strict).save(out)
+    Recipe(Path.cwd(), sources or [], config, stated, strict, audience or []).save(out)
     for warning in report.warnings:
         note(f"warning: {warning}")
     for path, reason in report.passed_over.items() if verbose else ():
@@ -63,7 +72,7 @@ def build(
     if as_json:
         print_json(report)
         return
-    for line in summary_lines(report.sites, report.passed_over):
+    for line in summary_lines(report.sites, report.passed_over, report.restricted):
         show(line)
     counts = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in report.counts.items())
     counts += f" ({report.objects:,} of them API objects)" if report.objects else ""

@@ -17,7 +17,8 @@ from search.tools.catalogue import PROFILES, TOOLS
 from tests.support import ROOT, run
 
 COMMANDS = {
-    "indexer build": "--config --out --base-url --site --language --encoding --strict --verbose --json",
+    "indexer build": "--config --out --base-url --site --language --encoding --audience --page-link "
+    "--strict --verbose --json",
     "indexer check": "--index --ignore --site-root --json",
     "indexer diff": "--fail-on-removed --json",
     "indexer publish": "--index --release --list --keep --json",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from indexer.building.reuse import Reuse
-from indexer.building.summary import SiteSummary, summarise
+from indexer.building.summary import RestrictedSummary, SiteSummary, summarise, summarise_restricted
 from indexer.building.workers import Workers, rare_collections
 from indexer.discovery.claims import discover
 from indexer.discovery.config import Config
@@ -39,6 +39,7 @@ class Report:
     # How many of the resources are API objects.
     objects: int
     sites: list[SiteSummary]
+    restricted: RestrictedSummary
 
 
 @rare_collections()
@@ -103,6 +104,7 @@ def build(
         seconds,
         manifest.objects,
         sites,
+        summarise_restricted(each for _, outcome in read for each in outcome.restricted),
     )
 
 

@@ -9,6 +9,7 @@ from indexer.readers.entries import read_entries
 from indexer.readers.formats import FileRole, role_of
 from indexer.readers.outcome import Outcome
 from indexer.sites.source_file import SourceFile
+from indexer.sources.audience import RESTRICTED
 from indexer.sources.tree_file import PassedOver
 from search.errors import InputError
 from search.index.batch import Batch, make_batches
@@ -37,15 +38,20 @@ def _awaits_joining(outcome: Outcome) -> bool:
 
 
 def _read_file(file: SourceFile) -> Outcome:
-    outcome = Outcome(file.warnings, file.consulted)
+    outcome = Outcome(file.warnings, file.consulted, file.restricted)
     try:
         outcome.entries = read_entries(file)
     except PassedOver as reason:
-        outcome.passed_over = str(reason)
+        outcome.passed_over = RESTRICTED if file.restricted else str(reason)
+        # The files that hold a restricted spec's descriptions must not become pages of their own.
+        outcome.included = _used_up(file) if file.restricted else []
         if file.source.path == file.path:
-            outcome.failure = (
-                f"{file.path}: nothing to index: {reason}. Name a file that holds documentation."
+            remedy = (
+                "Give its group with --audience."
+                if file.restricted
+                else "Name a file that holds documentation."
             )
+            outcome.failure = f"{file.path}: nothing to index: {outcome.passed_over}. {remedy}"
     except (InputError, LimitError) as error:
         message = str(error) if isinstance(error, InputError) else f"{file.path}: {error}. {error.remedy}"
         outcome.passed_over = "could not be read"

@@ -21,6 +21,7 @@ class Recipe:
     config: Path | None = None
     flags: dict[str, str] = field(default_factory=dict)
     strict: bool = False
+    audience: list[str] = field(default_factory=list)
 
     def save(self, index: Path) -> None:
         # A later build may have replaced the generation already.
@@ -37,4 +38,5 @@ class Recipe:
         """For `python -m indexer`."""
         flags = {**self.flags, "out": index.absolute(), **({"config": self.config} if self.config else {})}
         options = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
+        options += (f"--audience={name}" for name in self.audience)
         return ["build", "--json", *options, *["--strict"] * self.strict, "--", *map(str, self.sources)]

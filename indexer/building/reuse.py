@@ -55,7 +55,9 @@ class Reuse:
         ):
             return None
         slices = (stream[start:end] for stream, (start, end) in zip(self._streams, record.spans, strict=True))
-        return Outcome([], record.consulted, record.included, batch=dict(zip(STREAMS, slices, strict=True)))
+        return Outcome(
+            [], record.consulted, included=record.included, batch=dict(zip(STREAMS, slices, strict=True))
+        )
 
     def note_written(self, file: SourceFile, outcome: Outcome) -> None:
         """Call for every batch, in the order of writing."""
@@ -64,8 +66,8 @@ class Reuse:
         self._written = [
             start + len(outcome.batch[name]) for start, name in zip(starts, STREAMS, strict=True)
         ]
-        # Files with warnings are read again, so that each build reports them.
-        if not outcome.entries and not outcome.warnings:
+        # Files with warnings or restricted parts are read again, so that each build reports them.
+        if not outcome.entries and not outcome.warnings and not outcome.restricted:
             spans = list(zip(starts, self._written, strict=True))
             self._records[self._key(file)] = Record(outcome.consulted, outcome.included, spans)
 

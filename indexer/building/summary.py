@@ -8,6 +8,7 @@ import orjson
 
 from indexer.readers.formats import FileRole, role_of
 from indexer.sites.source_file import SourceFile
+from indexer.sources.audience import Restricted
 from indexer.sources.version_names import newest_first
 from search.index.batch import LABELS, Batch
 from search.index.model import Label
@@ -28,6 +29,22 @@ class SiteSummary:
     # The default first.
     versions: list[str]
     sample: str
+
+
+@dataclass
+class RestrictedSummary:
+    """What was left out because the index's audience may not read it."""
+
+    # Of pages, blocks and operations.
+    counts: dict[str, int]
+    # Those that may read some of it.
+    audiences: list[str]
+
+
+def summarise_restricted(found: Iterable[Restricted]) -> RestrictedSummary:
+    listed = list(found)
+    counts = Counter(each.kind for each in listed)
+    return RestrictedSummary(dict(counts), sorted({name for each in listed for name in each.viewers}))
 
 
 def summarise(written: Iterable[tuple[SourceFile, Batch]]) -> list[SiteSummary]:
@@ -62,7 +79,9 @@ def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
     )
 
 
-def summary_lines(sites: Sequence[SiteSummary], passed_over: Mapping[str, str]) -> list[str]:
+def summary_lines(
+    sites: Sequence[SiteSummary], passed_over: Mapping[str, str], restricted: RestrictedSummary
+) -> list[str]:
     lines = []
     for site in sites:
         address = site.address or "no address (links are file paths; give --base-url)"
@@ -76,6 +95,14 @@ def summary_lines(sites: Sequence[SiteSummary], passed_over: Mapping[str, str]) 
         ]
     if reasons := Counter(each.partition(" (")[0] for each in passed_over.values()).most_common():
         lines.append("Passed over: " + _listed([f"{reason} ({count:,})" for reason, count in reasons], "; "))
+    if restricted.counts:
+        counts = ", ".join(
+            f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in restricted.counts.items()
+        )
+        remedy = (
+            f" --audience adds those of: {_listed(restricted.audiences)}." if restricted.audiences else ""
+        )
+        lines.append(f"Restricted, and left out: {counts}.{remedy}")
     return lines
 
 

@@ -29,10 +29,10 @@ class RepeatedKey(str):
 
 
 def load_data(text: str, path: Path) -> Any:
-    return _load_json(text, path) if path.suffix.lower() == ".json" else load_yaml(text, path)
+    return load_json(text, path) if path.suffix.lower() == ".json" else load_yaml(text, path)
 
 
-def _load_json(text: str, path: Path) -> Any:
+def load_json(text: str, path: Path) -> Any:
     try:
         # orjson is the stricter judge, but only the standard parser shows repeated keys.
         level = [orjson.loads(text)]

@@ -5,11 +5,19 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from indexer.discovery.detection import find_sites, is_for_tests, is_sample, site_without_config
+from indexer.discovery.detection import (
+    find_sites,
+    is_for_tests,
+    is_in_build_folder,
+    is_sample,
+    site_without_config,
+)
 from indexer.discovery.relatives import assign_overlays, assign_peers
+from indexer.discovery.unread import unread_warnings
 from indexer.discovery.versions import assign_versions
 from indexer.discovery.walk import FileListing, list_files
 from indexer.readers.formats import FileRole, role_of
+from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors
 from indexer.sites.generators import DEFAULTS, GENERATORS
 from indexer.sites.links import route_link
 from indexer.sites.site import Site, folder_language
@@ -20,8 +28,6 @@ from indexer.sources.source import Source
 from indexer.sources.tree_file import PassedOver, TreeFile
 
 _PARTIAL_FOLDERS = frozenset({"_includes", "_partials", "_snippets"})
-_BUILD_FOLDERS = frozenset({"build", "_build", "dist", "_site", "target", "htmlcov", "coverage"})
-_REPOSITORY_MARKS = frozenset({".git", ".github", "package.json", "pyproject.toml", "Cargo.toml", "go.mod"})
 _EDITION = re.compile(r"v?\d[\w.-]*|version-.*|latest|stable|current|next|old|legacy|main|dev|www", re.I)
 
 
@@ -39,11 +45,13 @@ def discover(sources: list[Source], default_version: str, out: Path) -> Discover
         found.passed_over |= listing.passed_over
         found.warnings += listing.warnings
         tree = _Tree(source, listing, found.warnings)
+        first = len(found.files)
         for relative in listing.files:
             try:
                 found.files.append(tree.file(relative))
             except PassedOver as reason:
                 found.passed_over[str(tree.root / relative)] = str(reason)
+        found.warnings += unread_warnings(source, listing, found.files[first:], tree.site_folders)
     assign_overlays(found.files, found.passed_over, found.warnings)
     assign_versions(found.files, default_version)
     assign_peers(found.files)
@@ -59,15 +67,18 @@ class _Tree:
         self.root = source.path.parent if self._is_one_file else source.path
         self._top = self.root.resolve()
         self._sites = find_sites(source, self._top, listing, warnings)
-        names = listing.folders.get(PurePosixPath(), set())
-        # A repository that holds a built site at its root is read as that site.
-        self._is_repository = bool(names & _REPOSITORY_MARKS) and "index.html" not in names
         self._defaults: dict[type[Site], Site] = {}
         self._copies: dict[str, Site] = {}
         self._pages = {each: self._claim(self._top / each) for each in listing.files}
         self._homes: dict[int, tuple[Source, Site]] = {}
         sizes = Counter(id(claim[0]) for claim in self._pages.values() if claim)
         self._main = max(self._sites, key=lambda site: sizes[id(site)], default=None)
+
+    @property
+    def site_folders(self) -> list[Path]:
+        """Within the source. A site that the source is a part of holds all of it."""
+        around = (mount.folder for site in self._sites for mount in site.mounts)
+        return [each.relative_to(self._top) if each.is_relative_to(self._top) else Path() for each in around]
 
     def file(self, relative: PurePosixPath) -> SourceFile:
         """Raises `PassedOver` for a file that its path shows to be no published documentation."""
@@ -105,7 +116,7 @@ class _Tree:
                 raise PassedOver(reason)
             if not is_data and (server is None or server is not around):
                 raise PassedOver("outside the site's pages")
-            if not server and (is_sample(relative.parent) or _BUILD_FOLDERS.intersection(relative.parts)):
+            if not server and (is_sample(relative.parent) or is_in_build_folder(relative)):
                 raise PassedOver("test data, a sample or build output")
         if server is None:
             return self._made(self._default(DEFAULTS[0]), relative)
@@ -120,15 +131,17 @@ class _Tree:
 
     def _check_is_documentation(self, relative: PurePosixPath, *, is_page: bool) -> None:
         """Most files of a repository with no site belong to its code."""
-        if not self._is_repository or self._is_one_file:
+        if not self._listing.is_repository or self._is_one_file:
             return
         is_in_docs = relative.parts[0].lower() in ("doc", "docs", "documentation")
         folders = PurePosixPath(*relative.parts[:-1])
         is_data = role_of(relative) is FileRole.API
-        is_built = _BUILD_FOLDERS.intersection(folders.parts)
+        is_built = is_in_build_folder(folders)
         is_code = is_built or (is_sample(folders) if is_data else is_for_tests(folders))
         if is_code and not (is_in_docs and is_page):
             raise PassedOver("test data, a sample or build output")
+        # A notebook among the code is an experiment more often than a guide.
+        is_page = is_page and relative.suffix.lower() != ".ipynb"
         if not (is_page or is_data or is_in_docs or relative.name.startswith("llms")):
             raise PassedOver("not among the repository's documentation")
 
@@ -151,7 +164,11 @@ class _Tree:
 
     def _default(self, generator: type[Site]) -> Site:
         if generator not in self._defaults:
-            self._defaults[generator] = site_without_config(generator, self._top)
+            site = site_without_config(generator, self._top)
+            if self._source.page_link and generator is DEFAULTS[0]:
+                # Unlike GitHub, most generators let a heading state its id.
+                site = replace(site, anchors=Anchors(ID_IN_BRACES, ATTRIBUTES))
+            self._defaults[generator] = site
         return self._defaults[generator]
 
     def _made(
@@ -167,6 +184,7 @@ class _Tree:
             root=self.root,
             relative=relative,
             place=place,
+            audience=source.audience,
             address=address,
             product=product,
             required=self._is_one_file,

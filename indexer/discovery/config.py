@@ -30,13 +30,17 @@ class Config:
     base_url: str = ""
     site: str = ""
     language: str = ""
+    page_link: str = ""
+    audience: tuple[str, ...] = ()
     source: list[Any] = field(default_factory=list)
     synonyms: dict[str, list[str] | str] = field(default_factory=dict)
     # Read by `python -m search serve`.
     server: dict[str, Any] = field(default_factory=dict)
 
 
-def load_config(path: Path | None, sources: list[Path], **flags: str | None) -> tuple[Config, list[Source]]:
+def load_config(
+    path: Path | None, sources: list[Path], **flags: str | tuple[str, ...] | None
+) -> tuple[Config, list[Source]]:
     """The config file's settings under the flags. Sources on the command line replace the file's."""
     if path is None and not sources:
         path = next((each for each in DEFAULT_CONFIGS if each.is_file()), None)
@@ -45,7 +49,7 @@ def load_config(path: Path | None, sources: list[Path], **flags: str | None) -> 
                 "No source was given, and there is no docbudget.toml here or in corpus/.",
                 "Name a file or a folder: docbudget build .",
             )
-    config = load_table(Config, read_toml(path), str(path)) if path else Config()
+    config = load_table(Config, _with_audience_listed(read_toml(path)), str(path)) if path else Config()
     given: dict[str, Any] = {name: value for name, value in flags.items() if value}
     config = replace(config, **given)
     if sources or path is None:
@@ -56,11 +60,25 @@ def load_config(path: Path | None, sources: list[Path], **flags: str | None) -> 
     listed = []
     for number, table in enumerate(config.source, start=1):
         where = f"{path}, source {number}"
-        source = load_table(Source, table, where)
+        source = load_table(Source, _with_audience_listed(table), where)
         pair = source.pairs_with and path.parent / source.pairs_with
         source = replace(source, path=path.parent / source.path, pairs_with=pair, **overrides)
         listed.append(_checked(source, config, where))
     return config, listed
+
+
+def _with_audience_listed(table: Any) -> Any:
+    is_one_name = isinstance(table, dict) and isinstance(table.get("audience"), str)
+    return {**table, "audience": [table["audience"]]} if is_one_name else table
+
+
+def _checked_page_link(template: str, where: str) -> str:
+    if template and set(PLACEHOLDER.findall(template)) != {"path"}:
+        raise InputError(
+            f"{where}: the page link '{template}' must hold {{path}}, and no other part.",
+            'Write it as "{path}.html".',
+        )
+    return template
 
 
 def _checked(source: Source, config: Config, where: str) -> Source:
@@ -99,6 +117,8 @@ def _checked(source: Source, config: Config, where: str) -> Source:
         source,
         name=source.name.strip(),
         site=site,
+        page_link=_checked_page_link(source.page_link or config.page_link, where),
+        audience=tuple(source.audience or config.audience),
         language=language_code(language),
         version=str(source.version),
         base_url=base_url and base_url.removesuffix("/") + "/",

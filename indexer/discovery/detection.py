@@ -19,6 +19,7 @@ _TEST_FOLDER = re.compile(
     r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I
 )
 _SAMPLE_FOLDER = re.compile(r"(?:example|sample|demo|template|starter|playground|theme)s?|\{\{.*", re.I)
+_BUILD_FOLDERS = frozenset({"build", "_build", "dist", "_site", "target", "htmlcov", "coverage"})
 _CNAME = re.compile(r"\s*([\w.-]+)\s*")
 _SITEMAP_LINE = re.compile(r"^sitemap: *https://([\w.-]+)/[^/\s]+\s*$", re.I | re.M)
 
@@ -29,6 +30,10 @@ def is_for_tests(path: PurePosixPath) -> bool:
 
 def is_sample(path: PurePosixPath) -> bool:
     return is_for_tests(path) or any(map(_SAMPLE_FOLDER.fullmatch, path.parts))
+
+
+def is_in_build_folder(path: PurePosixPath) -> bool:
+    return not _BUILD_FOLDERS.isdisjoint(path.parts)
 
 
 def find_sites(source: Source, root: Path, listing: FileListing, warnings: list[str]) -> list[Site]:

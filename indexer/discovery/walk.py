@@ -17,6 +17,7 @@ from search.files import read_text
 
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages")
+_REPOSITORY_MARKS = frozenset({".git", ".github", "package.json", "pyproject.toml", "Cargo.toml", "go.mod"})
 # What Sphinx copies into a built site, beside its pages.
 _BUILD_LEFTOVERS = ("_sources", "_modules", "_downloads")
 
@@ -32,6 +33,12 @@ class FileListing:
     fetched: dict[PurePosixPath, FetchedPage] = field(default_factory=dict)
     passed_over: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def is_repository(self) -> bool:
+        """One that holds a built site at its root is read as that site."""
+        names = self.folders.get(PurePosixPath(), set())
+        return bool(names & _REPOSITORY_MARKS) and "index.html" not in names
 
 
 def list_files(source: Source, out: Path) -> FileListing:

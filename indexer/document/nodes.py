@@ -1,12 +1,13 @@
 """Ways to look into a document tree, and to write its text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from indexer.document.tree import (
     Admonition,
     Alternatives,
+    Anchor,
     ApiObject,
     Inline,
     ItemList,
@@ -70,3 +71,8 @@ def code_span(text: str) -> str:
         return text.replace(code, f"`{code}`", 1)
     ticks = "`" * (1 + max(map(len, re.findall("`+", code))))
     return text.replace(code, f"{ticks} {code} {ticks}", 1)
+
+
+def rewrite_inlines(nodes: Sequence[Node], rewritten: Callable[[str | Link | Anchor], Inline]) -> None:
+    for content in (content for node in walk(nodes) for content in inlines(node)):
+        content[:] = [new for part in content for new in rewritten(part)]

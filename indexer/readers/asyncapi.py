@@ -12,6 +12,7 @@ from indexer.api.rendering.access import shared_pieces
 from indexer.api.rendering.fields import json_text
 from indexer.api.schema.pointers import DataFile, Node, Resolver
 from indexer.api.schema.shapes import Shapes
+from indexer.api.visibility import Visibility
 from indexer.data.values import as_map, as_text, is_true
 from indexer.markup.description import description, description_line
 from indexer.readers.api_entries import ApiEntries
@@ -50,6 +51,7 @@ class _Document:
         self._info = resolver.child(root, "info")
         self._title = as_text(self._info.fields.get("title"))[:200] or file.relative.stem
         self._made = ApiEntries(file, self._title)
+        self._visibility = Visibility(file, resolver, root)
         stated = resolver.children(resolver.child(root, "components"), "schemas")
         self._schemas = {as_text(name)[:300]: schema for name, schema in stated}
         self._shapes = Shapes(resolver, self._schemas)
@@ -63,18 +65,16 @@ class _Document:
             if each.action not in _ACTIONS:
                 line = _line_of(self._file, each.id)
                 self._file.warn(f"the operation {each.id} has no action, send or receive; left out.", line)
-            elif self._is_published(each.node) and self._is_published(each.channel):
+            elif self._visibility.admits(each.id, each.node, each.channel):
                 yield self._operation(
-                    each._replace(messages=[m for m in each.messages if self._is_published(m[1])])
+                    each._replace(messages=[m for m in each.messages if self._visibility.is_open(m[1])])
                 )
-        shapes = {name: self._shapes.of(self._payloads.schema(each)) for name, each in self._schemas.items()}
+        schemas = self._visibility.schemas(self._schemas)
+        shapes = {name: self._shapes.of(self._payloads.schema(each)) for name, each in schemas.items()}
         yield from (self._made.schema(name, shape) for name, shape in shapes.items())
         yield from self._made.errors(shapes.values())
         if pieces := shared_pieces(self._access.servers, self._access.schemes):
             yield self._made.resource("Servers and authentication", "authentication", pieces)
-
-    def _is_published(self, node: Node) -> bool:
-        return self._file.site.publishes_operation(node.fields)
 
     def _operation(self, exchange: Exchange) -> Entry:
         name = exchange.id or f"{exchange.action} {exchange.address}"

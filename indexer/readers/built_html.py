@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from indexer.markup.html.elements import element_nodes
 from indexer.markup.html.furniture import main_content
 from indexer.markup.html.parsing import attribute, parse_html
+from indexer.markup.page import prepared_html
 from indexer.readers.page import Page, page_entries
 from indexer.sites.links import page_link, page_url, web_address
 from indexer.sites.source_file import SourceFile
@@ -22,8 +23,11 @@ _SEARCH_RESULTS = "#search-results, #mkdocs-search-results, script[src*=searchto
 
 
 def read_html(file: SourceFile) -> list[Entry]:
-    front, text, _ = split_front_matter(file.text, file, file.path)
-    if not front and text.lstrip().startswith(("{%", "{{", "{#")):
+    stated, text, _ = split_front_matter(file.text, file, file.path)
+    front = file.site.settings_of(file, stated) if file.site.has_html_sources and file.place else stated
+    if stated and file.site.has_html_sources:
+        text = prepared_html(text, file, front)
+    if not stated and text.lstrip().startswith(("{%", "{{", "{#")):
         raise PassedOver("a theme's template, not a page")
     document = parse_html(_SHORTCODE.sub(" ", text) if file.site.has_html_sources else text)
     _check_is_a_page(file, document)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from indexer.api.facts import ApiEntry, Failure
-from indexer.data.values import as_map
+from indexer.data.values import as_list, as_map
 from indexer.document.pieces import one_line
 from indexer.sites.links import page_link, templated_link, web_address, with_anchor
 from indexer.sites.source_file import SourceFile
@@ -109,6 +109,8 @@ def error_entry(file: SourceFile, fields: Fields, page_url: str = "") -> Entry |
 def read_error_data(file: SourceFile, data: Any) -> list[Entry]:
     """A list of errors, or a map keyed by name or number, perhaps under a key such as `errors`."""
     is_announced = _is_announced(file)
+    if any({"apiVersion", "kind"} <= as_map(each).keys() for each in as_list(data) or [data]):
+        raise PassedOver("a Kubernetes manifest, not a catalogue")
     if any("type" in as_map(each) for each in as_map(as_map(data).get("properties")).values()):
         raise PassedOver("a schema, not a catalogue")
     if isinstance(data, dict):

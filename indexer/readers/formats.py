@@ -8,6 +8,7 @@ from pathlib import PurePath
 from indexer.readers.built_html import read_html
 from indexer.readers.error_catalogue import read_csv
 from indexer.readers.markdown import read_markdown
+from indexer.readers.notebook import read_notebook
 from indexer.readers.plain_text import read_text
 from indexer.readers.rst import read_rst
 from indexer.readers.structured import read_structured
@@ -51,6 +52,8 @@ def _read_proto(file: SourceFile) -> list[Entry]:
 FORMATS = [
     InputFormat((".md", ".mdx", ".markdown"), read_markdown, FileRole.PAGE),
     InputFormat((".rst",), read_rst, FileRole.PAGE, needs_generator=True),
+    InputFormat((".qmd",), read_markdown, FileRole.PAGE, needs_generator=True),
+    InputFormat((".ipynb",), read_notebook, FileRole.PAGE, needs_generator=True),
     InputFormat((".html", ".htm"), read_html, FileRole.SERVED),
     InputFormat((".txt",), read_text, FileRole.SERVED),
     InputFormat((".json", ".yaml", ".yml"), read_structured, FileRole.API),

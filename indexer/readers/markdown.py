@@ -6,10 +6,12 @@ from pathlib import Path
 from indexer.markup.page import parse_page
 from indexer.readers.page import Page, page_entries, setting
 from indexer.sites.links import page_url, web_address
+from indexer.sites.site import FrontMatter
 from indexer.sites.source_file import SourceFile
 from indexer.sources.front_matter import split_front_matter
 from search.files import read_text
 from search.index.model import Entry
+from search.index.urls import split_anchor
 
 _SKILL = "SKILL.md"
 _CANONICAL_KEYS = ("canonical", "canonical_url", "canonicalurl", "canonical-url", "online version")
@@ -21,6 +23,12 @@ _CANONICAL_LINE_WITHIN = 2000
 
 def read_markdown(file: SourceFile) -> list[Entry]:
     front, body, first_line = split_front_matter(file.text, file, file.path)
+    return markdown_entries(
+        file, file.site.settings_of(file, front) if file.place else front, body, first_line
+    )
+
+
+def markdown_entries(file: SourceFile, front: FrontMatter, body: str, first_line: int) -> list[Entry]:
     url = page_url(file, front)
     stated = web_address(setting(front, *_CANONICAL_KEYS))
     end_of_opening = body.find("\n", _CANONICAL_LINE_WITHIN - 1)
@@ -28,7 +36,7 @@ def read_markdown(file: SourceFile) -> list[Entry]:
         body = body[: line.start()] + body[line.end() :]
         stated = stated or web_address(line[1])
     nodes = parse_page(body, file, front, first_line)
-    page = Page((stated or url).partition("#")[0], nodes, front=front, generates_ids=True)
+    page = Page(split_anchor(stated or url)[0], nodes, front=front, generates_ids=True)
     entries = page_entries(file, page)
     if skill_folder := _skill_folder(file):
         _mark_as_skill(file, skill_folder, entries)

@@ -11,10 +11,12 @@ from indexer.api.operations import domain_of, risk_of, summarised
 from indexer.api.rendering.access import shared_pieces
 from indexer.api.schema.pointers import DataFile, Node, Resolver
 from indexer.api.schema.shapes import Shapes
+from indexer.api.visibility import Visibility
 from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.markup.description import description, description_line
 from indexer.readers.api_entries import ApiEntries
 from indexer.sites.links import operation_page, slug, templated_link, web_address
+from indexer.sites.site import SpecOperation
 from indexer.sites.source_file import SourceFile
 from search.errors import InputError
 from search.index.model import Entry
@@ -40,6 +42,7 @@ class _Spec:
         self._file = file
         self._root = root = Node(data, DataFile(data, file.path))
         self._resolver = resolver = Resolver(file, root.file)
+        self._visibility = Visibility(file, resolver, root)
         self._schemas = {
             as_text(name)[:300]: schema
             for owner, key in ((resolver.child(root, "components"), "schemas"), (root, "definitions"))
@@ -54,24 +57,34 @@ class _Spec:
         file.api_identity = f"{self._title} {as_text(self._info.fields.get('version'))}"
 
     def entries(self) -> Iterator[Entry]:
-        resolver = self._resolver
-        yield from self._guides()
-        for group in ("paths", "webhooks", "x-webhooks"):
-            for path, item in resolver.children(self._root, group):
-                methods = [(key, resolver.child(item, key)) for key in item.fields if key.lower() in METHODS]
-                for method, node in [*methods, *resolver.children(item, "additionalOperations")]:
-                    if not path.startswith("x-") and self._file.site.publishes_operation(node.fields):
-                        operation = Operation(as_text(method).upper()[:30], as_text(path)[:500])
-                        yield self._operation(operation, item, node, group != "paths")
-        for name, schema in self._schemas.items():
+        tags = {as_text(tag.fields.get("name")): tag for tag in self._resolver.items(self._root, "tags")}
+        operations = list(self._operations(tags))
+        if self._visibility.hides_all:
+            return
+        yield from self._made.guide(self._title, self._description(self._info))
+        for name, tag in tags.items():
+            if self._visibility.shows_tag(name) and self._visibility.is_open(tag):
+                yield from self._made.guide(name, self._description(tag))
+        yield from operations
+        for name, schema in self._visibility.schemas(self._schemas).items():
             yield self._made.schema(name, self._shapes.of(schema))
         if pieces := shared_pieces(self._access.servers, list(self._access.schemes.values())):
             yield self._made.resource("Servers and authentication", "authentication", pieces)
 
-    def _guides(self) -> Iterator[Entry]:
-        tags = [(as_text(tag.fields.get("name")), tag) for tag in self._resolver.items(self._root, "tags")]
-        for name, owner in [(self._title, self._info), *tags]:
-            yield from self._made.guide(name, self._description(owner))
+    def _operations(self, tags: dict[str, Node]) -> Iterator[ApiEntry]:
+        resolver = self._resolver
+        for group in ("paths", "webhooks", "x-webhooks"):
+            for path, item in resolver.children(self._root, group):
+                methods = [(key, resolver.child(item, key)) for key in item.fields if key.lower() in METHODS]
+                for method, node in [*methods, *resolver.children(item, "additionalOperations")]:
+                    operation = Operation(as_text(method).upper()[:30], as_text(path)[:500])
+                    own_tags = filter(
+                        None, (tags.get(as_text(each)) for each in as_list(node.fields.get("tags")))
+                    )
+                    if not path.startswith("x-") and self._visibility.admits(
+                        operation.route, node, item, *own_tags
+                    ):
+                        yield self._operation(operation, item, node, group != "paths")
 
     def _operation(self, operation: Operation, item: Node, node: Node, is_webhook: bool) -> ApiEntry:
         fields = node.fields
@@ -100,7 +113,7 @@ class _Spec:
         return (
             templated_link(self._file, name=operation.id, method=method, path=path, tag=tag, summary=title)
             or web_address(as_map(fields.get("externalDocs")).get("url"))
-            or operation_page(self._file, tag, title or operation.route, fields)
+            or operation_page(self._file, SpecOperation(self._file.location, operation.route, fields))
         )
 
     def _samples(self, node: Node) -> list[Sample]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from indexer.sources.audience import Restricted
 from search.index.batch import Batch
 from search.index.model import Entry
 
@@ -13,6 +14,7 @@ UNTITLED = "untitled"
 class Outcome:
     warnings: list[str] = field(default_factory=list)
     consulted: dict[str, str] = field(default_factory=dict)
+    restricted: list[Restricted] = field(default_factory=list)
     included: list[str] = field(default_factory=list)
     passed_over: str = ""
     failure: str = ""

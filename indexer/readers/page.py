@@ -146,7 +146,7 @@ def _listed(value: object) -> list[str]:
 
 
 def _internal_target(file: SourceFile, link: str) -> str:
-    link = file.site.redirects.get(link.partition("#")[0], link)
+    link = file.site.link_target(file, link)
     base_url = file.source.base_url
     is_own = link.startswith(REFERENCE) or (base_url and link.startswith(base_url))
     return link if is_own or not _EXTERNAL.match(link) else ""

@@ -10,7 +10,7 @@ def read_rst(file: SourceFile) -> list[Entry]:
     # Importing docutils takes a tenth of a second, which other projects need not pay.
     from indexer.markup.sphinx.rst import parse_rst
 
-    url = page_url(file, {})
     nodes, scope = parse_rst(file)
+    url = page_url(file, scope.front)
     scope.report_autodoc()
     return page_entries(file, Page(url, nodes, front=scope.front))

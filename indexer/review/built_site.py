@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from search.errors import InputError
 from search.files import read_text
+from search.index.urls import HASH_ROUTE
 
 _DEEPEST_BASE = 4
 
@@ -51,6 +52,12 @@ class BuiltSite:
 
     def _file(self, route: str) -> Path | None:
         path = unquote(route.partition("?")[0])
+        if path.startswith(HASH_ROUTE):
+            # The browser fetches the Markdown of such a route.
+            name = path.removeprefix(HASH_ROUTE)
+            return self._files.get(f"{name}.md") or self._files.get(
+                f"{name}README.md" if name else "index.html"
+            )
         is_folder = not path or path.endswith("/")
         names = [f"{path}index.html"] if is_folder else [path, f"{path}.html", f"{path}/index.html"]
         return next(filter(None, map(self._files.get, names)), None)

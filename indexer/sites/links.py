@@ -5,13 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
+from indexer.sites.site import SpecOperation, as_folder
 from indexer.sites.source_file import SourceFile
+from indexer.sources.audience import RESTRICTED
+from indexer.sources.place import Place
 from indexer.sources.tree_file import PassedOver
+from search.index.urls import HASH_ROUTE, join_anchor
 from search.text.analysis import fold
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 # Letters of any script stay as they are: escaping them would multiply a link's tokens.
 _UNSAFE = re.compile(r'[\s<>"`\\\x00-\x1f\x7f]')
+_FRAGMENT_OR_QUERY = re.compile("[#?%]")
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -28,9 +33,28 @@ def page_url(file: SourceFile, front: Mapping[str, Any]) -> str:
     """A page's link. Raises `PassedOver` if its front matter, under lower-case keys, keeps it unpublished."""
     if file.place is None:
         return page_link(file)
+    if not file.admits("page", file.site.restrictions(file, front)):
+        raise PassedOver(RESTRICTED)
     if reason := file.site.withholding(file, front):
         raise PassedOver(reason)
+    if file.source.page_link and not file.address:
+        return _templated_page_link(file, file.place)
     return page_link(file, file.site.route(file, file.place, front))
+
+
+def _templated_page_link(file: SourceFile, place: Place) -> str:
+    template, path = file.source.page_link, place.path.with_suffix("")
+    # Where each page is a folder, a folder's index page is that folder.
+    if "{path}/" in template and path.name.lower() in ("index", "_index", "readme"):
+        template, text = (
+            template.replace("{path}/", "{path}"),
+            as_folder(place.mount.prefix, str(path.parent)),
+        )
+    else:
+        text = f"{place.mount.prefix}{path}"
+    link = template.replace("{path}", _FRAGMENT_OR_QUERY.sub(lambda match: quote(match[0]), text))
+    is_whole = "://" in template or not file.source.base_url
+    return escaped(link if is_whole else file.source.base_url + link.lstrip("/"))
 
 
 def page_link(file: SourceFile, route: str | None = None) -> str:
@@ -44,13 +68,17 @@ def page_link(file: SourceFile, route: str | None = None) -> str:
 
 def route_link(file: SourceFile, route: str) -> str:
     """The link of a route of the file's site."""
+    if file.place and file.place.mount.address:
+        return escaped(file.place.mount.address + route)
+    if route.startswith(HASH_ROUTE):
+        return escaped(file.source.base_url + route)
     start = file.site.route_of_source
     return _below_base(file, "" if f"{route}/" == start else route.removeprefix(start))
 
 
-def operation_page(file: SourceFile, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
+def operation_page(file: SourceFile, operation: SpecOperation) -> str:
     """The page that the site generates for an operation, or empty."""
-    route = file.site.operation_route(file.location, tag, summary, fields)
+    route = file.site.operation_route(operation)
     return route_link(file, route) if route and file.source.base_url else ""
 
 
@@ -59,7 +87,7 @@ def _below_base(file: SourceFile, route: str) -> str:
 
 
 def with_anchor(url: str, anchor: str) -> str:
-    return f"{url.partition('#')[0]}#{escaped(anchor).replace('#', '%23')}" if anchor else url
+    return join_anchor(url, escaped(anchor).replace("#", "%23")) if anchor else url
 
 
 def slug(text: str) -> str:

@@ -1,13 +1,15 @@
 """A generator's project folder, and its settings as parsed from files. No config is ever run."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from indexer.data.loading import load_data
 from indexer.data.values import as_list, as_map, as_text
+from indexer.sources.front_matter import split_front_matter
+from indexer.sources.tree_file import TreeFile
 from search.errors import InputError
 from search.files import read_text, read_toml
 
@@ -64,6 +66,25 @@ class Project:
         except InputError as error:
             self.warnings.append(f"{error} Until then, the site's defaults are assumed.")
             return None
+
+    def front_matter(self, path: Path) -> dict[str, Any]:
+        """What is wrong with it is reported when the page is read."""
+        page = TreeFile(root=path.parent, relative=PurePosixPath(path.name))
+        return split_front_matter(replace(self, warnings=[]).text(path), page, path)[0]
+
+    def files(self, folders: Iterable[Path], suffixes: tuple[str, ...]) -> list[Path]:
+        found: set[Path] = set()
+        for folder in filter(lambda each: each.is_relative_to(self.repository), folders):
+            for parent, below, names in os.walk(folder):
+                below[:] = (each for each in below if each[0] != "." and each != "node_modules")
+                found.update(Path(parent, name) for name in names if name.endswith(suffixes))
+        return sorted(found)
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(f"{self.config or self.folder}:1: {message}")
+
+    def warn_of_unfollowed(self, what: str) -> None:
+        self.warn(f"the index lacks {what}. To have it, index the built site, or fetch the live one.")
 
     def dependency(self, package: str) -> str:
         """The range of versions that `package.json` asks for, or empty."""

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **dict.fromkeys(("==", "==="), lambda left, right: left == right),
     **dict.fromkeys(("!=", "!=="), lambda left, right: left != right),
 }
+_ASSIGNED = re.compile(r"(module\.exports|window\.[\w$]+|[\w$]+)((?:\.[\w$]+){0,20})")
 # Constants that are built from each other can double at each step.
 _LONGEST_VALUE = 100_000
 _DEEPEST_VALUE = 100
@@ -32,17 +34,32 @@ _DEEPEST_VALUE = 100
 
 class Script:
     def __init__(
-        self, project: Project, path: Path | None, opened: "dict[Path, Script] | None" = None
+        self,
+        project: Project,
+        path: Path | None,
+        opened: "dict[Path, Script] | None" = None,
+        *,
+        text: str | None = None,
     ) -> None:
+        """`text` is the script, where that is not the whole file."""
         self._project, self._path = project, path or project.folder
         self._opened = {} if opened is None else opened
         self._opened[self._path] = self
         is_typescript = self._path.suffix.endswith("ts")
         grammar = language_typescript if is_typescript else language_tsx
-        self._root = Parser(Language(grammar())).parse(project.text(path).encode()).root_node
+        source = project.text(path) if text is None else text
+        self._root = Parser(Language(grammar())).parse(source.encode()).root_node
+        if self._root.has_error:
+            line = _first_error(self._root).start_point[0] + 1
+            project.warnings.append(
+                f"{self._path}:{line}: the syntax here cannot be read, so settings may be missed. Correct it."
+            )
         self._declared: dict[str, Node] = {}
         self._imported: dict[str, tuple[str, str]] = {}
         self._calls: dict[str, list[Node]] = defaultdict(list)
+        # By the name of a constant: the keys that lead to each part of it that is assigned later.
+        self._changes: dict[str, list[tuple[list[str], Node]]] = defaultdict(list)
+        self._changed: dict[str, Any] = {}
         self._values: dict[int, Any] = {}
         self._depth = 0
         # Level by level, so that the outermost declaration of a name counts.
@@ -77,13 +94,23 @@ class Script:
                 self._declared.setdefault(name, node)
             case "export_statement" if any(child.type == "default" for child in node.children):
                 self._declared["default"] = value or _field(node, "declaration")
-            case "assignment_expression" if _text(_field(node, "left")) == "module.exports":
-                self._declared["default"] = _field(node, "right")
+            case "assignment_expression":
+                self._note_assignment(node)
             case "import_statement":
                 self._note_import(node)
             case "call_expression":
                 function = _text(_field(node, "function"))
                 self._calls[re.sub(r"""^require\(['"](.*)['"]\)$""", r"\1", function)].append(node)
+
+    def _note_assignment(self, node: Node) -> None:
+        target = re.sub(r"""\[["'](\w+)["']\]""", r".\1", _text(_field(node, "left")))
+        if not (match := _ASSIGNED.fullmatch(target)):
+            return
+        name, keys = match[1].replace("module.exports", "default"), match[2].split(".")[1:]
+        if keys or name in self._declared:
+            self._changes[name].append((keys, node))
+        else:
+            self._declared[name] = _field(node, "right")
 
     def _note_import(self, node: Node) -> None:
         module = _text(_field(node, "source"))[1:-1]
@@ -96,9 +123,42 @@ class Script:
                 self._imported[_text(each.child_by_field_name("alias")) or name] = module, name
 
     def _lookup(self, name: str) -> Any:
+        if name in self._changed:
+            return self._changed[name]
         if name in self._declared:
-            return self._value(self._declared[name])
-        return self._import(*self._imported[name]) if name in self._imported else None
+            value = self._value(self._declared[name])
+        else:
+            value = self._import(*self._imported[name]) if name in self._imported else None
+        for keys, assignment in sorted(self._changes.get(name, ()), key=lambda each: each[1].start_byte):
+            # An assignment may read what the earlier ones have left.
+            self._changed[name] = value
+            value = self._changed[name] = self._assigned(value, keys, assignment)
+        return value
+
+    def _assigned(self, old: Any, keys: list[str], assignment: Node) -> Any:
+        if keys:
+            table = as_map(guessed(old))
+            changed = table | {keys[0]: self._assigned(table.get(keys[0]), keys[1:], assignment)}
+            return replace(old, guess=changed) if isinstance(old, Computed) else changed
+        new = self._value(_field(assignment, "right"))
+        conditions = list(self._conditions(assignment))
+        if not any(isinstance(each, Computed) for each in conditions):
+            return new if all(conditions) else old
+        return self._guess(assignment, guessed(new if all(map(guessed, conditions)) else old))
+
+    def _conditions(self, node: Node) -> Iterator[Any]:
+        """What must hold for a statement to run."""
+        while parent := node.parent:
+            if parent.type == "if_statement":
+                holds = self._value(_field(parent, "condition"))
+                yield (
+                    self._derived(parent, lambda value: not value, holds)
+                    if node.type == "else_clause"
+                    else holds
+                )
+            elif parent.type in ("switch_case", "catch_clause"):
+                yield self._unknown(parent)
+            node = parent
 
     def _import(self, module: str, name: str) -> Any:
         """Only the project's own files are followed."""
@@ -249,6 +309,12 @@ class Script:
 
 def _is_unknown(value: Any) -> bool:
     return isinstance(value, Computed) and not value.is_guessed
+
+
+def _first_error(node: Node) -> Node:
+    while inner := next((each for each in node.children if each.has_error), None):
+        node = inner
+    return node
 
 
 def _parts(node: Node) -> list[Node]:

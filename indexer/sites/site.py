@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from indexer.sites.anchors import Anchors
 from indexer.sites.project import Project
 from indexer.sites.sphinx_project import SphinxProject
+from indexer.sources.audience import Viewers
 from indexer.sources.language import path_language
 from indexer.sources.patterns import matches_glob
 from indexer.sources.place import Mount, Place
@@ -16,6 +17,22 @@ from indexer.sources.tree_file import TreeFile
 _LOCAL_HOSTS = ("", "localhost", "127.0.0.1", "0.0.0.0")
 # Under lower-case keys.
 FrontMatter = Mapping[str, Any]
+
+
+class Label(NamedTuple):
+    """What a cross-reference leads to, and the words that it shows."""
+
+    path: Path
+    title: str
+
+
+class SpecOperation(NamedTuple):
+    """An operation as its spec has it."""
+
+    spec: Path
+    # `METHOD /path`
+    route: str
+    fields: Mapping[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,9 +45,10 @@ class Site:
     # It makes pages of these files, besides those that every generator does.
     own_suffixes: ClassVar[tuple[str, ...]] = ()
 
-    # Whether its `.md` files are MDX too, or MyST.
+    # The name, in `markup/page.py`, of the syntax that only this generator reads.
+    flavour: ClassVar[str] = ""
+    # Whether its `.md` files are MDX too.
     is_mdx: ClassVar[bool] = False
-    is_myst: ClassVar[bool] = False
     # Whether `{% … %}` and `{{ … }}` in prose may be run by the generator, and never shown.
     runs_templates: ClassVar[bool] = False
     # Whether snippets, mkdocstrings blocks and their references are markup.
@@ -53,6 +71,9 @@ class Site:
     states_languages: bool = False
     # Where the addresses of pages that have moved lead.
     redirects: dict[str, str] = field(default_factory=dict)
+    # What the config gives its flavour: the values that pages may print, and the targets of references.
+    variables: dict[str, Any] = field(default_factory=dict)
+    labels: dict[str, Label] = field(default_factory=dict)
     sphinx: SphinxProject = field(default_factory=SphinxProject)
 
     # Discovery sets the rest. These are the suffixes of its pages, its own first.
@@ -98,6 +119,14 @@ class Site:
         is_left_out = mount.include and not matches_glob(path, mount.include)
         return "excluded by the site" if is_left_out or matches_glob(path, mount.exclude) else ""
 
+    def settings_of(self, file: TreeFile, front: FrontMatter) -> FrontMatter:
+        """A page's front matter, over what its folders, the navigation and the config hand down."""
+        return front
+
+    def restrictions(self, file: TreeFile, front: FrontMatter) -> list[Viewers]:
+        """A reader must meet each of these to see the page."""
+        return []
+
     def withholding(self, file: TreeFile, front: FrontMatter) -> str:
         """Why the page's front matter keeps it from readers, if it does."""
         return ""
@@ -105,6 +134,10 @@ class Site:
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         """The page's URL, relative to the site's address."""
         raise NotImplementedError
+
+    def link_target(self, file: TreeFile, link: str) -> str:
+        """A link that the page writes, as a path from the page or as an address."""
+        return self.redirects.get(link.partition("#")[0], link)
 
     def static_route(self, path: Path) -> str:
         """The route of a file that is served as it is, or empty."""
@@ -114,10 +147,11 @@ class Site:
     def generates_pages_from(self, spec: Path) -> bool:
         return False
 
-    def publishes_operation(self, fields: Mapping[str, Any]) -> bool:
-        return True
+    def operation_restrictions(self, operation: SpecOperation) -> list[Viewers]:
+        """Those that the site adds to the spec's own."""
+        return []
 
-    def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
+    def operation_route(self, operation: SpecOperation) -> str:
         """The route of the page that the site generates for an operation, or empty."""
         return ""
 

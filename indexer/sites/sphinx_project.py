@@ -25,6 +25,8 @@ _BETWEEN_LABEL_AND_TITLE = re.compile(
     rf"(?:\s++|\.\. (?:index|highlight)::.*(?:\n +.*)*+|{_ADORNMENT})*+", re.M
 )
 _MARKUP = re.compile(r"(?::[\w:.+-]+:|\{[\w:.+-]+\})?`+[~!]?([^`<]*+)[^`]*+`+_{0,2}|\*+|\\")
+_REPLACEMENT = re.compile(r"^ *\.\. +\|([^|\n]+)\| +replace:: +(.{1,300})", re.MULTILINE)
+_SUBSTITUTION = re.compile(r"\|([^|]+)\|_{0,2}|\{\{ *(\w+) *\}\}")
 
 
 class Target(NamedTuple):
@@ -67,11 +69,19 @@ def read_project(root: Path, folder: str, settings: Mapping[str, Any]) -> Sphinx
     suffixes = {".rst", ".md", *map(str, stated if isinstance(stated, list | tuple | dict) else [stated])}
     pages: dict[str, Target] = {}
     labels: dict[str, list[Target]] = {}
+    project = SphinxProject(folder, settings)
+    shared = {name: project.text(name) for name in ("version", "release") if project.text(name)}
+    shared |= _replacements(f"{project.text('rst_prolog')}\n{project.text('rst_epilog')}")
+    shared |= {str(name): str(value) for name, value in project.table("myst_substitutions").items()}
     for path in _sources(root, folder, suffixes):
         try:
-            marks = list(_marks(read_text(path), path.suffix.lower() == ".md"))
+            text = read_text(path)
         except InputError:
             continue  # reported when it is read as a page
+        values = shared | _replacements(text)
+        marks = [
+            (label, _filled(title, values)) for label, title in _marks(text, path.suffix.lower() == ".md")
+        ]
         relative = path.relative_to(root)
         page_title = next((title for label, title in marks if not label), "")
         pages[relative.with_suffix("").as_posix()] = Target(relative.as_posix(), page_title)
@@ -79,6 +89,18 @@ def read_project(root: Path, folder: str, settings: Mapping[str, Any]) -> Sphinx
             if label:
                 labels.setdefault(label, []).append(Target(relative.as_posix(), title))
     return SphinxProject(folder, settings, pages, labels)
+
+
+def _replacements(text: str) -> dict[str, str]:
+    return {name: _plain(value) for name, value in _REPLACEMENT.findall(text)} if "replace::" in text else {}
+
+
+def _filled(title: str, values: Mapping[str, str]) -> str:
+    return _SUBSTITUTION.sub(lambda match: values.get(match[1] or match[2], match[0]), title)
+
+
+def _plain(text: str) -> str:
+    return " ".join(_MARKUP.sub(lambda each: each[1] or "", text).split())
 
 
 def _sources(root: Path, folder: str, suffixes: set[str]) -> Iterator[Path]:
@@ -105,7 +127,7 @@ def _marks(text: str, is_myst: bool) -> Iterator[tuple[str, str]]:
         if mark["label"]:
             waiting.append(label_name(mark["label"]))
         else:
-            title = " ".join(_MARKUP.sub(lambda each: each[1] or "", mark["title"]).split())
+            title = _plain(mark["title"])
             yield from ((label, title) for label in [*waiting, ""])
             waiting = []
     yield from ((label, "") for label in waiting)

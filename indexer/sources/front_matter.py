@@ -9,6 +9,7 @@ from typing import Any
 from indexer.data.loading import load_yaml
 from indexer.sources.tree_file import TreeFile
 from search.errors import InputError
+from search.files import read_text
 
 _FENCED = re.compile(
     r"\s*+(---|\+\+\+|;;;)(yaml|toml|json)?[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE
@@ -44,6 +45,11 @@ def split_front_matter(text: str, file: TreeFile, path: Path) -> tuple[dict[str,
         return {}, text, 1
     lowered = {str(key).lower(): value for key, value in settings.items()}
     return lowered, text[match.end() :], match[0].count("\n") + 1
+
+
+def neighbours_front_matter(file: TreeFile, path: Path) -> dict[str, Any]:
+    """Empty if there is no such page."""
+    return split_front_matter(read_text(path), file, path)[0] if file.has_neighbour(path) else {}
 
 
 def _load(block: str, form: str, path: Path) -> object:

@@ -25,6 +25,11 @@ def _globs(patterns: tuple[str, ...]) -> "glob.WcMatcher[str]":
     return glob.compile(cleaned, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB, limit=0)
 
 
+def crossing_glob(pattern: str) -> str:
+    """For a generator whose `**` crosses folders even as a part of a name: `**.md`."""
+    return re.sub(r"(^|/)\*\*(?=[^/])", r"\1**/*", pattern)
+
+
 def matches_expression(path: str, expression: str) -> bool:
     """One that Python cannot read matches nothing."""
     with suppress(re.error), warnings.catch_warnings(action="ignore"):

@@ -20,6 +20,8 @@ class Mount:
     collection: str = ""
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    # Where it is published, if that is not below the site's own address.
+    address: str = ""
 
 
 class Place(NamedTuple):

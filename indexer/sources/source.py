@@ -19,5 +19,9 @@ class Source:
     error_fields: dict[str, str] = field(default_factory=dict)
     # The product that it documents.
     name: str = ""
+    # The groups whose restricted pages, blocks and operations are indexed too.
+    audience: tuple[str, ...] = ()
+    # A template for the links of pages, in place of the generator's routes.
+    page_link: str = ""
     # How `docbudget fetch` saved it. A build does not read this.
     fetch: dict[str, object] = field(default_factory=dict)

@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from indexer.sources.audience import Restricted, Viewers, first_unmet
 from indexer.sources.place import Place
 from search.errors import InputError
 from search.files import decode, read_bytes
@@ -21,6 +23,9 @@ class TreeFile:
     relative: PurePosixPath
     # None for a file that its site does not turn into a page.
     place: Place | None = None
+    # The groups that the index is built for, and what of this file they may not read.
+    audience: tuple[str, ...] = ()
+    restricted: list[Restricted] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # The fingerprint of each file that the result depends on, absent ones too, by its path in the tree.
     consulted: dict[str, str] = field(default_factory=dict)
@@ -40,6 +45,25 @@ class TreeFile:
     def location(self) -> Path:
         """Its absolute path, as sites state their folders."""
         return self.root.resolve() / self.relative
+
+    @property
+    def folders_above(self) -> list[Path]:
+        """The nearest first, as far as its mount or the source reaches."""
+        depth = len(self.location.parts) - len(self.place.mount.folder.parts) if self.place else 0
+        return [self.root / parent for parent in self.relative.parents[:depth]]
+
+    def neighbour(self, location: Path) -> Path:
+        """An absolute path, as `has_neighbour` and `include` take it."""
+        return self.root / os.path.relpath(location, self.root.resolve())
+
+    def link_to(self, location: Path) -> str:
+        return Path(os.path.relpath(location, self.location.parent)).as_posix()
+
+    def admits(self, kind: str, restrictions: Iterable[Viewers]) -> bool:
+        """Whether the audience may read a page, a block or an operation. One that it may not is counted."""
+        if (viewers := first_unmet(restrictions, self.audience)) is not None:
+            self.restricted.append(Restricted(kind, viewers))
+        return viewers is None
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
         warning = f"{os.path.normpath(path or self.path)}:{line or 1}: {message}"

@@ -44,7 +44,7 @@ class LinkResolver:
         page = _Page((entry.source, entry.site, entry.version), entry.page_url, entry.file, entry.language)
         if page != self._page:
             self._page, self._waiting = page, [""]
-        self._waiting += [unquote(entry.url.partition("#")[2]), *entry.anchors]
+        self._waiting += [entry.anchor, *entry.anchors]
         if not has_text:
             return
         anchors = self._anchors.setdefault((page.site, self.keys.of_url(page.url)), {})

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, NewType, get_args
+from urllib.parse import unquote
 
 from search.index.operation import Operation
+from search.index.urls import split_anchor
 
 # An entry's number in its index, from 0 in the order of the build.
 EntryNumber = NewType("EntryNumber", int)
@@ -191,7 +193,11 @@ class Entry:
 
     @property
     def page_url(self) -> str:
-        return self.url.partition("#")[0]
+        return split_anchor(self.url)[0]
+
+    @property
+    def anchor(self) -> str:
+        return unquote(split_anchor(self.url)[1])
 
     @property
     def all_links(self) -> list[str]:

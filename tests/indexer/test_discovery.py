@@ -118,7 +118,7 @@ def test_the_build_ends_with_a_summary(tmp_path):
 
 def test_the_summary_says_when_there_is_no_address(built):
     report = built({"a.html": "<h1>Title</h1><p>Text.</p>"}, base_url=None).report
-    assert summary_lines(report.sites, {})[0].endswith(
+    assert summary_lines(report.sites, {}, report.restricted)[0].endswith(
         ": files, no address (links are file paths; give --base-url)"
     )
 

@@ -13,7 +13,10 @@ CONFIG = ".vitepress/config.ts"
         {CONFIG: "const name = 'k', all = {base: `/${name}/`} satisfies Config\nexport default all"},
         {CONFIG: "module.exports = async () => { return withMermaid(defineConfig({'base': '/' + 'k/'})) }"},
         {CONFIG: "export default {base: process.env.NODE_ENV === 'production' ? '/k/' : '/'}"},
-        {CONFIG: "\ufeffexport default {\r\n  base: '/k/',\r\n  broken: (,\r\n}"},
+        {CONFIG: "\ufeffexport default {\r\n  base: '/k/',\r\n}"},
+        {CONFIG: "const c = {base: '/old/'}\nc.base = '/k/'\nexport default c"},
+        {CONFIG: "module.exports = {}\nmodule.exports['base'] = '/k/'"},
+        {CONFIG: "let base = '/'\nif (false) base = '/t/'\nelse base = '/k/'\nexport default {base}"},
         {
             CONFIG: "import { shared } from './shared.js'\nexport default {...shared}",
             ".vitepress/shared.ts": "import m from '../meta.json'\nexport const shared = {base: m.path}",
@@ -24,6 +27,19 @@ CONFIG = ".vitepress/config.ts"
 def test_literal_values_are_found(read, files):
     result = read({**files, "a.md": PAGE})
     assert (result.links, result.warnings) == (["k/a.html"], [])
+
+
+def test_a_syntax_error_is_warned_of_and_the_rest_is_read(read):
+    result = read({CONFIG: "export default {\n  base: '/k/',\n  broken: (,\n}", "a.md": PAGE})
+    assert result.links == ["k/a.html"]
+    assert result.warnings[0].startswith(f"{CONFIG}:3: the syntax here cannot be read")
+
+
+def test_an_assignment_that_depends_on_the_environment_is_warned_of(read):
+    config = "const c = {cleanUrls: true}\nif (process.env.OLD) c.cleanUrls = false\nexport default c"
+    result = read({CONFIG: config, "a.md": PAGE})
+    assert result.links == ["a"]
+    assert result.warnings[0].startswith(f"{CONFIG}:2: cleanUrls is computed")
 
 
 @pytest.mark.parametrize(

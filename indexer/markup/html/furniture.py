@@ -1,5 +1,6 @@
 """Tells a page's own content from what its theme puts around and inside it."""
 
+import re
 from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
@@ -20,7 +21,19 @@ _TEXT = "p, pre, table, dl, h1, h2, h3"
 
 
 def remove_unseen(root: LexborNode) -> None:
-    _remove(node for node in root.css(_UNSEEN) if node.tag not in ("body", "main"))
+    _remove(
+        node for node in root.css(_UNSEEN) if node.tag not in ("body", "main") and not _is_named_button(node)
+    )
+
+
+def _is_named_button(node: LexborNode) -> bool:
+    """One in a sentence is a word of it: "Click Deploy now"."""
+    if node.tag != "button" or node.parent is None or node.parent.tag in ("pre", "code"):
+        return False
+    is_in_sentence = any(
+        each and each.tag == "-text" and each.text().strip() for each in (node.prev, node.next)
+    )
+    return is_in_sentence and not re.fullmatch(r"h\d", node.parent.tag or "")
 
 
 def main_content(body: LexborNode) -> LexborNode:

@@ -32,8 +32,8 @@ _KINDS = {
     for kind, names in {
         Kind.CALLOUT: " ".join(CALLOUTS) + " admonition alert aside callout notice",
         Kind.TABS: "tabs tabpane tabgroup tabset tablist",
-        Kind.CODE_GROUP: "codegroup codetabs requestexample",
-        Kind.TAB: "tab tabitem tabstab tabpanel codetab codegroupitem",
+        Kind.CODE_GROUP: "codegroup codeblocks codetabs requestexample",
+        Kind.TAB: "tab tabitem tabsitem tabstab tabpanel codetab codegroupitem",
         Kind.STEPS: "steps stepper",
         Kind.WORDLESS: "head comment icon",
     }.items()
@@ -58,6 +58,14 @@ _LABELS = ("title", "label", "header", "heading", "summary", "caption", "term", 
 _FIELDS = ("name", "path", "query", "body", "header")
 _FACTS = ("default", "since", "version")
 _FLAGS = ("required", "optional", "deprecated")
+_SETTING_NAME = re.compile(
+    r"class|style|colou?r|icon|size|width|height|margin|padding|align|font|src|href|url|link|path|file|image"
+    r"|^(?:id|key|alt|rel|ui|d|to|type|variant|theme|code|lang|language|allow|sandbox|viewbox|transform)$"
+    r"|^(?:on[a-z]{4,}$|data-|aria-|v-|[:@#])"
+)
+_WORDS = re.compile(
+    r"(?!.*(?:=>|[{}]))(?=.*[^\W\d_]{2})(?:\S+\s+\S|[A-Z][a-z]+\.?$|[^\x00-\x7f]{2})", re.DOTALL
+)
 
 
 def kind_of(tag: Tag) -> Kind:
@@ -101,7 +109,9 @@ def label_of(tag: Tag) -> str:
         return tag.get(*_LABELS, "tab", "tabname", "", "value", "lang")
     if kind in (Kind.TABS, Kind.CODE_GROUP, Kind.WORDLESS):
         return tag.get("title")
-    label = tag.get(*_LABELS, *_FIELDS, "text", "endpoint", "route") or (method_of(tag) and tag.get("url"))
+    label = tag.get(*_LABELS, *_FIELDS, "text", "endpoint", "route", "date") or (
+        method_of(tag) and tag.get("url")
+    )
     if not label and tag.name.lower() in ("details", "expand", "collapse"):
         label = tag.get("")
     facts = [tag.get("type")] if label and label == tag.get(*_FIELDS) and kind is Kind.OTHER else []
@@ -117,6 +127,19 @@ def method_of(tag: Tag) -> str:
 
 def description_of(tag: Tag) -> str:
     return "" if tag.html_name else tag.get("description", "subtitle", "tip", "tooltip", "message")
+
+
+def wording_of(tag: Tag) -> list[str]:
+    """The words in the other attributes of a site's own component. A setting is one word, a path or code."""
+    if (
+        tag.html_name
+        or tag.syntax not in (Syntax.ELEMENT, Syntax.SHORTCODE)
+        or kind_of(tag) is not Kind.OTHER
+    ):
+        return []
+    shown = f"{label_of(tag)} {description_of(tag)}"
+    values = (value for name, value in tag.attributes.items() if name and not _SETTING_NAME.search(name))
+    return [each for each in dict.fromkeys(values) if _WORDS.match(each) and each not in shown]
 
 
 def target_of(tag: Tag) -> str:
@@ -135,7 +158,11 @@ def _named_kind(name: str) -> Kind | None:
 
 
 def _stated_callout(tag: Tag) -> str:
-    names = ("class", "classname") if tag.html_name else ("type", "kind", "variant", "style", "color", "")
+    names = (
+        ("class", "classname")
+        if tag.html_name
+        else ("type", "kind", "variant", "intent", "style", "color", "")
+    )
     for name in names:
         for word in tag.get(name).lower().split():
             if (kind := word.removeprefix("alert-").removeprefix("callout-")) in CALLOUTS:

@@ -4,6 +4,7 @@ import re
 
 from markdown_it import MarkdownIt, rules_block
 
+from indexer.markup.markdown.components import is_known_name
 from indexer.markup.markdown.rules import add_block_rule, emit_tag
 from indexer.markup.markdown.state import State
 from indexer.markup.markdown.tags import Syntax, Tag, attributes
@@ -17,6 +18,7 @@ _INDENTED = re.compile(r'(?:!!!|\?\?\?\+?)[ \t]*+([^\W\d][\w-]*+|(?="))(.*)|===(
 _ALERT = re.compile(r"\[!([A-Za-z]+)\][-+]?")
 _DOCFX_TAB = re.compile(r"#{1,6} +\[([^\[\]]+)\]\(#tab/[^()]*\)[ \t]*|(?:---|\*\*\*)[ \t]*")
 _END_OF_TAB = Tag(Syntax.INDENTED, "tab", closes=True)
+_OTHER_KINDS = ("abstract", "example", "question", "quote", "summary", "todo")
 # Docfx writes its embeds and its layout in the same way.
 _NO_ALERTS = ("include", "div", "video", "code")
 
@@ -78,7 +80,9 @@ def indented_container(state: State, line: int, end: int, silent: bool) -> bool:
     if not match or silent:
         return bool(match)
     name, title = ("tab", match[4]) if match[4] else (match[1].lower() or "note", match[2])
-    if title.count('"') > 1:
+    if match[1] and _is_sentence(name, title.strip()):
+        name, title = "note", match[1] + title
+    elif title.count('"') > 1:
         title = title[title.index('"') + 1 : title.rindex('"')]
     tag = Tag(
         Syntax.INDENTED, name, {"title": title.strip(), "new": "true" if "!" in (match[3] or "") else ""}
@@ -97,6 +101,12 @@ def indented_container(state: State, line: int, end: int, silent: bool) -> bool:
         state.blkIndent, state.lineMax, state.line = outer, line_max, last
     state.push("container_close", "", -1)
     return True
+
+
+def _is_sentence(first_word: str, rest: str) -> bool:
+    """In `!!! Never run this`, the first word is no kind of admonition."""
+    is_usual = re.fullmatch(r'(?:inline(?: end)?\s*)?(?:".*")?|[a-z -]*".*"', rest)
+    return not (is_usual or is_known_name(first_word) or first_word in _OTHER_KINDS)
 
 
 def quotation(state: State, line: int, end: int, silent: bool) -> bool:

@@ -19,9 +19,9 @@ from search.errors import InputError
 MAX_INCLUDE_DEPTH = 10
 MAX_INCLUDES = 2000
 MAX_INCLUDED_CHARACTERS = 32_000_000
-_MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown", ".mdoc", ".txt", "")
+_MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown", ".mdoc", ".qmd", ".txt", "")
 _LONGEST_LINE = 1000
-_PROPERTY = re.compile(r"\{(?<![$`{]\{)(?:props\.)?(\w+)\}")
+_PROPERTY = re.compile(r"\{(?<![$`{]\{)(?:(?:props\.)?(\w+)|\{(\w+)\})\}")
 _SCISSORS = re.compile(r"-+8<-+[ \t]*")
 _IN_SAMPLE = re.compile(r"^([ \t]*+)((?:-+8<-+ |\{!|\{\{ ?#).{1,1000})$", re.MULTILINE)
 
@@ -67,9 +67,9 @@ def include(state: State, wanted: Include, line: int) -> None:
     outer_line = page.first_line
     _, body, page.first_line = split_front_matter(text, page.file, path)
     if values := dict(wanted.properties):
-        body = _PROPERTY.sub(lambda match: values.get(match[1].lower()) or match[0], body)
+        body = _PROPERTY.sub(lambda match: values.get((match[1] or match[2]).lower()) or match[0], body)
     page.paths.append(path)
-    State(body, page, state.tokens, state.level).read_all()
+    State(page.prepared(body), page, state.tokens, state.level).read_all()
     page.paths.pop()
     page.first_line = outer_line
 

@@ -14,6 +14,8 @@ from indexer.markup.markdown.templates import front_matter_value
 _IMPORT = re.compile(
     r"""import[ \t](?:([\w\s{},*$]{1,600}?)\s*from[ \t]*)?["']([^"'\n]+)["'];?[ \t]*(?://.*)?(?=\n)"""
 )
+# The attribute in which each of these names its file.
+_INCLUDING = {"Snippet": "file", "Markdown": "src", "Code": "src"}
 _EXPORT = re.compile(r"export[ \t]+(?:const|let|var|function|async|class|default|\{|\*)")
 # An export runs to a blank line that no indented line or closing bracket follows.
 _EXPORT_END = r"\n[ \t]*\n(?=[^\s})\]])|\n\Z"
@@ -44,19 +46,22 @@ def module_statement(state: State, line: int, end: int, _silent: bool) -> bool:
 
 
 def partial(state: State, line: int, end: int, silent: bool) -> bool:
-    """An imported page that is used as a component, or Mintlify's `<Snippet file>`."""
+    """An imported page that is used as a component, or a tag that names a file: `<Snippet>`, `<Markdown>`."""
     imports, start = includer(state).imports, state.start(line)
-    if not (imports or state.src.startswith("<Snippet", start)):
+    if not (imports or state.src.startswith(("<Snippet", "<Markdown", "<Code "), start)):
         return False
     found = state.tag(line, end)
     if found is None or found[0].closes:
         return False
     tag, after = found
-    target = imports.get(tag.name) or (tag.get("file") if tag.name == "Snippet" else "")
+    target = imports.get(tag.name) or (tag.get(_INCLUDING[tag.name]) if tag.name in _INCLUDING else "")
+    target = "" if "://" in target else target
     if not target or silent:
         return bool(target)
     before = len(state.tokens)
-    include(state, Include(target, properties=tuple(tag.attributes.items())), line)
+    include(
+        state, Include(target, is_code=tag.name == "Code", properties=tuple(tag.attributes.items())), line
+    )
     if len(state.tokens) == before:
         return False  # the file only defines a component, which is then read like any other
     state.context.opened[tag.key] += not tag.is_empty

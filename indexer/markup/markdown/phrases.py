@@ -20,7 +20,9 @@ NEED_NO_CLOSING = ("p", "li", "hr")
 _CODE_ELEMENTS = ("code", "kbd", "samp", "tt")
 _TAG = re.compile(r"</?\w*>")
 # GitBook and Markdoc write their components as statements.
-_COMPONENT_STATEMENTS = ("code", "content-ref", "embed", "step", "raw")
+_COMPONENT_STATEMENTS = re.compile(
+    r"code|content-ref|embed|step|raw|file|prompt|columns?|updates?|(?:openapi|swagger|api-method|page-ref)[\w-]*"
+)
 
 
 def linked(content: Inline, target: str) -> Inline:
@@ -86,7 +88,7 @@ def _starts_element(tag: Tag, context: Context) -> bool:
 
 
 def is_component_statement(tag: Tag) -> bool:
-    return tag.name in _COMPONENT_STATEMENTS or components.is_block(tag)
+    return bool(_COMPONENT_STATEMENTS.fullmatch(tag.name)) or components.is_block(tag)
 
 
 def note_markup(tag: Tag, context: Context) -> None:
@@ -193,8 +195,10 @@ class Phrase:
         elif not name:
             label = _TAG.sub("", components.label_of(tag) or components.method_of(tag))
             content = [f"{label} " if label and content else label, *content]
-            if description := components.description_of(tag):
-                content.append(f" ({description})")
+            if stated := "; ".join(
+                filter(None, [components.description_of(tag), *components.wording_of(tag)])
+            ):
+                content.append(f" ({stated})" if any(content) else stated)
         return [*anchors, *linked(content, components.target_of(tag))]
 
     def _ends_in_digit(self) -> bool:

@@ -12,7 +12,7 @@ from indexer.document.tree import Anchor, Inline, Link, Node
 from indexer.markup.markdown.builder import build
 from indexer.markup.markdown.inline import read_inline
 from indexer.markup.markdown.state import Context, State
-from indexer.markup.markdown.tags import Tag
+from indexer.markup.markdown.tags import Syntax, Tag
 
 BlockRule = Callable[[State, int, int, bool], bool]
 
@@ -49,6 +49,19 @@ def emit_tag(state: State, tag: Tag) -> None:
     elif not tag.is_empty:
         state.open_tags[tag.key] += 1
         state.open_margin()
+
+
+def wrap_paragraph(state: State, kind: str, end: int) -> None:
+    """Reads the lines from here to the next blank one as an admonition."""
+    first = state.line
+    # A sample may hold blank lines, so it is left to follow the admonition.
+    stops = (at for at in range(first, end) if state.isEmpty(at) or state.text(at).startswith(("```", "~~~")))
+    last = next(stops, end)
+    state.push("container_open", "", 1).meta["tag"] = Tag(Syntax.INDENTED, kind)
+    line_max, state.lineMax = state.lineMax, last
+    state.md.block.tokenize(state, first, last)
+    state.lineMax, state.line = line_max, last
+    state.push("container_close", "", -1)
 
 
 def emit_inline(state: StateInline, *parts: str | Link | Anchor) -> None:

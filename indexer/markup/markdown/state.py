@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -41,6 +41,7 @@ class Context:
     paths: list[Path] = field(default_factory=list)
     # The line, in the last of those files, of the text that is being parsed.
     first_line: int = 1
+    prepare: Callable[[str, SourceFile, Mapping[str, Any]], str] | None = None
     env: dict[str, Any] = field(default_factory=dict)
     # The keys of the tags that the page closes outside its code, and of those that are open at this point.
     closed: set[str] = field(default_factory=set)
@@ -56,6 +57,9 @@ class Context:
     def generator(self) -> type[Site]:
         """It says which syntax is run. Text that is in no file has no generator's."""
         return type(self.file.site) if self.file else Site
+
+    def prepared(self, text: str) -> str:
+        return self.prepare(text, self.file, self.front) if self.prepare and self.file else text
 
     def warn(self, message: str, line: int = 0) -> None:
         """`line` counts from 0, in the text that is being parsed."""

@@ -1,4 +1,4 @@
-"""What prints a value: `{{ expression }}`, `{{% param %}}` and `{{< ref >}}`, in text and in links."""
+"""What prints a value: `{{ expression }}` and `{{< ref >}}`, in text and in links."""
 
 import re
 from typing import Any
@@ -7,11 +7,11 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_inline import StateInline
 
-from indexer.markup.markdown.rules import add_block_rule, context, emit_inline, inline_of
+from indexer.markup.markdown.rules import add_block_rule, context, emit_inline
 from indexer.markup.markdown.state import Context, State
 from indexer.markup.markdown.tags import Syntax, tag_at
 
-PRINTING_SHORTCODES = ("param", "ref", "relref", "glossary_tooltip")
+PRINTING_SHORTCODES = ("ref", "relref", "glossary_tooltip")
 
 _EXPRESSION = re.compile(r"\{\{(?![<%])([^{}\n]{1,400})\}\}")
 _SETTING = re.compile(r"\s*(?:\$frontmatter|\$page\.frontmatter|page\.meta|page|\.Params)?\.?([\w.]+)\s*")
@@ -53,9 +53,7 @@ def printed_value(state: StateInline, silent: bool) -> bool:
     else:
         return False
     if not silent:
-        # Hugo reads what `{{% param %}}` prints as Markdown. Braces could make that endless.
-        is_markdown = source.startswith("{{%") and "{" not in text
-        emit_inline(state, *(inline_of(state, text) if is_markdown else [text]))
+        emit_inline(state, text)
     state.pos += len(source)
     return True
 
@@ -91,8 +89,6 @@ def _target(written: str, page: Context) -> str:
 
 def _printed(source: str, page: Context) -> str:
     if tag := tag_at(source, 0, len(source)):
-        if tag.name == "param":
-            return front_matter_value(page, tag.get(""))
         return tag.get("text", "term_id", "path", "") if tag.name in (*PRINTING_SHORTCODES, "link") else ""
     setting = _SETTING.fullmatch(source[2:-2])
     return front_matter_value(page, setting[1]) if setting else ""

@@ -40,8 +40,8 @@ def wrapped(tag: Tag, children: list[Node], context: Context) -> list[Node]:
     if kind is Kind.WORDLESS:
         return []
     label = read_inline(components.label_of(tag), context)
-    if description := components.description_of(tag):
-        children = [Paragraph(read_inline(description, context)), *children]
+    stated = filter(None, [components.description_of(tag), *components.wording_of(tag)])
+    children = [*(Paragraph(read_inline(each, context)) for each in stated), *children]
     anchors: list[Node] = [Anchor(name)] if (name := components.anchor_of(tag)) else []
     children = with_tabs_grouped(children)
     match kind:

@@ -21,10 +21,12 @@ from indexer.document.tree import (
 )
 from indexer.markup.html import html_nodes
 from indexer.markup.sphinx import objects, samples, tables
+from indexer.markup.sphinx.conditions import is_false
 from indexer.markup.sphinx.directive import Directive, Handler, led_by, paragraph
 from indexer.markup.sphinx.roles import label_link, page_link, split_title
 
 _ADMONITIONS = "attention caution danger error hint important note tip warning seealso impl-detail"
+_ADMONITION_OPTIONS = frozenset({"class", "name", "collapsible"})
 _ADMONITION_TITLES = {"seealso": "See also", "impl-detail": "Implementation detail"}
 _VERSIONS = {
     "versionadded": "Added in version",
@@ -51,6 +53,12 @@ def run(directive: Directive) -> list[Node]:
         if handler := _HANDLERS.get(directive.name.replace("version-", "version")):
             return [*named, *handler(directive)]
         return [*named, *(objects.describe(directive) or _unknown(directive))]
+
+
+def opens_with_field(name: str, options: Iterable[str]) -> bool:
+    """An admonition has few options, so any other line of that shape is its text."""
+    takes_text = name in _ADMONITIONS.split() or name in _VERSIONS
+    return takes_text and not _ADMONITION_OPTIONS.issuperset(options)
 
 
 def group_tabs(nodes: Iterable[Node]) -> list[Node]:
@@ -197,6 +205,10 @@ def _only(directive: Directive) -> list[Node]:
     return [] if is_elsewhere else directive.children()
 
 
+def _ifconfig(directive: Directive) -> list[Node]:
+    return [] if is_false(directive.argument, directive.scope.project.settings) else directive.children()
+
+
 def _raw(directive: Directive) -> list[Node]:
     if "html" not in directive.argument.lower().split():
         return []
@@ -241,15 +253,14 @@ _HANDLERS: dict[str, Handler] = {
     **_each("card grid-item-card dropdown", _card),
     **_each("button-link button-ref", _button),
     # The argument of these is a class, a size or a file, and no text.
-    **_each(
-        "container rst-class cssclass figure figure-md grid card-carousel div ifconfig", Directive.children
-    ),
+    **_each("container rst-class cssclass figure figure-md grid card-carousel div", Directive.children),
     **_each("tabs tab-set grid-item epigraph highlights pull-quote compound hlist acks", Directive.content),
     "admonition": _titled_admonition,
     "audit-event": _audit_event,
     "availability": lambda directive: led_by(["Availability:"], directive.content()),
     "code-tab": _code_tab,
     "csv-table": tables.csv_table,
+    "ifconfig": _ifconfig,
     "glossary": _glossary,
     "include": samples.include,
     "mdinclude": samples.include,

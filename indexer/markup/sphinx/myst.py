@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from indexer.data.values import as_list
 from indexer.document.cells import as_line
 from indexer.document.nodes import inlines, walk
 from indexer.document.tree import Anchor, Heading, Inline, Link, Node
@@ -51,11 +52,15 @@ def finish_myst(nodes: list[Node], page: Context) -> list[Node]:
         for at, part in enumerate(content):
             if isinstance(part, Link) and (found := reader.link(part.text, part.target)):
                 content[at] = found[0]
+    # nbsphinx gives a notebook's headings the ids that Jupyter does.
+    extensions = as_list(scope.project.settings.get("extensions"))
+    is_nbsphinx = scope.file.path.suffix == ".ipynb" and "nbsphinx" in extensions
     for at, node in enumerate(nodes):
         if isinstance(node, Heading) and not node.anchor:
             stated = re.search(r"\{[^{}]*?#([\w-]+)[^{}]*\}$", node.source)
             title = node.title.replace("`", "")
-            nodes[at] = replace(node, title=title, anchor=scope.new_id(stated[1] if stated else title))
+            anchor = title.replace(" ", "-") if is_nbsphinx else scope.new_id(stated[1] if stated else title)
+            nodes[at] = replace(node, title=title, anchor=anchor)
     scope.report_autodoc()
     return directives.group_tabs(prefer_labels(nodes))
 
@@ -93,6 +98,8 @@ class _MystReader:
             return
         lines = textwrap.dedent(text).split("\n")
         options, length = _options(lines)
+        if directives.opens_with_field(name, options) and lines[0].startswith(":"):
+            options, length = {}, 0
         body = "\n".join(lines[length:])
         blank = len(body) - len(body.lstrip("\n"))
         directive = Directive(

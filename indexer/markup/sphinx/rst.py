@@ -143,6 +143,8 @@ class RstReader:
         argument, options = split_options(head[1:])
         if node["name"] == "meta":
             options = split_options(lines)[1]
+        elif directives.opens_with_field(node["name"], options):
+            head, argument, options = head[:1], [], {}
         rest = lines[len(head) :]
         blank = sum(1 for _ in takewhile(lambda line: not line.strip(), rest))
         written = textwrap.dedent("\n".join(head[:1] + argument)).strip("\n")

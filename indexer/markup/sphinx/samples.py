@@ -24,6 +24,8 @@ LANGUAGES = {
 
 
 def code_block(directive: Directive) -> list[Node]:
+    if re.search(r"(?:remove|hide)[-_](?:cell|input)", directive.options.get("tags", "")):
+        return []
     language, _, rest = directive.argument.partition("\n")
     text = "\n\n".join(filter(None, [rest, directive.body]))
     return _code(directive, text, language.strip().partition(" ")[0] or directive.scope.highlight)

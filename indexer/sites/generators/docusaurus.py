@@ -9,7 +9,7 @@ from typing import Self
 
 from indexer.data.values import as_text, is_true
 from indexer.document.tree import Heading
-from indexer.sites.anchors import ID_IN_BRACES, Anchors
+from indexer.sites.anchors import Anchors
 from indexer.sites.project import Project, Setting, scripts
 from indexer.sites.script import Script
 from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
@@ -27,7 +27,9 @@ _PARTIALS = ("**/_*", "**/*.test.*")
 
 @dataclass(frozen=True)
 class DocusaurusAnchors(Anchors):
-    id_syntax: str = ID_IN_BRACES
+    # `{#id}`, with or without backslashes before its braces, or `<!-- #id -->`.
+    id_syntax: str = r"(?:\{(?:[^{}]*[ :])?|<!--\s*)#([^\s}\\]+?)(?:(?:\s[^{}]*|\\)?\}|(?:\s[^<>]*)?-->)$"
+    suffix_syntax: str = r"\s*\\?\{#[^{}]*\}$"
     first_level_with_id: int = 2
 
     def takes_its_id(self, heading: Heading, *, is_stated: bool) -> bool:
@@ -162,9 +164,16 @@ def _mounts(project: Project, config: Setting, name: str, options: Setting) -> I
                 str(translations), locale_folder, f"docusaurus-plugin-content-{name}", version_folder
             )
             if locale != default and translated.is_dir():
-                yield replace(
-                    mount, folder=translated, prefix=as_folder(locale, mount.prefix), language=locale
-                )
+                own = _locale_address(config, i18n["localeConfigs"].quietly()[locale].quietly())
+                prefix = as_folder("" if own else locale, mount.prefix)
+                yield replace(mount, folder=translated, prefix=prefix, language=locale, address=own)
+
+
+def _locale_address(config: Setting, options: Setting) -> str:
+    """Empty for a locale that is in the usual folder of the site."""
+    url, base = options["url"].address(), options["baseUrl"].address()
+    address = site_address(url or config["url"].quietly().address(), base)
+    return address if (url or base) and "://" in address else ""
 
 
 def _versions(

@@ -22,7 +22,7 @@ _NOT_CODE = re.compile(r"\..*|node_modules|content|public|out|dist|examples?|tes
 @dataclass(frozen=True, kw_only=True)
 class Fumadocs(Site):
     generator = "fumadocs"
-    config_files = (*scripts("source.config"), *NEXT_CONFIGS)
+    config_files = (*scripts("source.config"), *NEXT_CONFIGS, *scripts("vite.config", "waku.config"))
 
     trailing_slash: bool
     # Each locale's start of a route, the default locale first.

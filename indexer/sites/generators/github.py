@@ -12,6 +12,7 @@ from indexer.sources.tree_file import TreeFile
 @dataclass(frozen=True, kw_only=True)
 class GitHub(Site):
     generator = "github"
+    own_suffixes = (".ipynb",)
 
     anchors: Anchors = field(default_factory=lambda: Anchors(names_tags=True))
 

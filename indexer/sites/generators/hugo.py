@@ -67,6 +67,7 @@ class Hugo(Site):
     own_suffixes = (".html", ".htm")
     runs_templates = True
     has_html_sources = True
+    flavour = "hugo"
 
     # The settings that routes and publication depend on, under lower-case keys.
     options: dict[str, Any]
@@ -111,6 +112,7 @@ class Hugo(Site):
             ),
             static_folders=(project.path("static"),),
             states_languages=project.config is not None,
+            variables=as_map(values.get("params")),
             options={key: values[key] for key in _OPTIONS if key in values},
             permalinks={
                 name: merged(values.get("permalinks"), config["languages"][name]["permalinks"].value)
@@ -141,7 +143,6 @@ class Hugo(Site):
 
     def withholding(self, file: TreeFile, front: FrontMatter) -> str:
         assert file.place
-        front = self._cascaded(file, file.place, front)
         published = _date(front, "publishdate", "pubdate", "published", "date")
         expired = _date(front, "expirydate", "unpublishdate")
         render = as_map(front.get("build", front.get("_build"))).get("render")
@@ -157,15 +158,15 @@ class Hugo(Site):
 
     def route(self, file: TreeFile, place: Place, front: FrontMatter) -> str:
         mount, path = place
-        front = self._cascaded(file, place, front)
+        sections = _sections(file, path)
         if url := as_text(front.get("url")):
-            route = _expanded(url, path, front) if ":" in url else url
+            route = _expanded(url, path, sections, front) if ":" in url else url
             has_suffix = PurePosixPath(route).suffix and not route.endswith("/")
             return mount.prefix * (url[0] != "/") + (route.lstrip("/") if has_suffix else as_folder(route))
         parts = route_parts(path, _INDEXES)
         is_section = path.stem == "_index" or not parts
         if pattern := self._permalink(place, "section" if is_section else "page"):
-            parts = [_expanded(pattern, path, front)]
+            parts = [_expanded(pattern, path, sections, front)]
         elif not is_section and (slug := as_text(front.get("slug"))):
             parts[-1] = slug
         route = _sanitised(as_folder(*parts))
@@ -187,24 +188,19 @@ class Hugo(Site):
         for_kind = as_map(by_section.get(kind)).get(section)
         return as_text(for_kind or (kind == "page" and by_section.get(section)) or "")
 
-    def _folders_above(self, file: TreeFile, place: Place) -> list[Path]:
-        """The nearest first, as far as the mount or the source reaches."""
-        depth = len(file.location.parts) - len(place.mount.folder.parts)
-        return [file.root / parent for parent in file.relative.parents[:depth]]
-
     def _is_resource(self, file: TreeFile, place: Place) -> bool:
-        folders = self._folders_above(file, place)[1 if place.path.stem == "index" else 0 : -1]
+        folders = file.folders_above[1 if place.path.stem == "index" else 0 : -1]
         return any(file.has_neighbour(folder / "index.md") for folder in folders)
 
-    def _cascaded(self, file: TreeFile, place: Place, front: FrontMatter) -> dict[str, Any]:
-        """The front matter, over what the sections around the page and the config hand down."""
-        indexes = (folder / "_index.md" for folder in self._folders_above(file, place))
+    def settings_of(self, file: TreeFile, front: FrontMatter) -> FrontMatter:
+        assert file.place
+        indexes = (folder / "_index.md" for folder in file.folders_above)
         cascades = [_cascade_of(file, each) for each in indexes if file.has_neighbour(each)]
         settings = dict(front)
         for cascade in [*cascades, self.options.get("cascade")]:
             for rule in map(as_map, as_list(cascade) or [cascade]):
-                if _is_target(rule.get("target", rule.get("_target")), place.path):
-                    settings = rule | settings
+                if _is_target(rule.get("target", rule.get("_target")), file.place.path):
+                    settings = merged(rule, settings)
         return settings
 
 
@@ -213,7 +209,7 @@ def _config(project: Project) -> dict[str, Any]:
     config = _lowered(project.data(project.first(*_ROOT_CONFIGS))) if project.config else {}
     for environment in ("_default", "production") if project.config else ():
         for path in sorted(project.path("config", environment).glob("*")):
-            if path.suffix in _FORMATS and not path.name.startswith(("menu", "params")):
+            if path.suffix in _FORMATS and not path.name.startswith("menu"):
                 config = merged(config, _placed(path.stem.lower(), _lowered(project.data(path))))
     return as_map(config)
 
@@ -307,9 +303,19 @@ def _date(front: FrontMatter, *keys: str) -> str:
     return next((each[0] for each in dates if each), "")
 
 
-def _expanded(pattern: str, path: PurePosixPath, front: FrontMatter) -> str:
+def _sections(file: TreeFile, path: PurePosixPath) -> list[str]:
+    """The folders down to the page's section, which is the top folder or the nearest with an `_index.md`."""
+    folders = list(path.parts[:-1])
+    for folder in file.folders_above:
+        names = ("_index.md", "_index.html", f"_index{''.join(file.relative.suffixes)}")
+        if len(folders) < 2 or any(file.has_neighbour(folder / name) for name in names):
+            break
+        folders.pop()
+    return [] if path.stem == "index" and len(path.parts) == 2 else folders
+
+
+def _expanded(pattern: str, path: PurePosixPath, sections: list[str], front: FrontMatter) -> str:
     parts, slug = route_parts(path, _INDEXES), as_text(front.get("slug"))
-    sections = parts if path.stem == "_index" else parts[:-1]
     name, title = "".join(parts[-1:]), as_text(front.get("title")).replace("/", "-")
     values = {"section": "".join(sections[:1]), "title": title, "slug": slug or title}
     values |= dict.fromkeys(("filename", "contentbasename"), name)

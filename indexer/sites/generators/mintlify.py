@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -12,15 +12,16 @@ from urllib.parse import quote
 from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.document.tree import Heading
 from indexer.sites.anchors import Anchors
-from indexer.sites.links import slug
 from indexer.sites.project import Project
-from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
+from indexer.sites.site import FrontMatter, Site, SpecOperation, as_folder, route_parts, site_address
+from indexer.sources.audience import Viewers, stated_viewers
 from indexer.sources.patterns import ignore_rules
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import TreeFile
 from indexer.sources.version_names import version_in
 
 _ALWAYS_IGNORED = "README.md\nLICENSE.md\nCHANGELOG.md\nCONTRIBUTING.md\n"
+_DEEPEST_WITH_ID = 4
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,38 @@ class MintlifyAnchors(Anchors):
             # Braces outside code are an expression, and leave no text.
             if heading.source.endswith("}"):
                 text = re.sub(r"\{[^{}]*\}$", "", text)
-            base = self.stated_id(heading) or self.slug(text)
+            base = self.stated_id(heading) or self.slug(_typeset(text, heading.source))
             seen[base] += 1
             ids.append(base if seen[base] == 1 else f"{base}-{seen[base]}")
         return ids
 
+    def is_named(self, heading: Heading) -> bool:
+        return heading.level <= _DEEPEST_WITH_ID and super().is_named(heading)
+
     def slug(self, text: str) -> str:
-        text = text.strip().lower().replace("'", "’").replace("--", "—")
-        text = re.sub(r'"([^"]*)"', r"“\1”", text)
-        kept = "".join(each for each in text if each not in '?!,:;()[]{}*"' and category(each) != "So")
-        return re.sub(r"[-.\s]+", "-", kept) or quote(text)
+        """Punctuation that a URL escapes is dropped last, so it may leave a hyphen at an end."""
+        hyphenated = re.sub(r"[-.!~*'()\s]+", "-", text.lower()).strip("-")
+        kept = "".join(
+            each for each in hyphenated if each not in '?,:;[]{}"\ufe0f' and category(each) != "So"
+        )
+        return kept or quote(text)
+
+
+def _typeset(text: str, source: str) -> str:
+    """Quotes and dashes outside code are made typographic before the id is."""
+    code = "".join(f"{re.escape(each)}|" for each in re.findall("`([^`]+)`", source))
+    marks = {"'": "’", "--": "—"}
+    text = re.sub(f"{code}('|--)", lambda match: marks.get(match[1], match[0]), text)
+    return text if '"' in code else re.sub(r'"([^"]*)"', r"“\1”", text)
+
+
+@dataclass(frozen=True)
+class _GeneratedPages:
+    """Those that a group of the navigation makes from a spec."""
+
+    folder: str
+    # `METHOD /path` of each operation that the group lists. With none, it has them all.
+    chosen: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,14 +76,17 @@ class Mintlify(Site):
     config_files = ("docs.json", "mint.json")
     is_mdx = True
     titles_fences = True
+    flavour = "mintlify"
 
     ignored: str
     # The pages and specs in the navigation, by path; pages have no suffix.
     listed: dict[str, Mount]
     # Whether the pages that the navigation leaves out are searched too.
     lists_all: bool
-    # For each spec in the navigation, the folder of its generated pages.
-    api_folders: dict[str, str]
+    # By the path of each spec in the navigation.
+    generated: dict[str, list[_GeneratedPages]]
+    # By `METHOD /path`, who may read the operations that restricted pages show.
+    operation_viewers: dict[str, list[Viewers]]
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
@@ -73,9 +99,9 @@ class Mintlify(Site):
         top = Mount(project.folder)
         lists_all = config["seo"]["indexing"].text() == "all"
         groups = list(_groups(config["navigation"].value, top, with_hidden=lists_all))
-        specs = [(*spec, mount) for group, mount in groups for spec in _specs(group)]
+        specs = [(source, mount) for group, mount in groups for source, _ in _specs(group)]
         pages = [(page, mount) for group, mount in groups for page in _pages(group)]
-        named = [*pages, *((source, mount) for source, _, mount in specs)]
+        named = [*pages, *specs]
         # A page that several versions share belongs to the default one, else to the first.
         listed = dict(reversed(named)) | {name: each for name, each in named if each.is_default_version}
         versions = _version_names({each.version for each in listed.values()} - {""})
@@ -93,7 +119,8 @@ class Mintlify(Site):
             ignored=_ALWAYS_IGNORED + project.text(project.path(".mintignore")),
             listed=listed,
             lists_all=lists_all or not pages,
-            api_folders={source: folder for source, folder, _ in specs if source},
+            generated=_generated(project, [group for group, _ in groups]),
+            operation_viewers=dict(_restricted_operations(project)),
         )
 
     def localised(self, place: Place) -> Place:
@@ -114,6 +141,9 @@ class Mintlify(Site):
         is_hidden = self.is_page(place) and not self.lists_all and not self._listing(path)
         return "not in the site's navigation" if is_hidden else ""
 
+    def restrictions(self, file: TreeFile, front: FrontMatter) -> list[Viewers]:
+        return stated_viewers(front.get("groups"))
+
     def withholding(self, file: TreeFile, front: FrontMatter) -> str:
         is_hidden = is_true(front.get("hidden")) and not self.lists_all
         return "hidden from search" if is_hidden or is_true(front.get("noindex")) else ""
@@ -122,17 +152,23 @@ class Mintlify(Site):
         return "/".join(route_parts(PurePosixPath(place.mount.prefix, place.path.name)))
 
     def generates_pages_from(self, spec: Path) -> bool:
-        return self.static_route(spec) in self.api_folders
+        return self.static_route(spec) in self.generated
 
-    def publishes_operation(self, fields: Mapping[str, Any]) -> bool:
-        return not is_true(fields.get("x-excluded"))
+    def operation_restrictions(self, operation: SpecOperation) -> list[Viewers]:
+        return self.operation_viewers.get(operation.route, [])
 
-    def operation_route(self, spec: Path, tag: str, summary: str, fields: Mapping[str, Any]) -> str:
-        if not self.generates_pages_from(spec):
+    def operation_route(self, operation: SpecOperation) -> str:
+        spec, route, fields = operation
+        groups = self.generated.get(self.static_route(spec), ())
+        pages = next((each for each in groups if not each.chosen or route in each.chosen), None)
+        if pages is None:
             return ""
-        folder = self.api_folders[self.static_route(spec)]
+        method, _, path = route.partition(" ")
+        unnamed = f"{method.lower()}-{_file_name(path)}" if path.startswith("/") else _file_name(path)
+        name = _file_name(as_text(fields.get("summary"))) or unnamed
+        tag = _file_name(next(map(as_text, as_list(fields.get("tags"))), ""))
         stated = as_text(as_map(fields.get("x-mint")).get("href")).lstrip("/")
-        return stated or "/".join(filter(None, (folder, slug(tag), slug(summary))))
+        return stated or "/".join(filter(None, (pages.folder, tag, name)))
 
     def _listing(self, path: PurePosixPath) -> Mount | None:
         names = (str(path), str(path.with_suffix("")), "/".join(route_parts(path)))
@@ -192,6 +228,42 @@ def _specs(group: dict[str, Any]) -> Iterator[tuple[str, str]]:
         stated = as_map(spec) or {"source": spec}
         folder = as_text(stated.get("directory", "api-reference"))
         yield as_text(stated.get("source")).lstrip("./"), folder.strip("/")
+
+
+def _generated(project: Project, groups: list[dict[str, Any]]) -> dict[str, list[_GeneratedPages]]:
+    generated: dict[str, list[_GeneratedPages]] = {}
+    for group in groups:
+        below = [
+            page
+            for each, _ in _groups(group, Mount(project.folder), with_hidden=True)
+            for page in _pages(each)
+        ]
+        chosen = tuple(route for page in below if (route := _operation_in(page)))
+        for source, folder in _specs(group):
+            generated.setdefault(source, []).append(_GeneratedPages(folder, chosen))
+    for source in generated:
+        if "://" in source:
+            project.warn(f"the spec {source} is remote, and is not read. Save it with `docbudget fetch`.")
+    generated.pop("", None)
+    return generated
+
+
+def _restricted_operations(project: Project) -> Iterator[tuple[str, list[Viewers]]]:
+    for path in project.files([project.folder], (".md", ".mdx")) if project.config else ():
+        front = project.front_matter(path) if "\ngroups:" in project.text(path) else {}
+        if route := _operation_in(as_text(front.get("openapi"))):
+            yield route, stated_viewers(front.get("groups"))
+
+
+def _operation_in(written: str) -> str:
+    """`METHOD /path`, which a spec's name may come before."""
+    match = re.search(r"(?:^| )([A-Za-z]+) (/\S*)$", written)
+    return f"{match[1].upper()} {match[2]}" if match else ""
+
+
+def _file_name(text: str) -> str:
+    name = re.sub(r"\{.*?\}", "-", text.replace(" ", "-")).removeprefix("-").removesuffix("-")
+    return re.sub(r"[{}(),.'/]", "", name).replace("--", "-").lower()
 
 
 def _redirects(listed: Any) -> dict[str, str]:

@@ -9,7 +9,9 @@ from urllib.parse import quote
 
 import yaml
 
+from indexer.data.loading import load_data
 from indexer.data.values import as_list, as_map, as_text, is_true
+from indexer.document.tree import Heading
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors, github_slug, letters, to_ascii
 from indexer.sites.project import Computed, Project, Setting, merged
 from indexer.sites.site import (
@@ -27,6 +29,8 @@ from indexer.sources.tree_file import TreeFile
 
 _TAG = "!tag"
 _MOST_PARENTS = 10
+# Those of pymdownx.smartsymbols that change an id.
+_SMART_SYMBOLS = {r"\(c\)": "©", r"\(r\)": "®", r"\(tm\)": "™", r"\+/-": "±", "<-{2}>?|-{2}>": "→"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,16 @@ class PythonMarkdownAnchors(Anchors):
     # The dotted name of the toc extension's `slugify`, and the case that it is told to give.
     function: str = ""
     case: str = "lower"
+    has_smart_symbols: bool = False
     numbering = "{}_{}"
+
+    def generated_id(self, heading: Heading) -> str:
+        text = self.words(heading, heading.rendered)
+        code = "".join(re.findall("`[^`]+`", heading.source))
+        for written, symbol in _SMART_SYMBOLS.items() if self.has_smart_symbols else ():
+            if not re.search(written, code):
+                text = re.sub(written, symbol, text)
+        return self.slug(text)
 
     def reserved(self, stated: Sequence[str]) -> set[str]:
         return {"", *stated}
@@ -60,6 +73,7 @@ class Blog:
 class MkDocs(Site):
     generator = "mkdocs"
     config_files = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "zensical.toml")
+    own_suffixes = (".ipynb",)
     runs_templates = True
     has_mkdocs_syntax = True
 
@@ -68,6 +82,8 @@ class MkDocs(Site):
     # Those that a file's name may end with, the default first. None: any, since there is no config to ask.
     locales: tuple[str, ...] | None
     blogs: tuple[Blog, ...]
+    # The name of the files that hold the front matter of a folder's pages, if a plugin reads them.
+    meta_file: str
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
@@ -91,6 +107,7 @@ class MkDocs(Site):
         ]
         templates = project.path(config["theme"].quietly()["custom_dir"].text() or "overrides")
         ignored = ["/templates/", config["exclude_docs"].text(), config["draft_docs"].text()]
+        ignored += ["*.mdx", *_ignored_notebooks(plugins)]
         if templates.is_relative_to(docs) and config["theme"].quietly()["custom_dir"]:
             ignored.append(f"/{templates.relative_to(docs).as_posix()}/")
         excluded = tuple(re.sub(r"^\*(?=[^*])", "**/*", each) for each in plugins["exclude"]["glob"].texts())
@@ -104,6 +121,7 @@ class MkDocs(Site):
                 map(project.path, extensions["pymdownx.snippets"]["base_path"].quietly().texts())
             ),
             states_languages=bool(locales),
+            meta_file=plugins["meta"]["meta_file"].text(".meta.yml") if plugins["meta"] else "",
             directory_urls=config["use_directory_urls"].flag(default=True),
             ignored="\n".join(ignored if project.config else ()),
             locales=locales if project.config else None,
@@ -125,6 +143,13 @@ class MkDocs(Site):
             return "replaced by the index.md beside it"
         return super().exclusion(place)
 
+    def settings_of(self, file: TreeFile, front: FrontMatter) -> FrontMatter:
+        settings = dict(front)
+        for folder in file.folders_above if self.meta_file else ():
+            if file.has_neighbour(path := folder / self.meta_file):
+                settings = merged(as_map(load_data(file.include(path), path)), settings)
+        return settings
+
     def withholding(self, file: TreeFile, front: FrontMatter) -> str:
         is_post = file.place and any(file.place.path.is_relative_to(each.posts) for each in self.blogs)
         if is_post and is_true(front.get("draft")):
@@ -140,6 +165,11 @@ class MkDocs(Site):
             return place.mount.prefix + quote(as_folder(*parts))
         is_index = place.path.stem in ("index", "README")
         return place.mount.prefix + quote("/".join([*parts, *["index"] * is_index]) + ".html")
+
+
+def _ignored_notebooks(plugins: Setting) -> tuple[str, ...]:
+    has_plugin = plugins["mkdocs-jupyter"] or plugins["mknotebooks"]
+    return plugins["mkdocs-jupyter"]["ignore"].texts() if has_plugin else ("*.ipynb",)
 
 
 def _zensical(project: Project) -> dict[str, Any]:
@@ -217,6 +247,7 @@ def _anchors(extensions: Setting, *, has_config: bool) -> Anchors:
         drops_emoji=bool(extensions["pymdownx.emoji"]),
         separator=extensions["toc"]["separator"].text("-"),
         function=function,
+        has_smart_symbols=bool(extensions["pymdownx.smartsymbols"]),
         case=slugify["kwds"]["case"].text("none" if keeps_case else "lower").removesuffix("-ascii"),
     )
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from indexer.sites.project import Computed, Project
 from indexer.sites.site import FrontMatter, Site, as_folder, route_parts, site_address
 from indexer.sites.sphinx_project import read_project
+from indexer.sources.patterns import crossing_glob
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import TreeFile
 
@@ -29,7 +30,7 @@ class Sphinx(Site):
     generator = "sphinx"
     config_files = ("conf.py",)
     own_suffixes = (".rst",)
-    is_myst = True
+    flavour = "myst"
 
     source_suffixes: tuple[str, ...]
     # None for the `dirhtml` builder.
@@ -48,11 +49,12 @@ class Sphinx(Site):
         # Extensions are often added by code, so Markdown counts unless a plain list has no parser for it.
         extensions = config["extensions"].quietly().texts(*_MARKDOWN_EXTENSIONS)
         has_markdown = set(extensions) & set(_MARKDOWN_EXTENSIONS) or project.first("index.md")
+        has_notebooks = not {"myst_nb", "nbsphinx"}.isdisjoint(config["extensions"].quietly().texts())
         templates = config["templates_path"].quietly().texts() + config["html_static_path"].quietly().texts()
         mount = Mount(
             project.folder,
-            include=tuple(map(_as_glob, config["include_patterns"].texts())),
-            exclude=("_build", *templates, *map(_as_glob, config["exclude_patterns"].texts())),
+            include=tuple(map(crossing_glob, config["include_patterns"].texts())),
+            exclude=("_build", *templates, *map(crossing_glob, config["exclude_patterns"].texts())),
         )
         is_dirhtml = "dirhtml" in str(project.data(project.first(*_HOSTING_CONFIGS)))
         literals = {name: value for name, value in values.items() if not isinstance(value, Computed)}
@@ -66,7 +68,7 @@ class Sphinx(Site):
             sphinx=read_project(
                 project.root, "" if folder == "." or folder.startswith("..") else folder, literals
             ),
-            source_suffixes=(*stated, *[".md"] * bool(has_markdown)),
+            source_suffixes=(*stated, *[".md"] * bool(has_markdown), *[".ipynb"] * has_notebooks),
             link_suffix=None
             if is_dirhtml
             else config["html_link_suffix"].text(config["html_file_suffix"].text(".html")),
@@ -86,11 +88,6 @@ class Sphinx(Site):
         if self.link_suffix is None:
             return quote(as_folder(*route_parts(place.path)))
         return quote(str(place.path.with_suffix(""))) + self.link_suffix
-
-
-def _as_glob(pattern: str) -> str:
-    """Sphinx's `**` crosses folders even as a part of a name: `**.md`."""
-    return re.sub(r"(^|/)\*\*(?=[^/])", r"\1**/*", pattern)
 
 
 def _assignments(project: Project) -> dict[str, Any]:

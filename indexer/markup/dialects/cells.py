@@ -1,0 +1,29 @@
+"""What is shown of a code cell, by the `#|` options at its top. Quarto and nbdev write them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+_OPTION_LINES = re.compile(r"(?:[ \t]*(?:#|//|--|%%) ?\|.*\n?)*")
+_OPTION = re.compile(r"\| ?([\w.-]+)(?::? +(.*))?")
+_HIDING_DIRECTIVES = frozenset({"hide", "default_exp"})
+_EXPORTS = frozenset({"export", "exporti"})
+
+
+class Cell(NamedTuple):
+    # Empty if it is hidden.
+    code: str
+    shows_output: bool
+
+
+def shown_cell(source: str, defaults: Mapping[str, Any]) -> Cell:
+    """`defaults` are the options that the page or the cell's own fence sets."""
+    head = _OPTION_LINES.match(source)
+    assert head is not None
+    options = {**defaults, **dict(_OPTION.findall(head[0]))}
+    is_off = {name for name, value in options.items() if str(value).strip().lower() == "false"}
+    if "include" in is_off or _HIDING_DIRECTIVES & options.keys():
+        return Cell("", shows_output=False)
+    is_hidden = "echo" in is_off or _EXPORTS & options.keys()
+    code = re.sub(r"(?m)^.*#\| *hide_line.*\n?| *# *<\d+> *$", "", source[head.end() :]).strip("\n")
+    return Cell("" if is_hidden else code, shows_output="output" not in is_off)
