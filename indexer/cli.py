@@ -45,6 +45,9 @@ def build(
     page_link: Annotated[
         str | None, typer.Option(help='The links of an unknown generator\'s pages, such as "{path}.html".')
     ] = None,
+    environment: Annotated[
+        str | None, typer.Option(help="The Python environment that holds the config's packages.")
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings.")] = False,
     verbose: Annotated[bool, typer.Option("--verbose", help="List the files passed over, and why.")] = False,
     as_json: Json = False,
@@ -55,10 +58,16 @@ def build(
     """
     from indexer.building.build import build
     from indexer.building.recipe import Recipe
-    from indexer.building.summary import summary_lines
+    from indexer.building.summary import package_lines, summary_lines
     from indexer.discovery.config import load_config
 
-    flags = {"base_url": base_url, "site": site, "language": language, "encoding": encoding}
+    flags = {
+        "base_url": base_url,
+        "site": site,
+        "language": language,
+        "encoding": encoding,
+        "environment": environment,
+    }
     flags["page_link"] = page_link
     settings, listed = load_config(config, sources or [], audience=tuple(audience or ()), **flags)
     with shown_progress("Read", "files") as progress:
@@ -72,7 +81,9 @@ def build(
     if as_json:
         print_json(report)
         return
-    for line in summary_lines(report.sites, report.passed_over, report.restricted):
+    for line in package_lines(report.packages) + summary_lines(
+        report.sites, report.passed_over, report.restricted
+    ):
         show(line)
     counts = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in report.counts.items())
     counts += f" ({report.objects:,} of them API objects)" if report.objects else ""

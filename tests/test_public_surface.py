@@ -18,7 +18,7 @@ from tests.support import ROOT, run
 
 COMMANDS = {
     "indexer build": "--config --out --base-url --site --language --encoding --audience --page-link "
-    "--strict --verbose --json",
+    "--environment --strict --verbose --json",
     "indexer check": "--index --ignore --site-root --json",
     "indexer diff": "--fail-on-removed --json",
     "indexer publish": "--index --release --list --keep --json",

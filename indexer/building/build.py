@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from indexer.building.reuse import Reuse
-from indexer.building.summary import RestrictedSummary, SiteSummary, summarise, summarise_restricted
+from indexer.building.summary import (
+    PackageSummary,
+    RestrictedSummary,
+    SiteSummary,
+    summarise,
+    summarise_packages,
+    summarise_restricted,
+)
 from indexer.building.workers import Workers, rare_collections
 from indexer.discovery.claims import discover
 from indexer.discovery.config import Config
@@ -17,6 +24,7 @@ from indexer.readers.outcome import Outcome
 from indexer.sites.source_file import SourceFile
 from indexer.sources.source import Source
 from search.errors import InputError
+from search.index.installed import save_installed
 from search.index.layout import new_generation
 from search.index.manifest import BuildOptions
 from search.index.writer import IndexWriter
@@ -39,6 +47,7 @@ class Report:
     # How many of the resources are API objects.
     objects: int
     sites: list[SiteSummary]
+    packages: list[PackageSummary]
     restricted: RestrictedSummary
 
 
@@ -76,11 +85,13 @@ def build(
     }
     written = [(file, outcome) for file, outcome in read if outcome.batch]
     if not written:
+        named = ", ".join(each.package or str(each.path) for each in sources)
         raise InputError(
-            "\n".join([*warnings, f"Nothing to index in {', '.join(str(each.path) for each in sources)}."]),
+            "\n".join([*warnings, f"Nothing to index in {named}."]),
             f"{len(passed_over)} files were passed over. Name Markdown, HTML, text, OpenAPI or catalogues.",
         )
     sites = summarise((file, outcome.batch) for file, outcome in written if outcome.batch)
+    packages = summarise_packages((file, outcome.batch) for file, outcome in written if outcome.batch)
     synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
     options = BuildOptions(config.encoding, config.name, synonyms, page_suffixes())
     with new_generation(out) as generation, IndexWriter(generation, options) as writer:
@@ -91,6 +102,7 @@ def build(
             outcome.batch = None
         reuse.save(generation)
         manifest = writer.finish()
+    save_installed(out, {each.id: each.record for each in found.packages if each.record})
     seconds = round(time.perf_counter() - started, 2)
     reused = len(files) - len(unread)
     return Report(
@@ -104,6 +116,7 @@ def build(
         seconds,
         manifest.objects,
         sites,
+        packages,
         summarise_restricted(each for _, outcome in read for each in outcome.restricted),
     )
 

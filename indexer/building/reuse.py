@@ -27,6 +27,7 @@ class Record:
     consulted: dict[str, str]
     included: list[str]
     spans: list[tuple[int, int]]
+    warnings: list[str]
 
 
 class Reuse:
@@ -56,7 +57,10 @@ class Reuse:
             return None
         slices = (stream[start:end] for stream, (start, end) in zip(self._streams, record.spans, strict=True))
         return Outcome(
-            [], record.consulted, included=record.included, batch=dict(zip(STREAMS, slices, strict=True))
+            record.warnings,
+            record.consulted,
+            included=record.included,
+            batch=dict(zip(STREAMS, slices, strict=True)),
         )
 
     def note_written(self, file: SourceFile, outcome: Outcome) -> None:
@@ -67,9 +71,12 @@ class Reuse:
             start + len(outcome.batch[name]) for start, name in zip(starts, STREAMS, strict=True)
         ]
         # Files with warnings or restricted parts are read again, so that each build reports them.
-        if not outcome.entries and not outcome.warnings and not outcome.restricted:
+        # A package is too slow to read for that, and its warnings stay the same until it is upgraded.
+        if not outcome.entries and not outcome.restricted and (file.source.package or not outcome.warnings):
             spans = list(zip(starts, self._written, strict=True))
-            self._records[self._key(file)] = Record(outcome.consulted, outcome.included, spans)
+            self._records[self._key(file)] = Record(
+                outcome.consulted, outcome.included, spans, outcome.warnings
+            )
 
     def save(self, generation: Path) -> None:
         (generation / RECORDS).write_bytes(orjson.dumps({"recipe": self._recipe, "files": self._records}))

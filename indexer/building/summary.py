@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import orjson
 
 from indexer.readers.formats import FileRole, role_of
 from indexer.sites.source_file import SourceFile
 from indexer.sources.audience import Restricted
 from indexer.sources.version_names import newest_first
-from search.index.batch import LABELS, Batch
+from search.index.batch import ENTRY_ROW, ENTRY_TABLE, LABELS, Batch
 from search.index.model import Label
 
 _MOST_LISTED = 6
@@ -47,11 +48,38 @@ def summarise_restricted(found: Iterable[Restricted]) -> RestrictedSummary:
     return RestrictedSummary(dict(counts), sorted({name for each in listed for name in each.viewers}))
 
 
+@dataclass
+class PackageSummary:
+    package: str
+    version: str
+    objects: int
+    pages: int
+
+
+def summarise_packages(written: Iterable[tuple[SourceFile, Batch]]) -> list[PackageSummary]:
+    found: dict[str, PackageSummary] = {}
+    for file, batch in written:
+        if name := file.source.package:
+            summary = found.setdefault(name, PackageSummary(name, file.version, 0, 0))
+            if role_of(file.relative) is FileRole.CODE:
+                summary.objects += int(np.frombuffer(batch[ENTRY_TABLE], ENTRY_ROW)["is_object"].sum())
+            else:
+                summary.pages += 1
+    return list(found.values())
+
+
+def package_lines(packages: Sequence[PackageSummary]) -> list[str]:
+    return [
+        f"Package {each.package} {each.version}: API objects {each.objects:,}, pages {each.pages:,}"
+        for each in packages
+    ]
+
+
 def summarise(written: Iterable[tuple[SourceFile, Batch]]) -> list[SiteSummary]:
     """Specs and catalogues are no pages, so a source of only those has no summary."""
     by_site: dict[int, list[tuple[SourceFile, Label]]] = defaultdict(list)
     for file, batch in written:
-        if role_of(file.relative) is not FileRole.API:
+        if role_of(file.relative) is not FileRole.API and not file.source.package:
             by_site[id(file.site)].append((file, Label(*orjson.loads(batch[LABELS].partition(b"\n")[0]))))
     return [_summary(pages) for pages in by_site.values()]
 

@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
 from multiprocessing.context import SpawnContext, SpawnProcess
@@ -69,7 +69,9 @@ class Workers(ExitStack):
         self._files = files
         self._encoding = encoding
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._count = min(cores, _MOST_WORKERS, len(files), sum(map(_size, files)) // _BYTES_A_WORKER)
+        self._count = min(
+            cores, _MOST_WORKERS, len(files), sum(each.size for each in files) // _BYTES_A_WORKER
+        )
         self._pool = None
         # A daemon, such as a task queue's worker, may start no process.
         if self._count > 1 and not multiprocessing.current_process().daemon:
@@ -100,12 +102,6 @@ class Workers(ExitStack):
                 "A build worker crashed or was killed.",
                 "Build again. If it printed no error above, check the memory that is free.",
             ) from error
-
-
-def _size(file: SourceFile) -> int:
-    with suppress(OSError):
-        return file.path.stat().st_size
-    return 0
 
 
 def _start_worker() -> None:

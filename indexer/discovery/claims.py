@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
+from indexer.code.package import Package
 from indexer.discovery.detection import (
     find_sites,
     is_for_tests,
@@ -12,6 +13,7 @@ from indexer.discovery.detection import (
     is_sample,
     site_without_config,
 )
+from indexer.discovery.packages import list_package
 from indexer.discovery.relatives import assign_overlays, assign_peers
 from indexer.discovery.unread import unread_warnings
 from indexer.discovery.versions import assign_versions
@@ -36,11 +38,19 @@ class Discovery:
     files: list[SourceFile] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    packages: list[Package] = field(default_factory=list)
 
 
 def discover(sources: list[Source], default_version: str, out: Path) -> Discovery:
     found = Discovery()
     for source in sources:
+        if source.package:
+            installed = list_package(source)
+            found.packages += filter(None, [installed.package])
+            found.files += installed.files
+            found.passed_over |= installed.passed_over
+            found.warnings += installed.warnings
+            continue
         listing = list_files(source, out)
         found.passed_over |= listing.passed_over
         found.warnings += listing.warnings
@@ -85,6 +95,8 @@ class _Tree:
         if fetched := self._listing.fetched.get(relative):
             place = _place_in_copy(self._top, relative, fetched.version)
             return self._made(self._copy_of(fetched.generator), relative, place, fetched.address)
+        if role_of(relative) is FileRole.CODE:
+            return self._code(relative)
         site, place = self._pages[relative] or (None, None)
         if site is None or place is None or not site.is_page(place):
             if self._sites:
@@ -99,6 +111,12 @@ class _Tree:
         if not self._is_one_file and (reason := site.exclusion(place)):
             raise PassedOver(reason)
         return self._made(site, relative, place)
+
+    def _code(self, relative: PurePosixPath) -> SourceFile:
+        """Among documentation, code is mostly samples and configs."""
+        if self._is_one_file or (str(relative) == "__init__.py" and not self._sites):
+            return self._made(self._default(DEFAULTS[0]), relative)
+        raise PassedOver("code (read where a source names it, its package, or a page that documents it)")
 
     def _claim(self, path: Path) -> tuple[Site, Place] | None:
         """The site whose folder of pages lies nearest around the file."""

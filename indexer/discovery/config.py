@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from indexer.code.languages import split_package
+from indexer.discovery.packages import code_folders
 from indexer.sites.generators import GENERATORS
 from indexer.sites.links import PLACEHOLDER
 from indexer.sources.source import Source
@@ -32,6 +34,7 @@ class Config:
     language: str = ""
     page_link: str = ""
     audience: tuple[str, ...] = ()
+    environment: Path | None = None
     source: list[Any] = field(default_factory=list)
     synonyms: dict[str, list[str] | str] = field(default_factory=dict)
     # Read by `python -m search serve`.
@@ -49,8 +52,12 @@ def load_config(
                 "No source was given, and there is no docbudget.toml here or in corpus/.",
                 "Name a file or a folder: docbudget build .",
             )
-    config = load_table(Config, _with_audience_listed(read_toml(path)), str(path)) if path else Config()
+    config = load_table(Config, _with_names_listed(read_toml(path)), str(path)) if path else Config()
+    if path and config.environment:
+        config = replace(config, environment=path.parent / config.environment)
     given: dict[str, Any] = {name: value for name, value in flags.items() if value}
+    if "environment" in given:
+        given["environment"] = Path(given["environment"])
     config = replace(config, **given)
     if sources or path is None:
         return config, [_checked(Source(each), config, "Command line") for each in sources]
@@ -60,16 +67,39 @@ def load_config(
     listed = []
     for number, table in enumerate(config.source, start=1):
         where = f"{path}, source {number}"
-        source = load_table(Source, _with_audience_listed(table), where)
-        pair = source.pairs_with and path.parent / source.pairs_with
-        source = replace(source, path=path.parent / source.path, pairs_with=pair, **overrides)
-        listed.append(_checked(source, config, where))
+        source = replace(_listed_source(table, path.parent, where), **overrides)
+        listed.append(_checked(_with_packages(source, config, path.parent), config, where))
     return config, listed
 
 
-def _with_audience_listed(table: Any) -> Any:
-    is_one_name = isinstance(table, dict) and isinstance(table.get("audience"), str)
-    return {**table, "audience": [table["audience"]]} if is_one_name else table
+def _with_names_listed(table: Any) -> Any:
+    """A setting that takes a list also takes one name."""
+    keys = ("audience", "code") if isinstance(table, dict) else ()
+    return (
+        {**table, **{key: [table[key]] for key in keys if isinstance(table.get(key), str)}} if keys else table
+    )
+
+
+def _listed_source(table: Any, folder: Path, where: str) -> Source:
+    """Its paths are written from the config's folder."""
+    if isinstance(table, dict) and "package" in table:
+        table = {"path": ".", **table}
+    source = load_table(Source, _with_names_listed(table), where)
+    return replace(
+        source,
+        path=folder / source.path,
+        pairs_with=source.pairs_with and folder / source.pairs_with,
+        environment=source.environment and folder / source.environment,
+    )
+
+
+def _with_packages(source: Source, config: Config, folder: Path) -> Source:
+    environment = source.environment or config.environment
+    if source.package:
+        return replace(source, environment=environment, name=source.name or split_package(source.package)[1])
+    return replace(
+        source, code=tuple(each for code in source.code for each in code_folders(code, folder, environment))
+    )
 
 
 def _checked_page_link(template: str, where: str) -> str:
@@ -82,7 +112,7 @@ def _checked_page_link(template: str, where: str) -> str:
 
 
 def _checked(source: Source, config: Config, where: str) -> Source:
-    for path in filter(None, (source.path, source.pairs_with)):
+    for path in filter(None, (source.path, source.pairs_with, *source.code)):
         if not path.exists():
             raise InputError(f"{path}: no such file or folder.", "Check the path of this source.")
     site, base_url = source.site or config.site, source.base_url or config.base_url

@@ -55,6 +55,15 @@ def is_excluded(relative: str, source: Source) -> bool:
     return bool(patterns) and glob.globmatch(relative, patterns, flags=_GLOB_FLAGS)
 
 
+def is_chosen(source: Source, path: str) -> bool:
+    """By the source's `include` and `exclude`, for a file that is not found by a walk."""
+    excluded = [pattern.rstrip("/") for pattern in source.exclude]
+    around = (path, *map(str, PurePosixPath(path).parents[:-1]))
+    if excluded and any(glob.globmatch(each, excluded, flags=_GLOB_FLAGS) for each in around):
+        return False
+    return not source.include or glob.globmatch(path, source.include, flags=_GLOB_FLAGS)
+
+
 def repository_root(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 

@@ -94,6 +94,10 @@ class ApiObject:
     children: list["Node"]
     # The names of the signatures after the first.
     other_names: list[str] = field(default_factory=list)
+    # As the fields of the same names in an `Entry`.
+    exact_names: list[str] = field(default_factory=list)
+    lineage: list[str] = field(default_factory=list)
+    weight: float = 1.0
 
 
 Node = (

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from indexer.fetch.saved_order import SavedOrder
 from search.errors import InputError
 from search.files import load_table
 from search.saving import save_text, saved_text
+from search.text.analysis import name_key
 
 _GENERIC = re.compile(r"www|docs?|documentation|developers?|dev|api|en|latest|stable|v?[\d.]+")
 _HOSTS_OF_MANY = re.compile(r"[\d.:]+|localhost|.*\.git(?:hub|lab)\.io|(?:raw\.)?git(?:hub|lab)\w*\.com")
@@ -101,10 +103,24 @@ class ConfigFile:
         sources = self._document.setdefault("source", tomlkit.aot())
         sources.append(table if isinstance(sources, AoT) else source)
 
+    def add_packages(self, names: Mapping[str, str], project: str) -> list[str]:
+        """`names` has the product of each `pypi:NAME`. Gives those that were not listed yet."""
+        listed = {name_key(str(each.get("package"))) for each in self.sources}
+        new = [each for each in names if name_key(each) not in listed]
+        for package in new:
+            source = {"name": names[package], "package": package} | (
+                {} if project == "." else {"path": project}
+            )
+            self._document.setdefault("source", tomlkit.aot()).append(source)
+        self._save()
+        return new
+
     def _inside(self, copy: Path) -> list[Any]:
         root, copy = self.path.parent, copy.resolve()
         return [
-            each for each in self.sources if (root / str(each.get("path"))).resolve().is_relative_to(copy)
+            each
+            for each in self.sources
+            if "path" in each and (root / str(each.get("path"))).resolve().is_relative_to(copy)
         ]
 
     def _save(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.readers.formats import FORMATS, InputFormat, format_of
+from indexer.readers.formats import FORMATS, FileRole, InputFormat, format_of
 from indexer.sites.source_file import SourceFile
 from indexer.sources.language import detected_language, path_language
 from indexer.sources.tree_file import PassedOver
@@ -25,6 +25,9 @@ _NOTES_TITLE = re.compile(rf"^(?:{_NOTES})\b|\b(?:{_NOTES})\W*$|更新日志|リ
 def read_entries(file: SourceFile) -> list[Entry]:
     """A file's entries, with the product, site, language, version and weight that they take from it."""
     entries = _format(file).read(file)
+    # A generated page may generate more.
+    for page in file.generated:
+        entries += _format(page).read(page)
     if not any(entry.pieces or entry.route or entry.kind != "resource" for entry in entries):
         raise PassedOver("holds no text")
     in_path, neutral_path = _language_in_path(file)
@@ -48,7 +51,7 @@ def read_entries(file: SourceFile) -> list[Entry]:
 def _format(file: SourceFile) -> InputFormat:
     found = format_of(file.site.read_as(file.place) if file.place else file.relative.suffix)
     if found is None:
-        suffixes = (suffix for each in FORMATS for suffix in each.suffixes)
+        suffixes = (suffix for each in FORMATS if each.role is not FileRole.CODE for suffix in each.suffixes)
         raise PassedOver(f"not a documentation format ({', '.join(suffixes)})")
     return found
 

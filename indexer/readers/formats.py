@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import PurePath
 
+from indexer.code.languages import LANGUAGES
 from indexer.readers.built_html import read_html
+from indexer.readers.code import read_code
 from indexer.readers.error_catalogue import read_csv
 from indexer.readers.markdown import read_markdown
 from indexer.readers.notebook import read_notebook
@@ -23,6 +25,8 @@ class FileRole(Enum):
     SERVED = auto()
     # A spec or a catalogue, which counts wherever it lies.
     API = auto()
+    # Source code, which counts only where a source names it or its package.
+    CODE = auto()
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ FORMATS = [
     InputFormat((".csv", ".tsv"), read_csv, FileRole.API),
     InputFormat((".graphql", ".graphqls", ".gql"), _read_graphql, FileRole.API, spans_files=True),
     InputFormat((".proto",), _read_proto, FileRole.API, spans_files=True),
+    *(InputFormat(each.suffixes, read_code, FileRole.CODE) for each in LANGUAGES.values()),
 ]
 
 

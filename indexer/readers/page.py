@@ -39,6 +39,8 @@ class Page:
     front: Mapping[str, Any] = field(default_factory=dict)
     # Whether the site's generator makes ids from the headings.
     generates_ids: bool = False
+    # Whether it is made from code, whose headings and tables list no errors or routes of an API.
+    is_code: bool = False
 
 
 def setting(front: Mapping[str, Any], *keys: str) -> str:
@@ -56,7 +58,10 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     entries: list[Entry] = []
     trail: list[Section] = []
     piece_count = 0
-    for section, code in error_sections(file, sections, page_title):
+    coded = (
+        [(each, None) for each in sections] if page.is_code else error_sections(file, sections, page_title)
+    )
+    for section, code in coded:
         trail = [each for each in trail if _encloses(each, section)]
         own_anchor = _own_anchor(section, trail, top)
         headings = [each.title[:_LONGEST_TITLE] for each in trail]
@@ -70,9 +75,9 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
             headings=[each for each in headings if each not in ("", page_title)],
         )
         trail.append(section)
-        if not code and not section.api_object:
+        if not (code or section.api_object or page.is_code):
             entry.route = section_route(entry.name, section.nodes, page.front if section is top else None)
-        listed = [] if code else table_errors(file, section, entry)
+        listed = [] if code or page.is_code else table_errors(file, section, entry)
         _fill(file, entry, section, own_anchor)
         if (piece_count := piece_count + len(entry.pieces)) > MAX_PIECES:
             raise TooManyError("sentences, items and rows", MAX_PIECES)
@@ -110,7 +115,8 @@ def _name_as_generated(file: SourceFile, nodes: Sequence[Node], sections: list[S
 def _fill(file: SourceFile, entry: Entry, section: Section, own_anchor: str) -> None:
     renderer = Renderer(partial(_internal_target, file))
     if api := section.api_object:
-        entry.object_kind = api.kind
+        entry.object_kind, entry.weight, entry.lineage = api.kind, api.weight, api.lineage
+        entry.exact_names = [each for each in dict.fromkeys(api.exact_names) if each != api.name]
         names = (api.name, *api.other_names)[:_MOST_NAMES]
         entry.aliases = list(dict.fromkeys(name[:_LONGEST_TITLE] for name in names))
         lines = [line for each in api.signatures if (line := one_line(each))] or [entry.name]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin
 
+from indexer.code.languages import LANGUAGES
 from indexer.review.built_site import BuiltSite
 from search.index.model import REFERENCE, Entry, Form
 from search.index.page_keys import PageKeys
@@ -38,7 +39,8 @@ def findings(snapshot: Snapshot, site_root: Path | None = None) -> list[Finding]
     """`site_root` is the built site, which the entries' links are then held against."""
     entries = list(snapshot.all_entries())
     site = BuiltSite(site_root, (entry.page_url for entry in entries)) if site_root else None
-    links = list(_internal_links(entries, PageKeys(snapshot.manifest.profile.page_suffixes), site))
+    own = [each for each in entries if not _is_installed(each)]
+    links = list(_internal_links(own, PageKeys(snapshot.manifest.profile.page_suffixes), site))
     found = [
         *_private_links(entries),
         *_undescribed(entries),
@@ -53,8 +55,13 @@ def findings(snapshot: Snapshot, site_root: Path | None = None) -> list[Finding]
 
 def _private_links(entries: list[Entry]) -> Iterator[Finding]:
     for entry in entries:
-        if not entry.url.lower().startswith(("http://", "https://")):
+        if not entry.url.lower().startswith(("http://", "https://")) and not _is_installed(entry):
             yield Finding("no_public_link", entry.file, "its links are not web addresses; set base_url.")
+
+
+def _is_installed(entry: Entry) -> bool:
+    """A dependency has no address, and its links are not the user's to mend."""
+    return entry.url.partition(":")[0] in LANGUAGES
 
 
 def _undescribed(entries: list[Entry]) -> Iterator[Finding]:

@@ -75,6 +75,8 @@ class Site:
     variables: dict[str, Any] = field(default_factory=dict)
     labels: dict[str, Label] = field(default_factory=dict)
     sphinx: SphinxProject = field(default_factory=SphinxProject)
+    # The settings of mkdocstrings for Python.
+    python_handler: Mapping[str, Any] = field(default_factory=dict)
 
     # Discovery sets the rest. These are the suffixes of its pages, its own first.
     page_suffixes: tuple[str, ...] = ()

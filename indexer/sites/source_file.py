@@ -1,9 +1,10 @@
 """What a reader is given: a file, with the source and the site that it belongs to."""
 
 import os
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from indexer.sites.site import Site
 from indexer.sources.peers import Peers
@@ -28,6 +29,22 @@ class SourceFile(TreeFile):
     # The files of its schema, itself included, in a format that spans files.
     peers: Peers = field(default_factory=Peers)
     overlays: list[Path] = field(default_factory=list)
+    # The pages that its site writes because of it, and that are in no file.
+    generated: list["SourceFile"] = field(default_factory=list)
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes, as a measure of the work of reading it."""
+        with suppress(OSError):
+            return self.path.stat().st_size
+        return 0
+
+    def generate(self, relative: PurePosixPath, text: str) -> None:
+        """The page shares this file's warnings, and its record of what was read."""
+        if all(each.relative != relative for each in self.generated):
+            page = replace(self, relative=relative, place=self.site.place(self.root.resolve() / relative))
+            page.text = text
+            self.generated.append(page)
 
     @cached_property
     def include_roots(self) -> list[Path]:

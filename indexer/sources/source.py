@@ -23,5 +23,10 @@ class Source:
     audience: tuple[str, ...] = ()
     # A template for the links of pages, in place of the generator's routes.
     page_link: str = ""
+    # An installed package, as `pypi:NAME`. The path is then the folder of the project that depends on it.
+    package: str = ""
+    environment: Path | None = None
+    # The folders of code that a site's reference is filled from, where that is not in its repository.
+    code: tuple[Path, ...] = ()
     # How `docbudget fetch` saved it. A build does not read this.
     fetch: dict[str, object] = field(default_factory=dict)

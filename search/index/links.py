@@ -52,6 +52,8 @@ class LinkResolver:
         for anchor in self._waiting:
             anchors.setdefault(anchor, number)
             self._labels.setdefault((page.site, page.language, anchor), number)
+        for name in _short_names(entry):
+            self._labels.setdefault((page.site, page.language, f".{name}"), number)
         self._waiting = []
         self._links[page] += ((piece, number, target) for piece, target in links)
 
@@ -74,3 +76,9 @@ class LinkResolver:
             if anchors := self._anchors.get((page.site, key)):
                 return anchors.get(unquote(anchor), anchors.get(""))
         return None
+
+
+def _short_names(entry: Entry) -> list[str]:
+    """A reference that starts with a dot leads to an object by any of its names, or by the end of its own."""
+    parts = entry.name.split(".") if entry.object_kind else []
+    return [*(".".join(parts[at:]) for at in range(len(parts))), *entry.exact_names]

@@ -191,9 +191,9 @@ def test_mkdocstrings_blocks_are_counted_and_referred_to(built):
     result = built({**MKDOCS, "docs/a.md": page})
     assert result.lines() == ["Use `Oven`, not a[b][c].", "`kiln.Oven`", "`kiln`"]
     assert "kiln.Oven" in result.entries[0].anchors
-    assert result.entries[0].all_links == ["ref:kiln.Oven kiln.oven"]
+    assert result.entries[0].all_links == ["ref:kiln.Oven kiln.oven .kiln.Oven"]
     (warning,) = result.warnings
-    assert warning.startswith("docs/a.md:3: 2 mkdocstrings blocks were passed over")
+    assert warning.startswith("docs/a.md:3: mkdocstrings objects passed over")
 
 
 def test_a_mkdocstrings_block_written_as_a_heading_has_the_objects_id(built):

@@ -49,7 +49,7 @@ def test_objects_are_entries_and_autodoc_is_reported(built):
     result = built({**SITE, "a.md": text})
     assert result.lines("sea.row") == ["sea.row(n)", "Pulls."]
     (warning,) = result.warnings
-    assert warning.startswith("a.md:8: 1 autodoc directive passed over")
+    assert warning.startswith("a.md:8: autodoc objects passed over")
 
 
 def test_elsewhere_its_syntax_is_text(built):

@@ -158,7 +158,7 @@ def test_no_python_of_the_project_is_run(built, tmp_path):
     assert not (tmp_path / "ran").exists()
     assert result.lines("sea.Punt") == ["class sea.Punt", "Flat."]
     (warning,) = result.warnings
-    assert warning.startswith("a.rst:4: 2 autodoc directives passed over")
+    assert warning.startswith("a.rst:6: autodoc objects passed over")
     assert "built HTML" in warning
 
 

@@ -34,6 +34,7 @@ def parse_markdown(
     front: Mapping[str, Any] | None = None,
     first_line: int = 1,
     has_indented_code: bool = True,
+    is_comment: bool = False,
     flavour: Flavour = PLAIN,
 ) -> list[Node]:
     """Without a file, nothing is included and no generator's own syntax is run."""
@@ -45,6 +46,7 @@ def parse_markdown(
         dict(front or {}),
         is_mdx=is_mdx,
         has_indented_code=has_indented_code and flavour.has_indented_code and not is_mdx,
+        is_comment=is_comment,
         paths=[file.path] if file else [],
         first_line=first_line,
         prepare=flavour.prepare,

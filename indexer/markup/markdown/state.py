@@ -37,6 +37,8 @@ class Context:
     front: Mapping[str, Any] = field(default_factory=dict)
     is_mdx: bool = False
     has_indented_code: bool = True
+    # Whether the text is a comment in a package's code.
+    is_comment: bool = False
     # The page, then each file that is being included into the one before it.
     paths: list[Path] = field(default_factory=list)
     # The line, in the last of those files, of the text that is being parsed.

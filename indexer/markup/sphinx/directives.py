@@ -35,10 +35,10 @@ _VERSIONS = {
     "deprecated": "Deprecated since version",
     "versiondeprecated": "Deprecated since version",
 }
-_AUTODOC = re.compile(
-    r"auto(?:module|class|exception|function|decorator|method|attribute|property|data|type|summary|api\w+)"
-    r"|autodoc2-\w+|autopydantic_\w+|doxygen\w+|js:auto\w+"
+_PYTHON_AUTODOC = re.compile(
+    r"auto(?:module|class|exception|function|decorator|method|attribute|property|data|type|summary|pydantic_\w+)"
 )
+_AUTODOC = re.compile(rf"{_PYTHON_AUTODOC.pattern}|autoapi\w+|autodoc2-\w+|doxygen\w+|js:auto\w+")
 _SILENT = """index contents sectnum section-numbering tabularcolumns testsetup testcleanup image target-notes
     sectionauthor moduleauthor codeauthor header footer todo todolist title c:namespace cpp:namespace"""
 _WORDY_OPTIONS = ("title", "caption", "header", "label", "description", "summary")
@@ -83,10 +83,19 @@ def _unknown(directive: Directive) -> list[Node]:
 
 
 def _autodoc(directive: Directive) -> list[Node]:
-    """What the author wrote inside the directive is kept."""
-    scope = directive.scope
-    scope.autodoc_lines.append(directive.line if len(scope.chain) == 1 else 1)
-    kind = directive.name.removeprefix("auto")
+    """Without the code, what the author wrote inside the directive is kept."""
+    # Importing griffe takes a tenth of a second, which other projects need not pay.
+    from indexer.markup.sphinx.autodoc import Autodoc
+    from indexer.markup.sphinx.autosummary import autosummary
+
+    scope, kind = directive.scope, directive.name.removeprefix("auto")
+    if not scope.is_comment and _PYTHON_AUTODOC.fullmatch(directive.name):
+        found = autosummary(directive) if kind == "summary" else Autodoc(directive).nodes()
+        if found is not None:
+            return found
+    scope.note_unfilled(
+        directive.argument.partition("\n")[0].partition("(")[0] or directive.name, directive.line
+    )
     if kind == "module":
         scope.modules["py"] = directive.argument
         return [Anchor(scope.new_object_id("module", directive.argument)), *directive.children()]
@@ -113,6 +122,8 @@ def _version(directive: Directive) -> list[Node]:
         title = " ".join(map(" ".join, zip((_VERSIONS["deprecated"], "and removed in"), words, strict=False)))
         return [Admonition("deprecated", title, directive.content(2))]
     lead = _VERSIONS[directive.name.replace("-", "")]
+    # A dash after the number would start a list.
+    directive = replace(directive, argument=re.sub(r"^(\S+) +- ", r"\1 ", directive.argument))
     title, children = " ".join([lead, *words[:1]]), directive.content(1)
     if lead.startswith(("Deprecated", "Removed")):
         return [Admonition("deprecated", title if children else f"{title}.", children)]

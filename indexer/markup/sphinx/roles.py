@@ -1,6 +1,7 @@
 """Roles: the text that each shows, and where it leads. An unknown one shows its words."""
 
 import re
+import sys
 import unicodedata
 
 from docutils.nodes import make_id
@@ -12,7 +13,7 @@ from search.index.model import reference_to
 
 _CALLABLE = frozenset({"func", "meth"})
 _OBJECTS = _CALLABLE | {
-    *("class", "exc", "attr", "data", "const", "obj", "mod", "type", "deco", "any"),
+    *("class", "exc", "attr", "data", "const", "obj", "mod", "type", "deco", "any", "paramref"),
     *("member", "var", "macro", "struct", "union", "enum", "enumerator", "concept"),
 }
 _VERBATIM = frozenset(
@@ -28,6 +29,7 @@ _WRAPPED = {
 _NUMBERED = {"pep": "PEP ", "pep-reference": "PEP ", "rfc": "RFC ", "rfc-reference": "RFC "}
 _NUMBERED |= {"cve": "CVE-", "cwe": "CWE-"}
 _SILENT = re.compile(r"octicon|fa[bsr]?|material-\w+|raw(?:-\w+)?")
+_SHORTHAND = re.compile(r"_[a-z]\w*")
 _ESCAPE = re.compile(r"\\(?:\s|(.))", re.DOTALL)
 
 
@@ -98,6 +100,9 @@ def option_id_prefix(program: str, option: str) -> str:
 
 def _object(domain: str, kind: str, title: str, target: str, scope: Scope) -> Inline:
     name = target.lstrip("!~.").removesuffix("()")
+    is_abbreviated = domain == "py" and _has_shorthand(name, scope)
+    if is_abbreviated:
+        name = name.partition(".")[2]
     if not title:
         title = re.split(r"\.|::", name)[-1] if "~" in target[:2] else name
         is_call = target.endswith("()") or (kind in _CALLABLE and not name.endswith(")"))
@@ -112,11 +117,27 @@ def _object(domain: str, kind: str, title: str, target: str, scope: Scope) -> In
     if target.lstrip("~").startswith("."):
         names.reverse()
     anchors = [object_id("", f"c.{each}" if domain == "c" else each) for each in names]
+    if domain == "py" and (is_abbreviated or "." in name or target.lstrip("~").startswith(".")):
+        anchors.append(f".{name.rpartition('.')[0] if kind == 'paramref' else name}")
     if kind == "mod":
         anchors = [object_id("module", name)]
     elif domain == "py" and "." not in name and kind in _CALLABLE:
         anchors.append(f"object.{name}")
     return [Link(code_span(title), reference_to(*dict.fromkeys(anchors)))]
+
+
+def _has_shorthand(name: str, scope: Scope) -> bool:
+    """Some projects write `_orm.Session`, where `_orm` stands for a module and cannot be imported."""
+    first, dot, _ = name.partition(".")
+    if not (dot and _SHORTHAND.fullmatch(first)) or first in sys.stdlib_module_names:
+        return False
+    if scope.is_comment:
+        return not (scope.file.root / first).is_dir()
+    return any(
+        first in scope.project.table(each)
+        for each in scope.project.settings
+        if each.endswith("module_prefixes")
+    )
 
 
 def _named(kind: str, title: str, target: str, scope: Scope) -> Inline:

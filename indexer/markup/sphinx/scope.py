@@ -8,13 +8,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from docutils.nodes import make_id
 
+from indexer.code.objects import warn_of_unfilled
 from indexer.document.limits import LimitError, TooDeepError
 from indexer.document.tree import Anchor, Heading, Node
 from indexer.sites.source_file import SourceFile
 from indexer.sites.sphinx_project import SphinxProject
+
+if TYPE_CHECKING:
+    from indexer.code.python.library import Library
 
 MAX_NESTING = 30
 MAX_INCLUDES = 2000
@@ -42,7 +47,12 @@ class Scope:
     front: dict[str, str] = field(default_factory=dict)
     # Whether it includes one of docutils' lists of characters, whose names are those of HTML.
     has_character_names: bool = False
-    autodoc_lines: list[int] = field(default_factory=list)
+    # Whether it is for the comments of a package, in which autodoc would only repeat that package's objects.
+    is_comment: bool = False
+    # The code that autodoc reads, once a directive has needed it.
+    library: "Library | None" = None
+    # Each name that autodoc did not find there, with its line.
+    _unfilled: dict[str, int] = field(default_factory=dict)
     _ids: set[str] = field(default_factory=set)
     _serials: Counter[str] = field(default_factory=Counter)
     _depth: int = 0
@@ -62,13 +72,11 @@ class Scope:
     def warn(self, message: str, line: int) -> None:
         self.file.warn(message, line, self.chain[-1])
 
+    def note_unfilled(self, name: str, line: int) -> None:
+        self._unfilled.setdefault(name, line if len(self.chain) == 1 else 1)
+
     def report_autodoc(self) -> None:
-        if count := len(self.autodoc_lines):
-            self.file.warn(
-                f"{count} autodoc directive{'s' * (count > 1)} passed over, since autodoc needs the code. "
-                "The built HTML has that text: index it instead.",
-                self.autodoc_lines[0],
-            )
+        warn_of_unfilled(self.file, "autodoc", self._unfilled)
 
     def new_id(self, name: str = "") -> str:
         """As docutils names a section, a label or a footnote: `id1`, `id2`… when the name gives no new id."""

@@ -120,6 +120,7 @@ class MkDocs(Site):
             include_folders=tuple(
                 map(project.path, extensions["pymdownx.snippets"]["base_path"].quietly().texts())
             ),
+            python_handler=as_map(plugins["mkdocstrings"].quietly()["handlers"].quietly()["python"].value),
             states_languages=bool(locales),
             meta_file=plugins["meta"]["meta_file"].text(".meta.yml") if plugins["meta"] else "",
             directory_urls=config["use_directory_urls"].flag(default=True),
