@@ -17,9 +17,9 @@ def changes_in_recall(engine: Engine, question: Question) -> dict[str, float]:
     def recall() -> float:
         return fmean(question.recall(DocSearch(engine).search(question.query, each).text) for each in BUDGETS)
 
-    _, ranking = engine.rank(Request.checked(question.query), max(BUDGETS))
+    _, ranking = engine.rank(Request.checked(question.query))
     with_all, changes = recall(), {}
-    for signal in ranking.scores.signals if ranking else ():
+    for signal in ranking.phrasings[0].scores.signals if ranking else ():
         with patch.dict(weights.SIGNALS, {signal: 0}):
             changes[signal] = recall() - with_all
     return changes

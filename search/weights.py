@@ -9,6 +9,7 @@ SIGNALS = {
     "parent_headings": 0.1,
     "page_title": 0.5,
     "keywords": 0.5,
+    "path": 0.1,
     "link_sentences": 0.07,
     "same_api": 0.2,
     "sentence": 1.4,
@@ -22,6 +23,7 @@ SIGNALS = {
     "substance": 0.07,
     "source_weight": 1.0,
     "spelled_name": 0.4,
+    "exact_heading": 0.2,
     "query_language": 0.14,
     "named_product": 0.5,
     "release_notes": -0.9,
@@ -40,14 +42,21 @@ PART = 0.5  # of an identifier that the index holds whole
 LONE_IDENTIFIER_PARTS = 0.3  # all together, when that identifier is the whole query
 CHARACTER = 0.6  # of a run of Chinese, Japanese or Korean
 PAIR = 0.5  # two query words found side by side
+RELATION = 0.5  # a word with the preposition before it, found in a heading
 OWN_NAME = 0.6  # a name or a value that a pasted message quotes
 # The power to which a word's use in headings, against the usual, scales its importance.
 TOPICALITY = 0.15
 # That usual share of a word's passages, and how many passages like that a rare word is taken to have too.
 USUAL_IN_HEADINGS = 0.05
 PASSAGES_OF_DOUBT = 10
-# A very common term finds no candidates if it is worth less than this share of the query's best term.
-COMMON_TERM = 0.3
+
+# How many passages tantivy picks for the query, and for each alternative.
+HITS = 64
+HITS_AMONG_OPERATIONS = 160
+HITS_OF_A_GUESS = 24
+
+# The say of an alternative, as a share of the query's, which therefore wins between two equal matches.
+ALTERNATIVE = 0.9
 
 # BM25F over a passage and its entry's head (Robertson, Zaragoza and Taylor, 2004).
 K1 = 1.0
@@ -78,6 +87,8 @@ NOISE_FLOOR = 0.25
 NOISE_FLOOR_BESIDE_A_NAME = 0.6
 # Under this focus, the operations near the best one are listed too.
 BROAD = 0.7
+# A product that the query names has a match from this focus on.
+PRODUCT_FOCUS = 0.5
 # Among one page's translations, the one in the query's language wins unless another scores this much more.
 TRANSLATION_LEAD = 2.0
 # A later sample replaces the first of its group if it alone holds this share of the query.
@@ -86,22 +97,41 @@ SAMPLE_LEAD = 0.5
 ABSENT_SHARE = 0.2
 # How many ordinary words an absent proper name counts for.
 ABSENT_NAME = 1.5
+# A phrasing finds something close from this focus on. Nothing is close if their mean is under the second.
+CLOSE = 0.85
+NOTHING_CLOSE = 0.55
 # The most that is then spent.
 DOUBTFUL_BUDGET = 480
 
-# Packing. Value per token is exp(SHARPNESS × (score / best score − 1)).
+# Packing. An entry's odds of being the answer are exp(SURE_LEAD × its share of the best score
+# + SURE_AGREEMENT × the share of the phrasings that rank it first).
+SURE_LEAD = 10.0
+SURE_AGREEMENT = 2.0
+# From this share of the odds on, a section that fits comes whole. Under it, a shorter one in proportion.
+SURE = 0.6
+# Worth per token is exp(SHARPNESS × (score / best score − 1)).
 SHARPNESS = 6.5
-# It falls with the text that its entry already shows, in these units and to this power.
+# An offer under this is noise, however much room is left.
+LEAST_WORTH = 0.001
+# Worth falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
-SATIETY = 0.6
-# The text that follows a shown one, and the text before it, is worth at least this share of it.
-READING_ON = 0.5
-READING_BACK = 0.3
+SATIETY = 0.5
+# The text on either side of a shown one is worth at least this share of it.
+READING_ON = 0.6
+# So is a sample, of the sentence before it. A part of a sample has the second share of its worth.
+INTRODUCED_SAMPLE = 0.8
+CUT_SAMPLE = 0.3
 # As focus falls, operations' details give way to more briefs.
 BROAD_SHARPNESS = 2.0
 DETAIL_DECAY = 10.0
-# The value of what a call to the best operation needs, where its brief has 1.
+# The worth of what a call to the best operation needs, where its brief has 1.
 BEST_CALL = 1.5
+# The start of an error that comes before other matches, when the query names it.
+ERROR_TOKENS = 100
+# A line of a named operation is asked about if it holds this share of what its best line holds of the query.
+ASKED_LINE = 0.5
+# From this share of the best score, an entry keeps the steps that it shares with another.
+LEADING = 0.95
 # Unless it lists operations, an answer has one excerpt for this many tokens of its budget, or these few.
 TOKENS_AN_EXCERPT = 200
 FEWEST_EXCERPTS = 4
@@ -110,7 +140,7 @@ OBJECT_EXCERPT = 0.7
 # A paragraph, list, sample or section is taken whole up to this share of the budget, or these tokens.
 WHOLE_SHARE = 0.1
 SMALL_WHOLE = 40
-# What a gap costs the reader, as a share of the budget. Text that costs less is shown rather than left out.
+# What a gap costs the reader, as a share of the budget.
 GAP_SHARE = 0.035
 # Once something has not fitted, room under this share of the budget goes to "More" rather than to scraps.
 SCRAP_SHARE = 0.05
@@ -119,7 +149,7 @@ RUN_TOKENS = 90
 RUN_SHARE = 0.25
 # Past this budget, wholes and gaps grow no further.
 READING_BUDGET = 1200
-# There, each further token brings this many times more candidates and excerpts on top.
+# There, each further token brings this many times more excerpts on top.
 SURVEY = 1.2
 # The share of the budget above which a title shrinks, and above which an anchor goes.
 TITLE_SHARE = 0.04

@@ -93,7 +93,7 @@ def test_library():
     assert parameters(search.DocSearch.open) == "index headroom"
     assert (
         parameters(search.DocSearch.search)
-        == "self query token_budget kind language version format source code_language cursor"
+        == "self query token_budget kind language version format source code_language cursor alternatives"
     )
     assert parameters(search.create_app) == "index config settings"
     assert parameters(search.add_tools) == "server index profile headroom meta_prefix"

@@ -4,23 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection
 from itertools import product
 from pathlib import Path
-from statistics import fmean
 from textwrap import fill
 
 from bench import chunks
-from bench.packing.knapsack import knapsack_answer
 from bench.packing.measures import Measures, mean_of, measure
 from bench.packing.usability import Usability
 from bench.sets import BUDGETS, LabelledSet, built_sets, set_options
 from search.docsearch import DocSearch, Engine
 from search.index.snapshot import Snapshot
 
-OURS, BASELINE, CHARACTERS, KNAPSACK = SYSTEMS = (
-    "docbudget",
-    "LangChain + bm25s",
-    "top-k cut at characters ÷ 4",
-    "exact knapsack",
-)
+OURS, BASELINE, CHARACTERS = SYSTEMS = ("docbudget", "LangChain + bm25s", "top-k cut at characters ÷ 4")
 _CHUNK_SIZES = (300, 600, 1000, 2000)
 _USUAL_CHUNK_SIZE = 1000
 _ENOUGH_HITS = 150
@@ -28,7 +21,7 @@ _ENOUGH_HITS = 150
 Results = dict[tuple[str, int], Measures]
 
 
-def run_set(labelled: LabelledSet, snapshot: Snapshot, greedy_shares: dict[int, list[float]]) -> Results:
+def run_set(labelled: LabelledSet, snapshot: Snapshot) -> Results:
     engine, counter, questions = Engine(snapshot), snapshot.counter, labelled.questions()
     sections, hits = chunks.langchain_sections(labelled, snapshot), {}
     for size in _CHUNK_SIZES:
@@ -36,15 +29,12 @@ def run_set(labelled: LabelledSet, snapshot: Snapshot, greedy_shares: dict[int, 
         hits[size] = [rival.search(question.query, _ENOUGH_HITS) for question in questions]
     results: Results = {}
     for budget in BUDGETS:
-        exact = [knapsack_answer(engine, question.query, budget) for question in questions]
-        greedy_shares[budget].append(fmean([share for _, share in exact if share is not None] or [1]))
         answers = {
             OURS: [[DocSearch(engine).search(question.query, budget).text for question in questions]],
             BASELINE: [
                 [chunks.packed(each, budget, counter) for each in hits[size]] for size in _CHUNK_SIZES
             ],
             CHARACTERS: [[chunks.cut_by_characters(each, budget) for each in hits[_USUAL_CHUNK_SIZE]]],
-            KNAPSACK: [[text for text, _ in exact]],
         }
         for system, runs in answers.items():
             # The baseline gets its best chunk size for each set and budget.
@@ -105,20 +95,16 @@ def main() -> None:
     parser = set_options("Recall against budget, beside baselines.")
     parser.add_argument("--chart", type=Path, help="draw recall against budget into this file")
     arguments = parser.parse_args()
-    shares: dict[int, list[float]] = {budget: [] for budget in BUDGETS}
     # The sets of one folder have a mean of their own.
     groups: dict[Path, dict[str, Results]] = defaultdict(dict)
     usability = Usability()
     for labelled, snapshot in built_sets(arguments.folders, arguments.docs, arguments.indexes):
         usability.add(labelled, DocSearch(Engine(snapshot)))
         if not labelled.asks_for_samples:
-            groups[labelled.folder.parent][labelled.name] = run_set(labelled, snapshot, shares)
+            groups[labelled.folder.parent][labelled.name] = run_set(labelled, snapshot)
     for by_set in groups.values():
         print_recall(by_set)
     print_measures(mean_results([each for by_set in groups.values() for each in by_set.values()]))
-    print_table(
-        "value reached", {"greedy ÷ exact knapsack": [f"{fmean(each):.1%}" for each in shares.values()]}
-    )
     usability.print()
     if arguments.chart:
         draw(groups, arguments.chart)

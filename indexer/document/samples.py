@@ -1,12 +1,17 @@
 """What a tree says, or implies, about the languages of its samples."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from indexer.document.nodes import inline_text, walk
 from indexer.document.pieces import fence_language
-from indexer.document.tree import Alternatives, Code, Labelled, Node
+from indexer.document.tree import Alternatives, Code, Labelled, Node, Paragraph
 from search.text.code_languages import PROGRAMMING_LANGUAGES, code_language, language_of_label
+
+_NAME = r"([\w.#+/]+)(?: \(?(?:SDK|example|sample)\)?)?"
+_LABEL = re.compile(rf"\*\*{_NAME}:?\*\*:?|{_NAME}:", re.IGNORECASE)
+_MOST_NODES_OF_A_CHOICE = 4
 
 
 def sample_language(sample: Code) -> str:
@@ -29,7 +34,7 @@ def repeats_language(label: str, sample: Code) -> bool:
 def with_alternatives(nodes: Sequence[Node]) -> Iterator[Node]:
     """Adjacent samples in different programming languages are one sample, written several times."""
     run: list[Code] = []
-    for node in nodes:
+    for node in _with_labelled_alternatives(nodes):
         if run and not (isinstance(node, Code) and _retells(node, run)):
             yield _as_one(run)
             run = []
@@ -39,6 +44,41 @@ def with_alternatives(nodes: Sequence[Node]) -> Iterator[Node]:
             yield node
     if run:
         yield _as_one(run)
+
+
+def _with_labelled_alternatives(nodes: Sequence[Node]) -> Iterator[Node]:
+    """Samples that each stand under a label such as **Python** are tabs in all but markup."""
+    at = 0
+    while at < len(nodes):
+        choices: list[Labelled] = []
+        end = at
+        while choice := _labelled_sample(nodes, end, choices):
+            choices.append(choice)
+            end += 1 + len(choice.children)
+        yield Alternatives(choices) if len(choices) > 1 else nodes[at]
+        at = end if len(choices) > 1 else at + 1
+
+
+def _labelled_sample(nodes: Sequence[Node], at: int, earlier: list[Labelled]) -> Labelled | None:
+    """A label that names a further language, with the nodes up to the end of its code."""
+    language = _language_label(nodes[at]) if at < len(nodes) else ""
+    if not language or language in map(choice_language, earlier):
+        return None
+    label, body = nodes[at], list[Node]()
+    for node in nodes[at + 1 : at + 1 + _MOST_NODES_OF_A_CHOICE]:
+        is_after_code = body and isinstance(body[-1], Code)
+        if _language_label(node) or (is_after_code and not isinstance(node, Code)):
+            break
+        body.append(node)
+    has_code = body and isinstance(body[-1], Code)
+    return Labelled(label.content, body) if has_code and isinstance(label, Paragraph) else None
+
+
+def _language_label(node: Node) -> str:
+    """`**Python server**` is none: the next sample may be its client."""
+    label = _LABEL.fullmatch(inline_text(node.content).strip()) if isinstance(node, Paragraph) else None
+    language = language_of_label(label[1] or label[2]) if label else ""
+    return language if language in PROGRAMMING_LANGUAGES or language == "curl" else ""
 
 
 def _retells(sample: Code, earlier: list[Code]) -> bool:

@@ -5,7 +5,6 @@ batches laid end to end, and an unchanged file's batch can be copied from the pr
 """
 
 import hashlib
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,11 +16,12 @@ import numpy as np
 import orjson
 
 from search.index.cohesion import Bonds, bonds, shown_costs
+from search.index.heads import heading_of, searched_head
 from search.index.model import KINDS, Entry, Form, Label, Piece, Role
 from search.index.titles import short_titles
 from search.text.analysis import analyzer, term_id, tokenize
 from search.text.code_languages import CODE_LANGUAGES
-from search.text.literals import heading_literals
+from search.text.literals import heading_literals, relations
 from search.text.tokens import TokenCounter
 
 # The two streams from which all else can be derived again.
@@ -35,7 +35,7 @@ STREAMS = (
     *(HEAD_TERMS, BODY_TERMS, WORDS, LABELS, WRITTEN_LINKS),
 )
 # The columns that count an entry's terms in HEAD_TERMS, in their order there.
-HEAD_FIELDS = ("name_terms", "context_terms", "heading_terms", "keyword_terms")
+HEAD_FIELDS = ("name_terms", "context_terms", "heading_terms", "keyword_terms", "path_terms")
 
 Batch = dict[str, bytes]
 
@@ -45,7 +45,7 @@ ENTRY_ROW = np.dtype(
     [
         ("identity", "<u8"),
         *((name, "<u4") for name in ("bytes", "label_bytes", "passages", *HEAD_FIELDS)),
-        *((name, "<u4") for name in ("language", "version", "source", "page", "translation")),
+        *((name, "<u4") for name in ("language", "version", "source", "page", "translation", "wording")),
         *((name, "<u4") for name in ("title_cost", "short_title_cost", "page_url_cost", "url_cost")),
         ("weight", "<f4"),
         ("kind", "<u4"),
@@ -61,8 +61,7 @@ PIECE_ROW = np.dtype(
         *((name, "<u4") for name in ("digest", "needs", "pieces_before", "tokens_before")),
         *((name, "<u2") for name in ("cost", "terms", "tie", "choice")),
         *((name, "u1") for name in ("form", "role", "language")),
-        *((name, "?") for name in ("opens_alternatives", "leads_in", "is_warning")),
-        *((name, "?") for name in ("is_bare_link", "closes_entry")),
+        *((name, "?") for name in ("opens_alternatives", "leads_in", "is_warning", "is_bare_link")),
     ],
     align=True,
 )
@@ -72,7 +71,6 @@ _PASSAGE_TOKENS = (160, 400)
 _SHORTEST_TAIL = 60
 # A longer link is a description, which may well be the answer.
 _BARE_LINK_TOKENS = 30
-_PATH_PARAMETER = re.compile(r"\{[^}]*\}")
 # Every operation has them, so their words say nothing about one.
 _UNSEARCHED_ROLES = (Role.ACCESS, Role.EXAMPLE, Role.MORE_RAISERS)
 _LANGUAGE_NUMBERS = {name: number for number, name in enumerate(CODE_LANGUAGES)}
@@ -148,6 +146,7 @@ class _BatchBuilder:
             source=term_id(entry.source),
             page=term_id(entry.page_url),
             translation=term_id(entry.translation_key),
+            wording=analyzer(entry.language).wording(heading_of(entry)),
             title_cost=self._count(f"## {title}\n"),
             short_title_cost=self._count(f"## {short_title}\n"),
             page_url_cost=self._count(f"{entry.page_url}\n"),
@@ -176,9 +175,10 @@ class _BatchBuilder:
 
     def _add_head(self, entry: Entry) -> dict[str, int]:
         """Gives the number of terms in each of HEAD_FIELDS."""
-        name, *others = (self._terms(text, entry.language) for text in _searched_head(entry))
+        name, *others = (self._terms(text, entry.language) for text in searched_head(entry))
         if entry.kind == "resource":
             name = name + heading_literals(entry.name, entry.language)
+        name = name + list(relations(heading_of(entry), entry.language).values())
         if entry.operation or entry.object_kind:
             # A path, an id and a summary repeat one name.
             name = list(dict.fromkeys(name))
@@ -208,7 +208,6 @@ class _BatchBuilder:
             leads_in=bonded.leads_in,
             is_warning=bonded.is_warning,
             is_bare_link=[pieces[at].is_bare_link and costs[at] <= _BARE_LINK_TOKENS for at in positions],
-            closes_entry=[at == positions[-1] for at in positions],
         )
         passages = list(_passages(pieces, costs, bonded))
         for passage in passages:
@@ -229,20 +228,6 @@ class _BatchBuilder:
 
 def _is_searched(piece: Piece, entry: Entry) -> bool:
     return piece.form != Form.FENCE and (entry.kind == "resource" or piece.role not in _UNSEARCHED_ROLES)
-
-
-def _searched_head(entry: Entry) -> tuple[str, str, str, str]:
-    """The text of each of HEAD_FIELDS."""
-    name = " ".join([entry.name, *entry.aliases])
-    context = entry.context if entry.page_title == entry.name else f"{entry.page_title} {entry.context}"
-    if entry.operation and entry.operation.path:
-        # The segments before the last one only say where the thing acted on belongs.
-        *parents, last = _PATH_PARAMETER.sub("", entry.operation.path).rstrip("/").split("/")
-        name = " ".join([entry.operation.summary, entry.operation.method, last, *entry.aliases])
-        context += " ".join(["", *parents])
-    elif entry.operation:
-        context += f" {entry.operation.summary}"
-    return name, context, " ".join(entry.headings), " ".join(entry.keywords)
 
 
 def _as_rendered(pieces: Sequence[Piece]) -> Iterator[str]:

@@ -2,10 +2,10 @@
 
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
@@ -17,15 +17,21 @@ _SCHEMA = (
     .add_text_field("terms", tokenizer_name="whitespace")
     .add_text_field("facets", tokenizer_name="whitespace", index_option="basic")
     .add_unsigned_field("passage", fast=True)
+    .add_float_field("prior", fast=True)
+    .add_float_field("prior_for_changes", fast=True)
     .build()
 )
 _WRITER_HEAP_BYTES = 400_000_000
+# tantivy multiplies a score by log2(2 + value), which is at least 1. Priors are scaled into its range.
+_PRIOR_SCALE, _LARGEST_EXPONENT = 50, 1000
 
 
 def _spelled(term: int) -> str:
     return term.to_bytes(4, "little").hex()
 
 
+# Lists of facets. A passage must have one from each list.
+Filter = Sequence[Sequence[str]]
 FACETS = ("kind", "language", "version", "source", "in_default_version")
 
 
@@ -43,6 +49,14 @@ def facets(
     return [*terms, "default"] if in_default_version else terms
 
 
+class Priors(NamedTuple):
+    """What a passage's BM25 is multiplied by, so that many lesser matches cannot crowd out a better one."""
+
+    usual: float
+    # For a query about what changed, which release notes answer.
+    for_changes: float
+
+
 class PostingsWriter:
     def __init__(self, folder: Path) -> None:
         folder.mkdir()
@@ -50,11 +64,13 @@ class PostingsWriter:
         # One thread keeps the documents in order, and with them the order of equal scores.
         self._writer = Index(_SCHEMA, str(folder)).writer(_WRITER_HEAP_BYTES, num_threads=1)
 
-    def add(self, passage: int, term_ids: bytes, facet_terms: str) -> None:
+    def add(self, passage: int, term_ids: bytes, facet_terms: str, priors: Priors) -> None:
         document = Document()
         document.add_text("terms", term_ids.hex(" ", 4))
         document.add_text("facets", facet_terms)
         document.add_unsigned("passage", passage)
+        for field, prior in (("prior", priors.usual), ("prior_for_changes", priors.for_changes)):
+            document.add_float(field, 2 ** min(prior * _PRIOR_SCALE, _LARGEST_EXPONENT) - 2)
         self._writer.add_document(document)
 
     def finish(self) -> None:
@@ -85,26 +101,46 @@ class Postings:
     def frequency(self, term: int) -> int:
         return self._searcher.doc_freq("terms", _spelled(term))
 
-    def best(self, boosts: Mapping[int, float], filters: Sequence[Sequence[str]], limit: int) -> list[int]:
-        """The passages with the highest BM25 for any of the terms."""
-        terms = []
-        for term, boost in boosts.items():
-            query = Query.term_query(_SCHEMA, "terms", _spelled(term), "freq")
-            terms.append((Occur.Should, query if boost == 1 else Query.boost_query(query, boost)))
-        return self._search(Query.boolean_query(terms), filters, limit)
+    def best(
+        self, boosts: Mapping[int, float], filters: Filter, limit: int, *, for_changes: bool = False
+    ) -> list[int]:
+        """The passages with the highest BM25 for any of the terms, times their priors."""
+        terms = [
+            (Occur.Should, Query.boost_query(_term_query(term), boost)) for term, boost in boosts.items()
+        ]
+        return self._search(
+            Query.boolean_query(terms), filters, limit, "prior_for_changes" if for_changes else "prior"
+        )
 
-    def with_phrase(self, terms: Sequence[int], filters: Sequence[Sequence[str]], limit: int) -> list[int]:
+    def with_phrase(self, terms: Sequence[int], filters: Filter, limit: int) -> list[int]:
         if len(terms) == 1:
             return self.best({terms[0]: 1.0}, filters, limit)
-        return self._search(Query.phrase_query(_SCHEMA, "terms", [*map(_spelled, terms)]), filters, limit)
+        return self._search(
+            Query.phrase_query(_SCHEMA, "terms", [*map(_spelled, terms)]), filters, limit, "prior"
+        )
 
-    def _search(self, query: Query, filters: Sequence[Sequence[str]], limit: int) -> list[int]:
-        """Each filter lists facets, of which a passage must have one."""
-        for any_of in filters:
-            allowed = Query.term_set_query(_SCHEMA, "facets", any_of)
-            query = query.and_must_match(Query.const_score_query(allowed, 0.0))
-        hits = self._searcher.search(query, limit, count=False).hits
+    def count(self, terms: Iterable[int], filters: Filter) -> int:
+        """How many of the passages that the filters leave hold any of the terms."""
+        query = Query.term_set_query(_SCHEMA, "terms", list(map(_spelled, terms)))
+        return int(self._searcher.search(_filtered(query, filters), 1).count)  # type: ignore[attr-defined]
+
+    def _search(self, query: Query, filters: Filter, limit: int, prior: str) -> list[int]:
+        hits = self._searcher.search(
+            _filtered(query, filters), limit, count=False, weight_by_field=prior
+        ).hits
         return cast("list[int]", self._searcher.fast_field_values("passage", [each for _, each in hits]))
+
+
+def _term_query(term: int) -> Query:
+    return Query.term_query(_SCHEMA, "terms", _spelled(term), "freq")
+
+
+def _filtered(query: Query, filters: Filter) -> Query:
+    for any_of in filters:
+        query = query.and_must_match(
+            Query.const_score_query(Query.term_set_query(_SCHEMA, "facets", any_of), 0.0)
+        )
+    return query
 
 
 def is_readable(folder: Path) -> bool:

@@ -19,6 +19,7 @@ from search.index.links import INBOUND_ROW, INBOUND_TABLE, INBOUND_TERMS, LINK_R
 from search.index.manifest import DERIVED_VERSION, Manifest, damaged
 from search.index.model import RESOURCE, Entry, EntryNumber, Label, Piece, PieceRecord
 from search.index.names import NAMES, NameTable
+from search.index.namesakes import QUALIFIERS
 from search.index.tables import Integers, Tables, TermRuns, mapped, spread, starts
 from search.index.vocabulary import VOCABULARY, Vocabulary
 from search.text.analysis import term_id
@@ -33,7 +34,8 @@ class Snapshot(Tables):
         self.counter = token_counter(manifest.profile.encoding)
         self.postings = postings.Postings(folder / postings.FOLDER)
         self._files |= {
-            name: mapped(folder / name) for name in (VOCABULARY, NAMES, LINKS, INBOUND_TABLE, INBOUND_TERMS)
+            name: mapped(folder / name)
+            for name in (VOCABULARY, NAMES, QUALIFIERS, LINKS, INBOUND_TABLE, INBOUND_TERMS)
         }
         self.links = np.frombuffer(self._files[LINKS], LINK_ROW)
         self.inbound = np.frombuffer(self._files[INBOUND_TABLE], INBOUND_ROW)
@@ -86,6 +88,23 @@ class Snapshot(Tables):
     @cached_property
     def names(self) -> NameTable:
         return NameTable(**orjson.loads(self._files[NAMES][:]))
+
+    @cached_property
+    def qualifiers(self) -> dict[str, str]:
+        """By a page's link: what tells it from others with its title."""
+        return dict(orjson.loads(self._files[QUALIFIERS][:]))
+
+    @cached_property
+    def versions_by_source(self) -> dict[str, list[str]]:
+        """The versions that each product states. A product with no name stands under the empty one."""
+        held = {
+            name: self.entries["version"][self.entries["source"] == term_id(name)]
+            for name in ("", *self.manifest.sources)
+        }
+        return {
+            name: [each for each in self.manifest.versions if term_id(each) in own]
+            for name, own in held.items()
+        }
 
     @cached_property
     def sample_languages(self) -> frozenset[str]:

@@ -1,9 +1,9 @@
 """The streams of an index folder, mapped into memory."""
 
 import mmap
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,25 +13,18 @@ from search.index import batch as streams
 Integers = NDArray[np.int64]
 
 
-class TermRuns(NamedTuple):
+@dataclass
+class TermRuns:
     """The terms of several texts, end to end, and how many each text has."""
 
     terms: NDArray[np.uint32]
     lengths: Integers
 
-
-@dataclass(slots=True)
-class PieceColumns:
-    """Python reads single numbers several times faster through a memoryview than through numpy."""
-
-    digest: memoryview
-    needs: memoryview
-    cost: memoryview
-    form: memoryview
-    role: memoryview
-    leads_in: memoryview
-    is_warning: memoryview
-    closes_entry: memoryview
+    def places_of(self, wanted: NDArray[np.uint32]) -> Integers:
+        """Where any of these ascending terms stands."""
+        if not len(wanted):
+            return np.zeros(0, np.int64)
+        return np.flatnonzero(wanted.take(wanted.searchsorted(self.terms), mode="clip") == self.terms)
 
 
 class Tables:
@@ -42,7 +35,6 @@ class Tables:
         self.entries = np.frombuffer(self._files[streams.ENTRY_TABLE], streams.ENTRY_ROW)
         self.passages = np.frombuffer(self._files[streams.PASSAGE_TABLE], streams.PASSAGE_ROW)
         self.pieces = np.frombuffer(self._files[streams.PIECE_TABLE], streams.PIECE_ROW)
-        self.piece = PieceColumns(*(self.pieces[each.name].data for each in fields(PieceColumns)))
         self.body_terms = np.frombuffer(self._files[streams.BODY_TERMS], streams.TERM)
         self.head_terms = np.frombuffer(self._files[streams.HEAD_TERMS], streams.TERM)
         self.first_passage = starts(self.entries["passages"])

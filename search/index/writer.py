@@ -1,5 +1,6 @@
 """Writes batches into an empty folder, as a complete index."""
 
+import math
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -16,6 +17,7 @@ from search.index.links import INBOUND_TABLE, INBOUND_TERMS, LINKS, LinkResolver
 from search.index.manifest import BuildOptions, Manifest, checksum, content_id
 from search.index.model import KINDS, Entry, EntryNumber
 from search.index.names import NAMES, NameTable
+from search.index.namesakes import QUALIFIERS, Namesakes
 from search.index.page_keys import PageKeys
 from search.index.tables import Tables, starts
 from search.index.vocabulary import VOCABULARY, Vocabulary
@@ -31,7 +33,8 @@ class IndexWriter(ExitStack):
         # A repeated copy stays readable on its own page, but only the first is searched.
         self._searched: dict[int, int] = {}
         self._links = LinkResolver(PageKeys(options.page_suffixes))
-        self._names = NameTable()
+        self._names, self._namesakes = NameTable(), Namesakes()
+        self._priors: dict[int, postings.Priors] = {}
         self._words: Counter[bytes] = Counter()
         self._kinds: Counter[str] = Counter()
         self._languages: Counter[str] = Counter()
@@ -68,6 +71,7 @@ class IndexWriter(ExitStack):
         vocabulary = Vocabulary.of(self._words, postings.Postings(self._folder / postings.FOLDER).frequency)
         (self._folder / VOCABULARY).write_bytes(orjson.dumps(vocabulary))
         (self._folder / NAMES).write_bytes(orjson.dumps(self._names))
+        (self._folder / QUALIFIERS).write_bytes(orjson.dumps(self._namesakes.qualifiers()))
         paths = sorted(path for path in self._folder.rglob("*") if path.is_file())
         files = {path.relative_to(self._folder).as_posix(): checksum(path) for path in paths}
         manifest = Manifest(
@@ -84,6 +88,8 @@ class IndexWriter(ExitStack):
         return manifest
 
     def _register(self, number: EntryNumber, entry: Entry) -> None:
+        self._namesakes.add(entry)
+        self._priors[number] = _priors(entry)
         self._kinds[entry.kind] += 1
         self._languages[entry.language] += 1
         self._versions.add(entry.version)
@@ -103,17 +109,32 @@ class IndexWriter(ExitStack):
         first_inbound = starts(rows["terms"] * streams.TERM.itemsize).tolist()
         first_head, first_body = tables.first_head_term.tolist(), tables.first_body_term.tolist()
         first_passage = tables.first_passage.tolist()
-        column = {name: tables.entries[name].tolist() for name in ("name_terms", *postings.FACETS)}
+        pages_seen: set[int] = set()
+        column = {
+            name: tables.entries[name].tolist()
+            for name in ("name_terms", "path_terms", "page", *postings.FACETS)
+        }
         with closing(postings.PostingsWriter(self._folder / postings.FOLDER)) as writer:
             for number in self._searched.values():
                 row = {name: values[number] for name, values in column.items()}
                 head = tables.head_terms[first_head[number] : first_head[number + 1]]
+                # A path counts once for its page, or its words would seem as common as the page is long.
+                if row["page"] in pages_seen:
+                    head = head[: len(head) - row["path_terms"]]
+                pages_seen.add(row["page"])
                 repeated = head[: row["name_terms"]].tobytes() * (weights.NAME_FIELD - 1) + head.tobytes()
                 opening = inbound_terms[first_inbound[number] : first_inbound[number + 1]] + repeated
                 facets = " ".join(postings.facets(**{name: row[name] for name in postings.FACETS}))
                 for passage in range(first_passage[number], first_passage[number + 1]):
                     body = tables.body_terms[first_body[passage] : first_body[passage + 1]]
-                    writer.add(passage, opening + body.tobytes(), facets)
+                    writer.add(passage, opening + body.tobytes(), facets, self._priors[number])
                     # One long operation must not fill the candidates with its name alone.
                     opening = repeated if KINDS[row["kind"]] == "resource" else b""
             writer.finish()
+
+
+def _priors(entry: Entry) -> postings.Priors:
+    """The two priors that are strong enough to decide which passages are candidates at all."""
+    are_notes = entry.is_secondary and entry.kind == "resource" and not entry.is_card
+    usual = entry.weight * math.exp(weights.SIGNALS["release_notes"]) if are_notes else entry.weight
+    return postings.Priors(usual, entry.weight)

@@ -1,47 +1,51 @@
 """An excerpt in the making."""
 
-from collections.abc import Container
 from dataclasses import dataclass, field
 
-from search.index.model import Form, Label, PieceRecord, Role
+from search.index.model import Form, Piece, Role
 from search.index.snapshot import Snapshot
 from search.pack.excerpt import KEPT_IN_PROSE, WARNING_LEFT_OUT, Excerpt, join_pieces
-from search.pack.headers import Costs, Header
+from search.pack.headers import Header
+from search.pack.material import Material
 from search.terminal import printable
 
 
-@dataclass(slots=True)
+@dataclass
 class Draft:
-    entry: int
-    label: Label
-    costs: Costs
-    # The numbers of all its pieces.
-    whole: range
+    material: Material
     header: Header
-    pieces: dict[int, PieceRecord]
-    # The alternatives before each sample that has others after it.
-    marked_later: Container[range]
-    # What to say at a gap, by the number of a piece in it.
+    # By their places in the entry, in order.
+    pieces: dict[int, Piece]
+    # What to say at a gap, by the place of a piece in it.
     remarks: dict[int, str] = field(default_factory=dict)
 
-    def excerpt(self, snapshot: Snapshot) -> Excerpt:
-        title, url = self.header.texts(self.label, self.costs, snapshot.counter)
-        text = join_pieces(
-            self.pieces, self.whole, self.remarks | self._warnings_left_out(snapshot), self.marked_later
-        )
-        return Excerpt(
-            self.label.kind, printable(title, ""), printable(url, ""), printable(text, KEPT_IN_PROSE)
-        )
+    @classmethod
+    def read(cls, snapshot: Snapshot, material: Material, header: Header, places: list[int]) -> "Draft":
+        pieces = snapshot.read_pieces(material.numbers[each] for each in places).values()
+        return cls(material, header, dict(zip(places, map(Piece.from_record, pieces), strict=True)))
 
-    def _warnings_left_out(self, snapshot: Snapshot) -> dict[int, str]:
-        is_warning, whole = snapshot.piece.is_warning, self.whole
-        if not any(is_warning[whole.start : whole.stop]):
-            return {}
-        edges = {near for each in self.pieces for near in (each - 1, each + 1)}.difference(self.pieces)
-        return {each: WARNING_LEFT_OUT for each in edges if each in whole and is_warning[each]}
+    @property
+    def is_whole(self) -> bool:
+        return len(self.pieces) == len(self.material.numbers)
+
+    def excerpt(self, snapshot: Snapshot) -> Excerpt:
+        title, url = self.header.texts(snapshot.counter)
+        # One mark, after the sample that is shown, stands for all its alternatives.
+        groups = self.material.samples.groups
+        unmarked = {range(each.pieces.start, each.chosen.start) for each in groups if not each.is_last}
+        forms = self.material.rows["form"].tolist()
+        text = join_pieces(self.pieces, forms, self.remarks | self._warnings_left_out(), unmarked)
+        kind = self.header.label.kind
+        return Excerpt(kind, printable(title, ""), printable(url, ""), printable(text, KEPT_IN_PROSE))
 
     def required_left_out(self, snapshot: Snapshot) -> int:
-        return sum(each not in self.pieces for each in required_inputs(snapshot, self.whole))
+        numbers = self.material.numbers
+        return len({each - numbers.start for each in required_inputs(snapshot, numbers)} - self.pieces.keys())
+
+    def _warnings_left_out(self) -> dict[int, str]:
+        warnings = self.material.rows["is_warning"].nonzero()[0].tolist()
+        beside = (each for each in warnings if each - 1 in self.pieces or each + 1 in self.pieces)
+        return {each: WARNING_LEFT_OUT for each in beside if each not in self.pieces}
 
 
 def required_inputs(snapshot: Snapshot, pieces: range) -> list[int]:
@@ -52,4 +56,4 @@ def required_inputs(snapshot: Snapshot, pieces: range) -> list[int]:
 
 
 def inputs_left_out(count: int) -> str:
-    return f"{count} required input{'s' * (count > 1)} left out."
+    return "1 required input left out." if count == 1 else f"{count} required inputs left out."

@@ -28,8 +28,8 @@ class Content:
 class Format:
     name: str
     render: Callable[[Content], str]
-    # A reader gets a page's sections in the page's order. A program takes the first excerpt for the best.
-    keeps_page_order: bool
+    # A reader gets a page's numbered steps in their order. A program takes the first excerpt for the best.
+    keeps_steps_in_order: bool
     # Estimates for the packer: tokens around the answer and around each excerpt, and the growth of text.
     answer_cost: int
     excerpt_cost: int

@@ -1,218 +1,201 @@
-"""Chooses units greedily by value per token, on stored costs alone."""
+"""Chooses what an answer shows, on stored costs alone.
+
+It takes the entries that are named outright, then whole sections while the ranking is sure of them, and then
+the unit with the best offer, again and again, until the room is spent or the rest is noise.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
-from heapq import heappop, heapreplace
-
-import numpy as np
+from heapq import heapify, heappop, heappush
 
 from search import weights
-from search.index.model import Role
+from search.index.model import Form, Role
 from search.index.snapshot import Snapshot
 from search.pack.bundling import Bundler
 from search.pack.excerpt import WARNING_MARK_TOKENS
 from search.pack.formats import Format
-from search.pack.headers import planned_headers
-from search.pack.units import Units
-from search.pack.values import PINNED
-from search.rank.arrays import Floats
+from search.pack.headers import SHORTEST_TITLE, Header, planned_header
+from search.pack.material import Material
+from search.pack.offers import Offers
+from search.pack.worth import worth_of_entry
+from search.rank.candidates import Candidate
 from search.rank.ranking import Ranking
-from search.rank.retrieval import breadth
 
-_GAP_MARK_TOKENS = 1
 _SMALLEST_USEFUL_ROOM = 6
 _MOST_MISSES = 6
-_REQUIRED = int(Role.REQUIRED)
 
 
-@dataclass(slots=True)
+@dataclass
+class Opened:
+    """An entry that the packer has looked into."""
+
+    material: Material
+    header: Header
+    bundler: Bundler
+    offers: Offers
+    # How sure the ranking was of it, if it was taken whole.
+    sureness: float | None = None
+
+
+@dataclass
 class Step:
-    """Pieces taken together, and the position in the ranking of the entry that they belong to."""
+    """Pieces that are taken together."""
 
-    entry: int
+    candidate: Candidate
     pieces: list[int]
     cost: int
-    # The unit that the others were taken for.
-    unit: int
-
-
-def most_excerpts(ranking: Ranking, budget: int) -> float:
-    if ranking.lists_operations:
-        return math.inf
-    return max(weights.FEWEST_EXCERPTS, breadth(budget) / weights.TOKENS_AN_EXCERPT)
+    # The piece that the others were taken for.
+    best: int
 
 
 class Greedy:
-    """A unit pays for its tokens, for its entry's header until that is shown, and for its gaps."""
-
     def __init__(
-        self,
-        snapshot: Snapshot,
-        ranking: Ranking,
-        entries: list[int],
-        densities: Floats,
-        budget: int,
-        answer_format: Format,
-        said: Iterable[int],
+        self, snapshot: Snapshot, ranking: Ranking, budget: int, answer_format: Format, said: Collection[int]
     ) -> None:
-        self._snapshot, self._ranking, self._inflation = snapshot, ranking, answer_format.inflation
-        self._entries, self._pinned = entries, [each for each in ranking.policy.pinned if each in entries]
-        self._bundler = Bundler(snapshot, ranking, said)
-        self.units = units = Units(ranking, entries, densities, budget)
-        self.headers = planned_headers(ranking, entries, budget, snapshot)
-        self.header_costs = [0] * len(ranking.found.entries)
-        for entry, plan in self.headers.items():
-            self.header_costs[entry] = plan[0] + answer_format.excerpt_cost
+        self._snapshot, self._ranking = snapshot, ranking
+        self._budget, self._format, self._said = budget, answer_format, set(said)
+        self._excerpts_left = _most_excerpts(ranking, budget)
+        self.opened: dict[Candidate, Opened] = {}
         self.steps: list[Step] = []
         # What was wanted when there was no room for it.
         self.missed: list[Step] = []
-        self.room = 0
-        self._scrap = max(_SMALLEST_USEFUL_ROOM, weights.SCRAP_SHARE * min(budget, weights.READING_BUDGET))
-        self._excerpts_left = most_excerpts(ranking, budget)
-        run_tokens: float = weights.RUN_TOKENS
-        if not ranking.lists_operations:
-            run_tokens = min(run_tokens, weights.RUN_SHARE * budget)
-        # For each entry that is shown: the tokens of its text.
-        self._shown: dict[int, float] = {}
-        self._is_taken = [False] * (len(units.costs) + 1)
-        self._costs: list[int] = units.costs.tolist()
-        # An operation is read line by line, so what lies between its lines is not missed.
-        gap_price = weights.GAP_SHARE * min(budget, weights.READING_BUDGET)
-        gap_prices = gap_price * ~ranking.found.entry_rows["is_card"]
-        self._gap_prices: list[float] = gap_prices.tolist()
-        per_token = (units.densities < PINNED) / np.maximum(units.costs, run_tokens)
-        gap, header = gap_prices[units.entries], np.fromiter(self.header_costs, float)[units.entries]
-        # What each unit is worth as the first of its excerpt, and once its entry's header is paid for.
-        # One that has been tried is worth 0.
-        as_first = units.densities / (1 + (header + units.gaps * gap) * per_token)
-        self._worth_as_first: list[float] = as_first.tolist()
-        self._worth: list[float] = (units.densities / (1 + (units.gaps == 2) * gap * per_token)).tolist()
+        self.room = self._whole_room = 0
 
-    @property
-    def has_left_entries_out(self) -> bool:
-        return bool(self.missed) or self._excerpts_left <= 0
-
-    @property
-    def wants_more_entries(self) -> bool:
-        return self._excerpts_left > 0 and not self._is_full()
-
-    def run(self, room: int) -> list[Step]:
+    def run(self, order: list[Candidate], room: int) -> None:
         """The first step may exceed the room: the best match is then cut rather than passed over."""
-        self.room, units, pinned = room, self.units, self._pinned
-        # An answer always opens with the named entries or the best match, whatever their headers cost.
-        for unit in [units.entry_starts[each] for each in pinned] or [int(units.densities.argmax())]:
-            self._consider(units.entries.item(unit), unit)
-        offers = sorted(map(self._offer, self._entries))
-        while offers and offers[0][0] and not self._is_full():
-            _, entry, unit = offers[0]
+        self.room = self._whole_room = room
+        if self._ranking.pinned:
+            self._take_first_lines([each for each in self._ranking.pinned if each in order])
+        elif not self._ranking.lists_operations:
+            self._take_sure_sections(order)
+        self._take_best_match(order)
+        self._take_best_offers(order)
+
+    def _take_first_lines(self, named: list[Candidate]) -> None:
+        for opened in map(self._open, named):
+            if len(opened.material.costs):
+                self._try(opened, 0)
+
+    def _take_sure_sections(self, order: list[Candidate]) -> None:
+        """The surer the ranking is of a section, the more of the room it may take to come whole."""
+        for candidate, sureness in zip(order, self._ranking.sureness(order), strict=True):
+            opened = self._open(candidate)
+            cost = opened.header.cost + self._in_format(int(opened.material.costs.sum()))
+            if cost > self.room * min(1, sureness / weights.SURE) or self._excerpts_left <= 0:
+                return
+            opened.sureness = float(sureness)
+            # The best comes first, since the budget's guard undoes the last steps.
+            for unit in opened.material.units_by_worth:
+                self._try(opened, unit)
+
+    def _take_best_match(self, order: list[Candidate]) -> None:
+        """An answer opens with it, whatever its header costs."""
+        for candidate in order:
+            if not self.steps and (units := self._open(candidate).material.units_by_worth):
+                opened = self.opened[candidate]
+                usable = (each for each in units[:_MOST_MISSES] if self._can_open_an_answer(opened, each))
+                self._try(opened, next(usable, units[0]))
+
+    def _can_open_an_answer(self, opened: Opened, unit: int) -> bool:
+        """Prose can be cut to fit, while a sample would lose the lines that it needs."""
+        step = self._step(opened, opened.material.unit(unit))
+        if step is None:
+            return False
+        is_code = opened.material.rows["form"][step.pieces] == Form.CODE
+        has_whole_sample = (is_code & ~opened.material.is_too_long[step.pieces]).any()
+        return step.cost <= self.room or not has_whole_sample
+
+    def _take_best_offers(self, order: list[Candidate]) -> None:
+        # An entry's worth stands for its offers until it leads, so that most entries are never opened.
+        offers = [(-self._offer(each), each) for each in order]
+        heapify(offers)
+        while offers and -offers[0][0] > weights.LEAST_WORTH and not self._is_full():
+            _, candidate = heappop(offers)
             # Once there are enough excerpts, the room goes to making them fuller.
-            if self._excerpts_left > 0 or entry in self._shown or entry in pinned:
-                self._consider(entry, unit)
-                heapreplace(offers, self._offer(entry))
-            else:
-                heappop(offers)
-        return self.steps
+            if self._excerpts_left > 0 or self._is_shown(candidate) or candidate in self._ranking.pinned:
+                if opened := self.opened.get(candidate):
+                    self._try(opened, opened.offers.best()[1])
+                heappush(offers, (-self._open(candidate).offers.best()[0], candidate))
+
+    def _offer(self, candidate: Candidate) -> float:
+        opened = self.opened.get(candidate)
+        return opened.offers.best()[0] if opened else worth_of_entry(self._ranking, candidate)
 
     def _is_full(self) -> bool:
-        return bool(self.missed) and (self.room < self._scrap or len(self.missed) >= _MOST_MISSES)
+        """Once something has not fitted, little room is better spent on naming further matches."""
+        scrap = max(_SMALLEST_USEFUL_ROOM, weights.SCRAP_SHARE * min(self._budget, weights.READING_BUDGET))
+        return bool(self.missed) and (self.room < scrap or len(self.missed) >= _MOST_MISSES)
 
-    def _offer(self, entry: int) -> tuple[float, int, int]:
-        """The worth of its best unit, negated for the heap; the entry; and that unit."""
-        start, said = self.units.entry_starts[entry], self._shown.get(entry)
-        all_worths = self._worth_as_first if said is None else self._worth
-        worths = all_worths[start : self.units.entry_starts[entry + 1]] or [0]
-        best = max(worths)
-        unit = start + worths.index(best)
-        if said and entry not in self._pinned:
-            # The more an entry has said, the less the rest adds.
-            best *= (1 + said / weights.SATIETY_TOKENS) ** -weights.SATIETY
-        return -best, entry, unit
+    def _is_shown(self, candidate: Candidate) -> bool:
+        return candidate in self.opened and bool(self.opened[candidate].bundler.taken)
 
-    def _consider(self, entry: int, unit: int) -> None:
-        units, density = self.units, self._worth[unit]
-        self._worth_as_first[unit] = self._worth[unit] = 0
-        header = 0 if entry in self._shown else self.header_costs[entry]
-        cost = header + self._costs[unit]
-        # Most of what is tried last cannot fit, and this spares working out what it would bring along.
-        is_hopeless = cost > self.room and self.steps
-        for first, last in () if is_hopeless else self._spans(unit, self._gap_prices[entry]):
-            if (step := self._step(entry, units.pieces(first, last), unit)) is None:
-                return
-            if (cost := step.cost) <= self.room or (first == last and not self.steps):
-                self._take(step)
-                self._take_warnings_beside(step)
-                self._reprice(entry, first, last, density)
-                return
-        self.missed.append(Step(entry, [], cost, unit))
-        if self._snapshot.piece.role[units.pieces(unit, unit)[0]] == _REQUIRED:
-            # Whatever else fitted would pass for all that the call needs.
-            for each in range(*units.entry_starts[entry : entry + 2]):
-                self._worth_as_first[each] = self._worth[each] = 0
+    def _open(self, candidate: Candidate) -> Opened:
+        if candidate not in self.opened:
+            snapshot, ranking, budget = self._snapshot, self._ranking, self._budget
+            header = planned_header(snapshot, ranking, candidate, budget)
+            alone = self._whole_room - SHORTEST_TITLE - header.page_url_cost - self._format.excerpt_cost
+            material = Material(snapshot, ranking, candidate, budget, int(alone / self._format.inflation))
+            offers = Offers(material, header.cost, budget, is_listed=ranking.lists_operations)
+            self.opened[candidate] = Opened(material, header, Bundler(material, ranking, self._said), offers)
+        return self.opened[candidate]
 
-    def _spans(self, unit: int, gap_price: float) -> Iterable[tuple[int, int]]:
-        """The first and last units to try: with the text that closes a gap on each side, then without."""
-        before = self._bridged(unit, -1, self.units.opens_entry, gap_price)
-        after = self._bridged(unit, 1, self.units.closes_entry, gap_price)
-        if before == after:
-            return [(unit, unit)]
-        return dict.fromkeys([(before, after), (before, unit), (unit, after), (unit, unit)])
+    def _try(self, opened: Opened, unit: int) -> None:
+        wanted = opened.material.unit(unit)
+        step = self._step(opened, wanted)
+        if step and (step.cost <= self.room or not self.steps):
+            self._take(step)
+            self._take_warnings_beside(step)
+        elif step:
+            self.missed.append(step)
+            if opened.material.rows["role"][wanted[0]] == Role.REQUIRED:
+                # Whatever else fitted would pass for all that the call needs.
+                opened.offers.close(slice(None))
+        if opened.bundler.taken.isdisjoint(wanted):
+            opened.offers.close(unit)
+        else:
+            opened.offers.note_taken(unit)
 
-    def _bridged(self, unit: int, direction: int, is_edge: list[bool], price: float) -> int:
-        """The last unit on the way to shown text or the entry's edge, if that way is cheap."""
-        at, adjoins = unit, self.units.adjoins_previous
-        while not is_edge[at]:
-            if not adjoins[at + (direction > 0)]:
-                return unit
-            if self._is_taken[at + direction]:
-                break
-            at += direction
-            if (price := price - self._costs[at]) < 0:
-                return unit
-        return at
-
-    def _step(self, entry: int, wanted: list[int], unit: int) -> Step | None:
-        is_shown, taken = entry in self._shown, self._bundler.taken
-        if not (pieces := self._bundler.bundle(wanted, entry, is_shown=is_shown)):
+    def _step(self, opened: Opened, wanted: list[int]) -> Step | None:
+        """None if the answer has all these pieces' words already."""
+        material, taken, size = opened.material, opened.bundler.taken, len(opened.material.rows)
+        if not (pieces := opened.bundler.bundle(wanted)):
             return None
-        first, last, piece = pieces[0], pieces[-1], self._snapshot.piece
-        closes_entry = piece.closes_entry
-        # An excerpt starts as one gap. Pieces split a gap in two, shorten one, or fill one.
-        # The piece before an entry's first closes another entry.
-        gaps = (not is_shown) + (last - first >= len(pieces)) + 1
-        gaps -= (closes_entry[first - 1] or first - 1 in taken) + (closes_entry[last] or last + 1 in taken)
-        text = gaps * _GAP_MARK_TOKENS
-        for each in pieces:
-            text += piece.cost[each]
-        header = 0 if is_shown else self.header_costs[entry]
-        return Step(entry, pieces, header + round(text * self._inflation), unit)
+        # Each gap's mark is one token.
+        marks = _gaps(taken.union(pieces), size) - (_gaps(taken, size) if taken else 0)
+        cost = self._in_format(int(material.rows["cost"][pieces].sum()) + marks)
+        header = 0 if taken else opened.header.cost + self._format.excerpt_cost
+        return Step(material.candidate, pieces, header + cost, material.best_of(pieces))
+
+    def _in_format(self, tokens: int) -> int:
+        return round(tokens * self._format.inflation)
 
     def _take(self, step: Step) -> None:
+        if not self._is_shown(step.candidate):
+            is_object = self._ranking.found.entry_rows["is_object"][step.candidate]
+            self._excerpts_left -= weights.OBJECT_EXCERPT if is_object else 1
         self.steps.append(step)
         self.room -= step.cost
-        self._bundler.take(step.pieces)
-        if step.entry not in self._shown:
-            self._shown[step.entry] = -self.header_costs[step.entry]
-            is_object = self._ranking.found.entry_rows["is_object"].item(step.entry)
-            self._excerpts_left -= weights.OBJECT_EXCERPT if is_object else 1
-        self._shown[step.entry] += step.cost
+        self.opened[step.candidate].bundler.take(step.pieces)
 
     def _take_warnings_beside(self, step: Step) -> None:
-        for pieces in self._bundler.warnings_beside(step.pieces):
-            warning = self._step(step.entry, pieces, step.unit)
+        opened = self.opened[step.candidate]
+        for pieces in opened.bundler.warnings_beside(step.pieces):
+            warning = self._step(opened, pieces)
             if warning and warning.cost <= self.room:
                 self._take(warning)
             else:
                 self.room -= WARNING_MARK_TOKENS
 
-    def _reprice(self, entry: int, first: int, last: int, density: float) -> None:
-        """After units of that `density` are taken."""
-        units, worth = self.units, self._worth
-        for unit in range(first, last + 1):
-            self._is_taken[unit], worth[unit] = True, 0
-        # Their neighbours now open no gap, and in prose they belong to the same thought.
-        share = min(density, 1) if self._gap_prices[entry] else 0
-        if units.adjoins_previous[first] and worth[first - 1]:
-            worth[first - 1] = max(units.densities.item(first - 1), weights.READING_BACK * share)
-        if units.adjoins_previous[last + 1] and worth[last + 1]:
-            worth[last + 1] = max(units.densities.item(last + 1), weights.READING_ON * share)
+
+def _gaps(shown: set[int], size: int) -> int:
+    """How many runs of an entry's pieces are left out."""
+    return len([each for each in (-1, *shown) if each + 1 < size and each + 1 not in shown])
+
+
+def _most_excerpts(ranking: Ranking, budget: int) -> float:
+    """A caller who gives more than it takes to read one answer wants more matches, not longer ones."""
+    if ranking.lists_operations:
+        return math.inf
+    breadth = budget + weights.SURVEY * max(0, budget - weights.READING_BUDGET)
+    return max(weights.FEWEST_EXCERPTS, breadth / weights.TOKENS_AN_EXCERPT)

@@ -1,12 +1,12 @@
 """How much of its title and link each excerpt can afford. The title shrinks first, then the anchor goes."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from search import weights
 from search.index.model import TITLE_SEPARATOR, EntryNumber, Label
 from search.index.snapshot import Snapshot
+from search.rank.candidates import Candidate
 from search.rank.ranking import Ranking
-from search.text.analysis import term_id
 from search.text.tokens import TokenCounter
 
 # `## ` and the line's end.
@@ -17,77 +17,80 @@ _ROOM_FOR_A_NAMED_ENTRY = 50
 _ROOM_FOR_THE_BEST = 250
 
 
-class Costs(NamedTuple):
-    """The stored costs of an entry's possible header lines."""
-
-    title_cost: int
+@dataclass(frozen=True)
+class Header:
+    label: Label
+    # What each of its possible lines costs.
+    full_title_cost: int
     short_title_cost: int
     page_url_cost: int
     url_cost: int
-
-
-class Header(NamedTuple):
+    # What is shown of them.
     title_cost: int
     has_anchor: bool
 
-    def texts(self, label: Label, costs: Costs, counter: TokenCounter) -> tuple[str, str]:
-        if self.title_cost >= costs.title_cost:
+    @classmethod
+    def whole(cls, snapshot: Snapshot, entry: EntryNumber) -> "Header":
+        label, row = snapshot.label(entry), snapshot.entries[entry]
+        prefix = _title_prefix(snapshot, label)
+        extra = snapshot.counter.count(f" {prefix.rstrip()}") if prefix else 0
+        title_cost = int(row["title_cost"]) + extra
+        return cls(
+            label._replace(title=prefix + label.title, short_title=prefix + label.short_title),
+            full_title_cost=title_cost,
+            short_title_cost=int(row["short_title_cost"]) + extra,
+            page_url_cost=int(row["page_url_cost"]),
+            url_cost=int(row["url_cost"]),
+            title_cost=title_cost,
+            has_anchor=True,
+        )
+
+    @property
+    def cost(self) -> int:
+        return self.title_cost + (self.url_cost if self.has_anchor else self.page_url_cost)
+
+    def showing(self, title_cost: int, *, has_anchor: bool) -> "Header":
+        return replace(self, title_cost=title_cost, has_anchor=has_anchor)
+
+    def texts(self, counter: TokenCounter) -> tuple[str, str]:
+        label = self.label
+        if self.title_cost >= self.full_title_cost:
             title = label.title
-        elif self.title_cost >= costs.short_title_cost:
+        elif self.title_cost >= self.short_title_cost:
             title = label.short_title
         else:
             title = counter.clip(label.short_title, max(1, self.title_cost - _TITLE_MARKS))
         return title, label.url if self.has_anchor else label.url.partition("#")[0]
 
 
-# A header's cost, then the fields of its `Header` and of its `Costs`. Most candidates are never shown, and
-# plain tuples are several times quicker to make.
-Plan = tuple[int, int, bool, tuple[int, ...]]
+def _title_prefix(snapshot: Snapshot, label: Label) -> str:
+    """A title opens with its product, if there are several, and what tells its page from a namesake."""
+    product = label.source if len(snapshot.manifest.sources) > 1 else ""
+    qualifier = snapshot.qualifiers.get(label.url.partition("#")[0], "")
+    return "".join(each + TITLE_SEPARATOR for each in (product, qualifier) if each)
 
 
-def product_label(snapshot: Snapshot, entry: EntryNumber) -> Label:
-    """Where an index has several products, each title opens with its own."""
-    label = snapshot.label(entry)
-    if not label.source or len(snapshot.manifest.sources) < 2:
-        return label
-    prefix = label.source + TITLE_SEPARATOR
-    return label._replace(title=prefix + label.title, short_title=prefix + label.short_title)
-
-
-def planned_headers(ranking: Ranking, entries: list[int], budget: int, snapshot: Snapshot) -> dict[int, Plan]:
-    pinned = ranking.policy.pinned
-    leaders = pinned or ranking.order[:1]
-    if budget < len(leaders) * (_ROOM_FOR_A_NAMED_ENTRY if pinned else _ROOM_FOR_THE_BEST):
-        leaders = []
-    for_a_title, for_an_anchor = (
-        max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE)),
-        budget * weights.ANCHOR_SHARE,
-    )
-    rows, plans = ranking.found.entry_rows, {}
-    columns = [rows[name].tolist() for name in Costs._fields]
-    if len(products := snapshot.manifest.sources) > 1:
-        extra = {term_id(each): snapshot.counter.count(f" {each} ›") for each in products}
-        sources = rows["source"].tolist()
-        columns[:2] = (
-            [cost + extra.get(each, 0) for cost, each in zip(own, sources, strict=True)]
-            for own in columns[:2]
+def planned_header(snapshot: Snapshot, ranking: Ranking, candidate: Candidate, budget: int) -> Header:
+    entry = ranking.found.entry(candidate)
+    whole, is_reference = Header.whole(snapshot, entry), snapshot.is_reference[entry]
+    allowance = max(SHORTEST_TITLE, int(budget * weights.TITLE_SHARE))
+    if candidate in (leaders := _leaders(ranking, budget)):
+        has_anchor = True
+        allowance = max(allowance, budget // (4 * len(leaders))) if is_reference else allowance
+    else:
+        # In a data file the fragment opens nothing, and only repeats the name.
+        opens_nothing = is_reference and snapshot.entries["links_to_data_file"][entry]
+        has_anchor = (
+            whole.url_cost - whole.page_url_cost <= budget * weights.ANCHOR_SHARE and not opens_nothing
         )
-    stored = list(zip(*columns, strict=True))
-    are_references = snapshot.is_reference[ranking.found.entries].tolist()
-    for entry in entries:
-        full, name, page_url, url = costs = stored[entry]
-        is_reference = are_references[entry]
-        if entry in leaders:
-            has_anchor, allowance = True, max(for_a_title, budget // (4 * len(leaders)) * is_reference)
-        else:
-            # In a data file the fragment opens nothing, and only repeats the name.
-            opens_nothing = is_reference and rows["links_to_data_file"][entry]
-            has_anchor, allowance = url - page_url <= for_an_anchor and not opens_nothing, for_a_title
-        longest = allowance if has_anchor else SHORTEST_TITLE
-        if full <= allowance and (has_anchor or url == page_url):
-            title = full
-        else:
-            # An operation's or an error's name is the answer itself.
-            title = name if is_reference or name < longest else longest
-        plans[entry] = title + (url if has_anchor else page_url), title, has_anchor, costs
-    return plans
+    if whole.full_title_cost <= allowance and (has_anchor or whole.url_cost == whole.page_url_cost):
+        return whole
+    # An operation's or an error's name is the answer itself.
+    longest = whole.short_title_cost if is_reference else allowance if has_anchor else SHORTEST_TITLE
+    return whole.showing(min(whole.short_title_cost, longest), has_anchor=has_anchor)
+
+
+def _leaders(ranking: Ranking, budget: int) -> list[Candidate]:
+    if ranking.pinned:
+        return ranking.pinned if budget >= len(ranking.pinned) * _ROOM_FOR_A_NAMED_ENTRY else []
+    return ranking.order[:1] if budget >= _ROOM_FOR_THE_BEST else []

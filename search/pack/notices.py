@@ -3,9 +3,10 @@
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
 from search.pack.formats import Content, Format
+from search.query.filters import is_same_version
 from search.query.interpretation import Interpretation
-from search.query.request import MIN_BUDGET, Request
-from search.rank.doubt import absent_terms
+from search.query.request import MIN_BUDGET, Request, echo
+from search.rank.doubt import absent_terms, finds_nothing_close
 from search.rank.ranking import Ranking
 from search.terminal import printable
 
@@ -20,7 +21,7 @@ def corrections(query: Interpretation, snapshot: Snapshot) -> str:
     return f"Corrected: {snapshot.counter.clip(changes, _NAMES_TOKENS)}." if changes else ""
 
 
-def caveats(ranking: Ranking, snapshot: Snapshot, budget: int) -> str:
+def caveats(request: Request, ranking: Ranking, snapshot: Snapshot, budget: int) -> str:
     """Why the excerpts may not be what was asked for."""
     query, clip = ranking.query, snapshot.counter.clip
     said = [corrections(query, snapshot)]
@@ -33,10 +34,29 @@ def caveats(ranking: Ranking, snapshot: Snapshot, budget: int) -> str:
         said.append(
             clip(f"Not found: {', '.join(absent)}.{f' Near names: {near}.' if near else ''}", _NAMES_TOKENS)
         )
-    elif query.phrases and not ranking.has_quotation and not query.mentions.pinned:
+    elif finds_nothing_close(ranking):
+        said.append("Not found: no passage is close to any of these phrasings.")
+    elif query.phrases and not ranking.phrasings[0].evidence.quoted and not query.mentions.pinned:
         said.append("Nothing holds that exact phrase.")
+    if query.lacking:
+        said.append(f"Nothing in {', '.join(query.lacking)} is close; these are from other products.")
+    said.append(_unstated_version(request.version, ranking, snapshot))
     text = " ".join(filter(None, said))
     return text and clip(printable(text, ""), int(budget * _CAVEATS_SHARE))
+
+
+def _unstated_version(asked: str, ranking: Ranking, snapshot: Snapshot) -> str:
+    """Pages with no version pass for every version, which the caller must not take for a promise."""
+    if not asked:
+        return ""
+    product = snapshot.label(ranking.found.entry(ranking.order[0])).source
+    stated = snapshot.versions_by_source[product]
+    if any(is_same_version(each, asked) for each in stated):
+        return ""
+    whose = f"The docs of {product}" if product else "These docs"
+    if not stated:
+        return f"{whose} state no version, and may not hold for {echo(asked)}."
+    return f"{whose} have no version {echo(asked)}, only {', '.join(stated)}."
 
 
 def no_match(

@@ -25,37 +25,54 @@ class Squeezer:
 
     def squeeze(self, wanted: int, *, keep_anchor: bool) -> bool:
         """Give up the least useful thing, again and again: title, anchor, context, then part of the text."""
-        draft = self._draft
-        pieces = {number: Piece.from_record(each) for number, each in draft.pieces.items()}
-        is_section, name_cost = draft.label.kind == "resource", draft.costs.short_title_cost
-        short = Header(min(name_cost, SHORTEST_TITLE) if is_section else name_cost, draft.header.has_anchor)
-        unanchored = Header(short.title_cost, False)
-        whole_headers = [short] if keep_anchor else [short, unanchored]
-        if any(self._try(header, pieces) for header in whole_headers):
+        header, pieces = self._draft.header, self._draft.pieces
+        is_section = header.label.kind == "resource"
+        shortest = min(header.short_title_cost, SHORTEST_TITLE)
+        short = header.showing(
+            shortest if is_section else header.short_title_cost, has_anchor=header.has_anchor
+        )
+        unanchored = header.showing(short.title_cost, has_anchor=False)
+        headers = [short] if keep_anchor else [short, unanchored]
+        if any(self._try(header, each) for each in self._uncut(pieces, wanted) for header in headers):
             return True
         # A lead-in says little without the start of what it announces.
-        if wanted != max(pieces) and self._cut(short, pieces, max(pieces)):
+        if wanted != max(pieces) and self._may_cut(max(pieces)) and self._cut(short, pieces, max(pieces)):
             return True
-        own = {number: piece for number, piece in pieces.items() if number <= wanted}
-        if wanted != max(pieces) and any(self._try(header, own) for header in whole_headers):
+        own = {at: piece for at, piece in pieces.items() if at <= wanted}
+        if wanted != max(pieces) and self._may_cut(wanted) and any(self._try(each, own) for each in headers):
             return True
-        if not is_section and wanted != draft.whole.start:
+        if not is_section and wanted:
             # An operation or an error is known by its first line.
-            if self._cut(short, own, wanted):
+            if self._may_cut(wanted) and self._cut(short, own, wanted):
                 return True
-            wanted = draft.whole.start
+            wanted = min(own)
         while wanted - 1 in own and leans(own[wanted]):
             # It comes with at least the gist of the sentence before it, or gives way to that one.
             pair = {each: own[each] for each in (wanted - 1, wanted)}
-            if any(self._cut(header, pair, wanted - 1) for header in whole_headers):
+            if any(self._cut(header, pair, wanted - 1) for header in headers):
                 return True
             wanted -= 1
-        is_code = own[wanted].form == Form.CODE
-        alone = {
-            at: each for at, each in own.items() if at == wanted or (is_code and each.form == Form.FENCE)
-        }
-        headers = [short, unanchored, Header(min(name_cost, SHORTEST_TITLE), False), Header(1, False)]
-        contexts = [own, alone] if own[wanted].form == Form.ROW else [alone]
+        last_resorts = [header.showing(each, has_anchor=False) for each in (shortest, 1)]
+        return self._cut_alone([short, unanchored, *last_resorts], pieces, wanted)
+
+    def _uncut(self, pieces: Pieces, wanted: int) -> list[Pieces]:
+        """All of them, or else without their context the sample that is wanted or announced."""
+        sample = _sample_around(pieces, wanted) or _sample_around(pieces, max(pieces))
+        return [pieces, sample] if sample and self._draft.header.label.kind == "resource" else [pieces]
+
+    def _may_cut(self, at: int) -> bool:
+        """A sample that an answer has room for is whole or absent."""
+        material = self._draft.material
+        return material.rows["form"][at] != Form.CODE or bool(material.is_too_long[at])
+
+    def _cut_alone(self, headers: list[Header], pieces: Pieces, wanted: int) -> bool:
+        if sample := _sample_around(pieces, wanted):
+            wanted = max(wanted, min(sample) + 1)
+            contexts = [{at: sample[at] for at in (min(sample), wanted)}]
+        elif pieces[wanted].form == Form.ROW:
+            contexts = [{at: each for at, each in pieces.items() if at <= wanted}, {wanted: pieces[wanted]}]
+        else:
+            contexts = [{wanted: pieces[wanted]}]
         return any(self._cut(header, context, wanted) for header in headers for context in contexts)
 
     def _try(self, header: Header, pieces: Pieces) -> bool:
@@ -63,10 +80,21 @@ class Squeezer:
         return self._fits()
 
     def _cut(self, header: Header, pieces: Pieces, number: int) -> bool:
-        piece, label = pieces[number], self._draft.label
+        piece, label = pieces[number], header.label
         focus = first_match(piece.text, label.language, self._terms) if label.kind == "resource" else 0
         cut = cut_to_fit(piece, lambda each: self._try(header, {**pieces, number: each}), focus)
         if cut is None:
             return False
         is_worth_reading = cut == piece or self._counter.count(cut.text) >= FEWEST_TEXT_TOKENS
         return (is_worth_reading or header.title_cost == 1) and self._try(header, {**pieces, number: cut})
+
+
+def _sample_around(pieces: Pieces, at: int) -> Pieces:
+    """The fence and the code that this piece is among, if any."""
+    samples: list[Pieces] = []
+    for place, piece in pieces.items():
+        if piece.form == Form.FENCE:
+            samples.append({})
+        if piece.form in (Form.FENCE, Form.CODE) and samples:
+            samples[-1][place] = piece
+    return next((each for each in samples if at in each and len(each) > 1), {})

@@ -11,7 +11,7 @@ from search.query.unknown_words import UnknownWords, has_mere_relatives
 from search.query.word_lookup import WordLookup
 from search.text.analysis import analyzer, is_unspaced, tokenize
 from search.text.languages import COMPOUNDING
-from search.text.literals import query_literals
+from search.text.literals import query_literals, relations
 
 # These bound the work of a long query. Its rarest words are the ones kept.
 _MOST_TOKENS = 250
@@ -62,6 +62,8 @@ class ConceptFinder:
         in_order = tokenize(query)
         texts = list(dict.fromkeys(in_order))[:_MOST_TOKENS]
         language = self._lookup.language_of(texts)
+        texts, qualifiers = self._without_foreign_qualifiers(texts, language)
+        own_names |= qualifiers
         tokens = [self._token(text, texts, language, is_own_name=text in own_names) for text in texts]
         concepts = _typed_words(tokens, language)
         is_short = sum(len(each.whole) for each in tokens) <= _FEW_WORDS
@@ -77,13 +79,32 @@ class ConceptFinder:
         typed = (concept.word for concept in concepts.found if concept.position)
         return [self._lookup.thesaurus.in_english(word, concepts.language) for word in typed]
 
+    def _without_foreign_qualifiers(self, texts: list[str], language: str) -> tuple[list[str], set[str]]:
+        """Docs often name `ColdOven` without the module that a traceback puts before it.
+
+        Gives the tokens with such names taken apart, and the parts before the last, which may be unknown.
+        """
+        parted, qualifiers = [], set()
+        for text in texts:
+            *before, name = text.split(".")
+            if (
+                any(before)
+                and not self._lookup.holds(text, language)
+                and self._lookup.is_a_subject(name, language)
+            ):
+                parted += [*before, name]
+                qualifiers.update(before)
+            else:
+                parted.append(text)
+        return list(dict.fromkeys(filter(None, parted))), qualifiers
+
     def _token(self, text: str, all_texts: list[str], language: str, *, is_own_name: bool) -> _Token:
         lookup, (whole, parts) = self._lookup, analyzer(language).words(text)
         weight = weights.OWN_NAME if is_own_name else 1.0
         token = _Token(
             text,
             [
-                Concept(word, lookup.variants(word, language, with_relatives=not parts), weight)
+                Concept(word, lookup.variants(word, language, is_identifier=bool(parts)), weight)
                 for word in whole
             ],
             [Concept(word, lookup.variants(word, language), weight) for word in parts],
@@ -101,8 +122,14 @@ class ConceptFinder:
 
     def _literals(self, query: str, language: str) -> list[Concept]:
         """Operators and common words count only where a heading is about them."""
-        literals = query_literals(query, language).items()
-        return [Concept(text, self._lookup.in_headings(term)) for text, term in literals]
+        in_headings = self._lookup.in_headings
+        return [
+            *(Concept(text, in_headings(term)) for text, term in query_literals(query, language).items()),
+            *(
+                Concept(text, in_headings(term), weights.RELATION)
+                for text, term in relations(query, language).items()
+            ),
+        ]
 
     def _joined_words(self, texts: list[str], language: str) -> list[Concept]:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""

@@ -50,6 +50,10 @@ def invalid_cursor() -> RequestError:
 
 
 def _subject(request: Request, format_name: str) -> str:
-    arguments = vars(request) | {"cursor": "", "kind": request.kind or ""}
+    arguments = vars(request) | {
+        "cursor": "",
+        "kind": request.kind or "",
+        "alternatives": "\n".join(request.alternatives),
+    }
     text = "\0".join([format_name, *arguments.values()])
     return f"{crc32(text.encode()) % 4096:03x}"

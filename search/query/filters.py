@@ -1,5 +1,6 @@
 """The part of an index that a search's filters leave."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from search.index.manifest import Manifest
@@ -19,23 +20,23 @@ class Filters:
     obstacle: str = ""
 
     @classmethod
-    def of(cls, request: Request, snapshot: Snapshot) -> "Filters":
+    def of(cls, request: Request, snapshot: Snapshot, products: Sequence[str] = ()) -> "Filters":
+        """`products` are those that the query names, for a request with no `source`."""
         manifest = snapshot.manifest
         filters = []
         if request.kind:
             filters.append(facets(kind=KINDS.index(request.kind)))
-        if request.source:
-            sources = products_named(request.source, manifest)
-            if not sources:
-                return cls([], sources_here(manifest))
-            filters.append([facets(source=term_id(each))[0] for each in sources])
+        if request.source and not (products := products_named(request.source, manifest)):
+            return cls([], sources_here(manifest))
+        if products:
+            filters.append([facets(source=term_id(each))[0] for each in products])
         if request.language:
             language = language_code(request.language)
             if language not in manifest.languages:
                 return cls([], f"Languages here: {', '.join(manifest.languages)}.")
             filters.append(facets(language=term_id(language)))
         if request.version and manifest.versions:
-            versions = [each for each in manifest.versions if _bare(each) == _bare(request.version)]
+            versions = [each for each in manifest.versions if is_same_version(each, request.version)]
             if not versions:
                 return cls([], f"Versions here: {', '.join(manifest.versions)}.")
             # What belongs to no version holds for all of them.
@@ -61,5 +62,5 @@ def sources_here(manifest: Manifest) -> str:
     return f"Sources here: {', '.join(manifest.sources) or 'one, with no name'}."
 
 
-def _bare(version: str) -> str:
-    return version.lower().removeprefix("v")
+def is_same_version(one: str, other: str) -> bool:
+    return one.lower().removeprefix("v") == other.lower().removeprefix("v")

@@ -1,17 +1,20 @@
 """Everything that ranking needs to know about one request."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from search.index.model import EntryNumber
+from search.index.postings import facets
 from search.index.snapshot import Snapshot
 from search.query.code_language import named_code_language
 from search.query.concept_finder import ConceptFinder
 from search.query.concepts import Concepts
-from search.query.filters import Filters
+from search.query.filters import Filters, products_named
 from search.query.mentions import Mentions, find_mentions, named_in_other_words
 from search.query.messages import is_about_a_failure, own_names, reports_a_failure
+from search.query.products import Products
 from search.query.request import Request
-from search.text.analysis import fold
+from search.text.analysis import fold, term_id
 
 _QUOTED = re.compile(r'["“«„]([^"“”«»]+)["”»“]')
 _MOST_PHRASES = 3
@@ -29,11 +32,16 @@ class Interpretation:
     phrases: list[str]
     filters: Filters
     text: str
+    # What is searched of it: without addresses, and without the names that only pick a product or samples.
+    words: str
     code_language: str
     # Whether that language's name was taken out of the query, as doing no more than pick the samples.
     is_without_language: bool
-    # The products that it names, where the index has several.
+    # The products that it names, where the index has several, and those that the search is kept to.
     products: list[str]
+    within: list[str]
+    # Those that it names, if they have no match and others were searched in their place.
+    lacking: list[str] = field(default_factory=list)
 
     @property
     def is_about_a_failure(self) -> bool:
@@ -48,31 +56,62 @@ class Interpretation:
         return _ABOUT_RELEASE_NOTES.search(fold(self.text)) is not None
 
 
-def interpret(
-    request: Request, snapshot: Snapshot, finder: ConceptFinder, *, language_is_topic: bool = False
-) -> Interpretation:
-    filters = Filters.of(request, snapshot)
-    mentions = find_mentions(request.query, snapshot)
-    mentions.pinned = filters.within(mentions.pinned, snapshot)
-    phrases = _phrases(request.query)
-    language, rest = named_code_language(mentions.rest) if snapshot.sample_languages else ("", mentions.rest)
-    is_without_language = bool(language and rest) and not language_is_topic
-    text = rest if is_without_language else mentions.rest
-    # Beside a quotation or an entry named outright, an unknown word is a value, not a slip.
-    concepts = finder.find(text, own_names(text), may_correct=not mentions.pinned and not phrases)
-    if concepts.typed in _WORDS_OF_A_NAME and len(choices := finder.in_english(concepts)) == concepts.typed:
-        mentions.boosted += named_in_other_words(choices, snapshot)
-    mentions.boosted = filters.within(mentions.boosted, snapshot)
-    return Interpretation(
-        concepts,
-        mentions,
-        phrases,
-        filters,
-        request.query,
-        request.code_language or language,
-        is_without_language,
-        _named_products(request.query, snapshot.manifest.sources),
-    )
+class Interpreter:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._finder, self._products = snapshot, ConceptFinder(snapshot), Products(snapshot)
+
+    def products_meant(self, request: Request) -> list[str]:
+        """Those that a request with no `source` names beyond doubt."""
+        named = [] if request.source else self._products.named_in(request.query)
+        return [each for each in named if not self._products.is_also_a_word(each)]
+
+    def interpret(
+        self, text: str, request: Request, products: list[str], *, language_is_topic: bool
+    ) -> Interpretation:
+        """`text` is the query or one of its alternatives. The search is kept to `products`, if any."""
+        snapshot, filters = self._snapshot, Filters.of(request, self._snapshot, products)
+        within = products_named(request.source, snapshot.manifest) if request.source else products
+        mentions = find_mentions(self._products.without(within, text), snapshot)
+        mentions.pinned = filters.within(mentions.pinned, snapshot)
+        phrases = _phrases(text)
+        language, rest = named_code_language(mentions.rest) if snapshot.sample_languages else ("", "")
+        is_without_language = bool(language and rest) and not language_is_topic
+        words = rest if is_without_language else mentions.rest
+        # In a guess, and beside a quotation or an entry named outright, an unknown word is no slip.
+        may_correct = text == request.query and not mentions.pinned and not phrases
+        concepts = self._finder.find(
+            words, own_names(words) | self._products.tokens_in(words), may_correct=may_correct
+        )
+        if within and text == request.query:
+            concepts.unknown += self._only_elsewhere(concepts, within)
+        mentions.boosted = filters.within(mentions.boosted + self._spelled_names(concepts), snapshot)
+        return Interpretation(
+            concepts,
+            mentions,
+            phrases,
+            filters,
+            text,
+            words,
+            request.code_language or language,
+            is_without_language,
+            self._products.named_in(text),
+            within,
+        )
+
+    def _only_elsewhere(self, concepts: Concepts, products: list[str]) -> list[str]:
+        """The typed words that only other products have."""
+        own = [[facets(source=term_id(each))[0] for each in products]]
+        typed = (each for each in concepts.found if each.position and each.weight == 1)
+        absent = (each.word for each in typed if not self._snapshot.postings.count(each.variants, own))
+        return [word for word in absent if not any(word in each for each in concepts.unknown)]
+
+    def _spelled_names(self, concepts: Concepts) -> list[EntryNumber]:
+        choices = self._finder.in_english(concepts) if concepts.typed in _WORDS_OF_A_NAME else []
+        return (
+            named_in_other_words(choices, self._snapshot)
+            if choices and len(choices) == concepts.typed
+            else []
+        )
 
 
 def _phrases(query: str) -> list[str]:
@@ -81,10 +120,3 @@ def _phrases(query: str) -> list[str]:
     if quoted and reports_a_failure(query):
         quoted = [each for each in quoted if " " in each or not own_names(query)]
     return quoted[:_MOST_PHRASES]
-
-
-def _named_products(query: str, products: list[str]) -> list[str]:
-    def words(text: str) -> str:
-        return " ".join(["", *re.findall(r"[^\W_]+", fold(text)), ""])
-
-    return [each for each in products if words(each) in words(query)] if len(products) > 1 else []

@@ -15,7 +15,7 @@ _QUESTION = re.compile(
 _FEWEST_OTHER_WORDS = 3
 # How programs say that something went wrong: by a negation, a demand, or a word for a fault.
 _FAILURE = re.compile(
-    r"""err(?:or|eur)|fehler|exception|fail|[eé]ch[eo]|not\b|n['’]t\b|\b(?:no|ne|non|nicht|kein\w*|aucune?)\b
+    r"""err(?:or|eur)|fehler|exception|fail|\b[eé]ch(?:ec|ou)|(?:\b|can)not\b|n['’]t\b|\b(?:no|ne|non|nicht|kein\w*|aucune?)\b
     |\b(?:must|doit|deve|muss)\b|expected|attendu|invalid|illegal|incorrect|incompatib|wrong|mismatch|impossib
     |\bun(?:able|known|defined|supported|resolved|recogni[sz]ed|authori[sz]ed)|inconnu|introuvable|sconosciut
     |missing|manquant|mancante|denied|refus|forbidden|interdit|exceed|timed\ out|\btoo\ \w""",

@@ -12,6 +12,7 @@ from search.text.code_languages import language_of_label
 MIN_BUDGET, DEFAULT_BUDGET, MAX_BUDGET = 100, 1200, 4800
 MAX_HEADROOM = 2.0
 MAX_QUERY_CHARACTERS = 4000
+MAX_ALTERNATIVES = 5
 # A character can cost four tokens, and a refusal must fit in 100.
 _ECHO_BYTES = 32
 
@@ -25,11 +26,13 @@ class Request:
     source: str = ""
     code_language: str = ""
     cursor: str = ""
+    # Other phrasings of the query.
+    alternatives: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, arguments: Mapping[str, object]) -> "Request":
         """From the arguments of `documentation_search`."""
-        names = ("query", "kind", "language", "version", "source", "codeLanguage", "cursor")
+        names = ("query", "kind", "language", "version", "source", "codeLanguage", "cursor", "alternatives")
         return cls.checked(*map(arguments.get, names))
 
     @classmethod
@@ -42,6 +45,7 @@ class Request:
         source: object = None,
         code_language: object = None,
         cursor: object = None,
+        alternatives: object = None,
     ) -> "Request":
         text = checked_text("query", query)
         if not text:
@@ -72,7 +76,28 @@ class Request:
             checked_text("source", source),
             language_of_code,
             checked_text("cursor", cursor),
+            _checked_alternatives(alternatives, text),
         )
+
+
+def _checked_alternatives(value: object, query: str) -> tuple[str, ...]:
+    """One string is a list of one. A blank or repeated phrasing adds nothing, and is dropped."""
+    listed = [] if value is None else [value] if isinstance(value, str) else value
+    if not isinstance(listed, list | tuple) or not all(isinstance(each, str) for each in listed):
+        raise RequestError(
+            "alternatives must be a list of strings.",
+            'Write it as ["other words", "a likely heading"].',
+            code="invalid_alternatives",
+        )
+    texts = dict.fromkeys(checked_text("alternative", each) for each in listed)
+    phrasings = tuple(each for each in texts if each not in ("", query))
+    if len(phrasings) > MAX_ALTERNATIVES:
+        raise RequestError(
+            f"There are {len(phrasings)} alternatives; the limit is {MAX_ALTERNATIVES}.",
+            "Keep the likeliest.",
+            code="invalid_alternatives",
+        )
+    return phrasings
 
 
 def checked_text(name: str, value: object) -> str:

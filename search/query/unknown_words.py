@@ -41,6 +41,8 @@ class UnknownWords:
         # In capitals it is a code.
         if word.isupper() or len(word) < shortest_typo or len(corrections) >= _MOST_CORRECTIONS:
             return False
+        if lookup.is_everyday(word):
+            return False
         meant = lookup.correction(word, 2 if self._is_short and len(word) >= _SHORTEST_DOUBLE_TYPO else 1)
         # With a capital it is a name, which only another name can have been meant for.
         if not meant or not (

@@ -6,7 +6,7 @@ from functools import lru_cache
 from search.index.snapshot import Snapshot
 from search.query.thesaurus import LANGUAGES, Thesaurus
 from search.query.variants import Kinship, Variant, Variants
-from search.text.analysis import analyzer, fold, is_unspaced, term_id
+from search.text.analysis import analyzer, fold, is_unspaced, split_identifier, term_id
 from search.text.languages import COMPOUNDING, languages_of_script
 
 _MOST_RELATIVES = 4
@@ -21,6 +21,7 @@ _REMEMBERED_WORDS = 4096
 class WordLookup:
     def __init__(self, snapshot: Snapshot) -> None:
         self._vocabulary, self._postings = snapshot.vocabulary, snapshot.postings
+        self._counter, self._wordings = snapshot.counter, snapshot.entries["wording"]
         self._languages = snapshot.manifest.languages
         self._headings_with = snapshot.headings_with
         self._guessable = list(dict.fromkeys([*self._languages, *LANGUAGES]))
@@ -40,8 +41,8 @@ class WordLookup:
             self._guessable, key=lambda language: sum(self._is_word_of(each, language) for each in words)
         )
 
-    def variants(self, word: str, language: str, *, with_relatives: bool = True) -> Variants:
-        found = self._remembered(word, language, with_relatives)
+    def variants(self, word: str, language: str, *, is_identifier: bool = False) -> Variants:
+        found = self._remembered(word, language, is_identifier)
         return {term: variant for term, variant in found.items() if variant.kinship.weight}
 
     def as_written(self, word: str) -> Variants:
@@ -51,6 +52,21 @@ class WordLookup:
 
     def in_headings(self, term: int) -> Variants:
         return self._held([term], Kinship.EXACT) if term in self._headings_with else {}
+
+    def holds(self, token: str, language: str) -> bool:
+        """Whether the index has this word or identifier as a whole."""
+        whole = analyzer(language).words(token).whole
+        return any(self.variants(word, language, is_identifier=True) for word in whole)
+
+    def is_a_subject(self, name: str, language: str) -> bool:
+        """Whether it is an identifier that the index holds, or a word with a capital that heads a section."""
+        if len(split_identifier(name)) > 1:
+            return self.holds(name, language)
+        return name.istitle() and analyzer(language).wording(name) in self._wordings
+
+    def is_everyday(self, word: str) -> bool:
+        """tiktoken's vocabulary has many languages' common words whole, and few misspellings."""
+        return self._counter.count(f" {word.lower()}") == 1
 
     def is_a_name(self, word: str) -> bool:
         return any(self._vocabulary.is_name[row] for row in self._vocabulary.spelled(word))
@@ -94,7 +110,7 @@ class WordLookup:
             return written_in in self._vocabulary.languages[rows.start : rows.stop]
         return self.thesaurus.knows(word, language)
 
-    def _look_up(self, word: str, language: str, with_relatives: bool) -> Variants:
+    def _look_up(self, word: str, language: str, is_identifier: bool) -> Variants:
         if is_unspaced(word):
             return self._held([term_id(word)], Kinship.EXACT)
         # The stems of the accented words that fold to it, and its own in each language.
@@ -104,7 +120,11 @@ class WordLookup:
                 found |= self._held([stem], Kinship.EXACT)
         if synonyms := self.thesaurus.synonyms(word, language):
             found = self._held(synonyms, Kinship.SYNONYM) | found
-        if with_relatives and len(word) >= _SHORTEST_STEM and word.isalpha():
+        if is_identifier:
+            # The docs may have it only after a dot.
+            members = [term_id(analyzer(each).stem(f".{word}")) for each in self._languages]
+            found = self._held(members, Kinship.SYNONYM) | found
+        elif len(word) >= _SHORTEST_STEM and word.isalpha():
             found |= self._listed(self._relatives(fold(word), found), Kinship.RELATIVE)
         return found
 

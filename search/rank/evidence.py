@@ -27,6 +27,7 @@ class Evidence:
         self.in_contexts = matcher.count(found.terms.contexts)
         self.in_parent_headings = matcher.count(found.terms.parent_headings)
         self.in_keywords = matcher.count(found.terms.keywords)
+        self.in_paths = matcher.count(found.terms.paths)
         self.in_link_sentences = matcher.count(found.terms.link_sentences)
         self.in_pieces = matcher.count(found.terms.pieces).times(_weights_of_pieces(found))
         self.in_passages = self._in_passage_bodies() + self._in_heads().each(
@@ -48,7 +49,7 @@ class Evidence:
         )
 
     def _in_heads(self) -> Counts:
-        """The sentences that link to an entry are no field of it: they have a signal of their own."""
+        """An entry's path and the sentences that link to it only count in signals of their own."""
         names = self.in_names.times(weights.NAME_FIELD)
         return names + self.in_contexts + self.in_parent_headings + self.in_keywords
 

@@ -65,7 +65,7 @@ class Matcher:
         self._position = np.where(self._is_exact, positions[self._column], 0)
 
     def count(self, texts: TermRuns) -> Counts:
-        places = np.flatnonzero(np.isin(texts.terms, self._terms, kind="sort"))
+        places = texts.places_of(self._terms)
         variants = self._terms.searchsorted(texts.terms[places])
         rows = texts.lengths.cumsum().searchsorted(places, "right")
         shape = len(texts.lengths), len(self._importance)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from search import weights
-from search.index.model import EntryNumber, Role
+from search.index.model import EntryNumber
 from search.rank.arrays import Flags, Floats
 from search.rank.candidates import Candidate
 from search.rank.evidence import Evidence
-from search.rank.samples import Samples, choose_samples
 from search.text.analysis import term_id
 
 
@@ -18,36 +17,24 @@ from search.text.analysis import term_id
 class Policy:
     # These are answered first, in this order.
     pinned: list[Candidate]
-    allows_entry: Flags
-    allows_piece: Flags
-    samples: Samples
-    # The score of the best entry that is allowed.
-    best: float
+    allows: Flags
 
 
-def decide(evidence: Evidence, scores: Floats, already_shown: Collection[EntryNumber]) -> Policy:
+def decide(
+    evidence: Evidence, scores: Floats, focus: float, already_shown: Collection[EntryNumber]
+) -> Policy:
     """`scores` are the entries'. Versions and filters need no rule here: their entries are no candidates."""
     found, mentions = evidence.found, evidence.query.mentions
     pinned = found.among(mentions.pinned)
-    eligible = scores
     if len(evidence.snapshot.manifest.languages) > 1:
-        eligible = np.where(_one_language_a_page(evidence, scores), scores, 0)
-        pinned = [each for each in pinned if eligible[each]] or pinned[:1]
+        scores = np.where(_one_language_a_page(evidence, scores), scores, 0)
+        pinned = [each for each in pinned if scores[each]] or pinned[:1]
     is_look_up = mentions.is_look_up and pinned
-    floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * evidence.focus**2
-    allowed = eligible > floor * eligible.max()
+    floor = weights.NOISE_FLOOR_BESIDE_A_NAME if is_look_up else weights.NOISE_FLOOR * focus**2
+    allowed = scores > floor * scores.max()
     allowed[pinned] = True
-    if already_shown:
-        allowed &= ~np.isin(found.entries, list(already_shown))
-        pinned = [each for each in pinned if allowed[each]]
-    samples = choose_samples(evidence)
-    pieces = (
-        allowed[found.piece_entry] & samples.allows_piece & (found.piece_rows["role"] != Role.MORE_RAISERS)
-    )
-    # An entry may hold nothing but a sample in another language.
-    allowed &= np.logical_or.reduceat(pieces, found.entry_starts)
-    best = float(scores[allowed].max(initial=0))
-    return Policy([each for each in pinned if allowed[each]], allowed, pieces, samples, best)
+    allowed &= ~np.isin(found.entries, list(already_shown))
+    return Policy([each for each in pinned if allowed[each]], allowed)
 
 
 def _one_language_a_page(evidence: Evidence, scores: Floats) -> Flags:

@@ -1,7 +1,5 @@
 """Picks the passages that are worth scoring closely."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from search import weights
@@ -10,86 +8,62 @@ from search.index.snapshot import Snapshot
 from search.index.tables import Integers
 from search.query.concepts import Concepts, idf
 from search.query.interpretation import Interpretation
-from search.query.variants import Kinship
+from search.text.analysis import analyzer
 
-_TOKENS_A_BRIEF = 40
-_FEWEST_HITS = 16
-_TOKENS_A_HIT = 60
 _PASSAGES_A_PIN = 12
-# A term in fewer passages than this is quick to search for.
-_COMMON = 400
-_FEW_CONCEPTS = 3
-_RARE = 5
+_MOST_NAMESAKES = 12
 
 
-class _Searched(NamedTuple):
-    boost: float
-    frequency: int
-
-
-def breadth(budget: int) -> float:
-    """A caller who gives more than it takes to read one answer wants more matches, not longer ones."""
-    return budget + weights.SURVEY * max(0, budget - weights.READING_BUDGET)
-
-
-def find_passages(snapshot: Snapshot, query: Interpretation, budget: int, quoted: list[int]) -> Integers:
+def find_passages(
+    snapshot: Snapshot, phrasings: list[Interpretation], quotations: list[dict[int, list[int]]], shown: int
+) -> Integers:
+    """The same at any budget, so that the best match is too. A later page looks past what was `shown`."""
     # Operations are short, so more of them fit in an answer.
-    fewest = _FEWEST_HITS * (2 if snapshot.manifest.counts["operation"] else 1)
-    hits = _hits(snapshot, query, fewest + int(breadth(budget) / _TOKENS_A_HIT))
-    chosen = {*hits, *quoted}
-    # The best hit brings the passages around it, so that its excerpt can run on.
-    for hit in hits[:1]:
-        chosen.update(
-            each for each in (hit - 1, hit + 1) if each in snapshot.passages_of(snapshot.entry_of(hit))
-        )
-    for entry in (*query.mentions.pinned, *query.mentions.boosted):
-        chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
-    # An operation, an error or an API object is shown from its first line.
+    limit = weights.HITS_AMONG_OPERATIONS if snapshot.manifest.counts["operation"] else weights.HITS
+    chosen = {passage for each in quotations for passage in each}
+    for at, phrasing in enumerate(phrasings):
+        chosen.update(_hits(snapshot, phrasing, (weights.HITS_OF_A_GUESS if at else limit) + 2 * shown))
+        for entry in (*phrasing.mentions.pinned, *phrasing.mentions.boosted, *_headed_by(snapshot, phrasing)):
+            chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
+    # An operation, an error or an API object is known by its first line.
     entries = snapshot.entry_of_passage[list(chosen)]
     chosen.update(snapshot.first_passage[entries[snapshot.is_reference[entries]]].tolist())
     return np.array(sorted(chosen), np.int64)
 
 
-def _hits(snapshot: Snapshot, query: Interpretation, limit: int) -> list[int]:
-    """Very common terms take most of tantivy's time, so they only find candidates when the others find too
-    few. They still count when candidates are scored."""
-    postings, searched = snapshot.postings, _searched_terms(query.concepts, snapshot.postings.size)
-    if not searched:
-        return []
-    worth = {term: boost * idf(frequency, postings.size) for term, (boost, frequency) in searched.items()}
-    floor = weights.COMMON_TERM * max(worth.values())
-    telling = {
-        term: each.boost
-        for term, each in searched.items()
-        if worth[term] >= floor or each.frequency < _COMMON
-    }
-    hits = postings.best(telling, query.filters.facets, limit)
-    if len(hits) == limit or len(telling) == len(searched):
-        return hits
-    return postings.best({term: each.boost for term, each in searched.items()}, query.filters.facets, limit)
+def _hits(snapshot: Snapshot, phrasing: Interpretation, limit: int) -> list[int]:
+    boosts = _boosts(phrasing.concepts, snapshot.postings.size)
+    filters, for_changes = phrasing.filters.facets, phrasing.is_about_release_notes
+    return snapshot.postings.best(boosts, filters, limit, for_changes=for_changes) if boosts else []
 
 
-def _searched_terms(concepts: Concepts, passages: int) -> dict[int, _Searched]:
-    searched = {}
+def wordings(snapshot: Snapshot, phrasing: Interpretation) -> list[int]:
+    """Those that a heading with the phrasing's very words would have."""
+    return list({analyzer(each).wording(phrasing.words) for each in snapshot.manifest.languages} - {0})
+
+
+def _headed_by(snapshot: Snapshot, phrasing: Interpretation) -> list[EntryNumber]:
+    """A heading that many entries have, such as Example, singles none out."""
+    headed = snapshot.entries_where(np.isin(snapshot.entries["wording"], wordings(snapshot, phrasing)))
+    allowed = phrasing.filters.within(headed, snapshot) if len(headed) <= _MOST_NAMESAKES else []
+    return [each for each in allowed if snapshot.passages_of(each)]
+
+
+def _boosts(concepts: Concepts, passages: int) -> dict[int, float]:
+    boosts = {}
     for concept in concepts.found:
-        commonest = concept.frequency
-        # In a longer query, the other words find the passages that a known word's relatives are in.
-        needs_relatives = (
-            len(concepts.found) <= _FEW_CONCEPTS or commonest < _RARE or Kinship.EXACT not in concept.kinships
-        )
+        rarity = idf(concept.frequency, passages)
         for term, (kinship, frequency) in concept.variants.items():
-            if needs_relatives or kinship is not Kinship.RELATIVE:
-                # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
-                discount = min(1.0, idf(commonest, passages) / idf(frequency, passages))
-                searched[term] = _Searched(concept.weight * kinship.weight * discount, frequency)
-    return searched
+            # tantivy weighs a term by its own rarity, which overrates a rare form of a common word.
+            boosts[term] = concept.weight * kinship.weight * min(1.0, rarity / idf(frequency, passages))
+    return boosts
 
 
 def neighbouring_operations(
-    snapshot: Snapshot, query: Interpretation, entry: EntryNumber, budget: int, found: int
+    snapshot: Snapshot, query: Interpretation, entry: EntryNumber, found: int
 ) -> list[int]:
     """When few operations share a word with a task, those that stand near the best one in its file."""
-    room, rows = budget // _TOKENS_A_BRIEF, snapshot.entries
+    room, rows = weights.HITS_AMONG_OPERATIONS, snapshot.entries
     if room <= found or rows["kind"][entry] != OPERATION:
         return []
     others = np.array(snapshot.names.operations)

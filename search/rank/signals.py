@@ -14,6 +14,7 @@ from search.index.model import ERROR, RESOURCE, Form
 from search.rank.arrays import Flags, Floats, runs
 from search.rank.evidence import Evidence
 from search.rank.matching import length_norm
+from search.rank.retrieval import wordings
 from search.text.analysis import term_id
 
 Values = Floats | Flags
@@ -69,6 +70,11 @@ def keywords(evidence: Evidence) -> Floats:
     return evidence.matcher.coverage(evidence.in_keywords)
 
 
+def path(evidence: Evidence) -> Floats:
+    """The page's folders and file name, which say where it stands in its site."""
+    return evidence.matcher.coverage(evidence.in_paths)
+
+
 def link_sentences(evidence: Evidence) -> Floats:
     """The sentences that link to the entry: how other pages describe it."""
     return evidence.matcher.coverage(evidence.in_link_sentences)
@@ -119,6 +125,11 @@ def spelled_name(evidence: Evidence) -> Flags:
     return is_spelled
 
 
+def exact_heading(evidence: Evidence) -> Flags:
+    """The query is the entry's heading, or the operation's summary, word for word."""
+    return np.isin(evidence.found.entry_rows["wording"], wordings(evidence.snapshot, evidence.query))
+
+
 def query_language(evidence: Evidence) -> Flags | None:
     if len(evidence.snapshot.manifest.languages) == 1:
         return None
@@ -126,7 +137,7 @@ def query_language(evidence: Evidence) -> Flags | None:
 
 
 def named_product(evidence: Evidence) -> Flags | None:
-    """The entry is from a product that the query names."""
+    """The entry is from a product whose name the query may have meant, such as `requests`."""
     return _is_one_of(evidence, "source", evidence.query.products) if evidence.query.products else None
 
 
@@ -188,13 +199,21 @@ def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Flags:
 
 # A piece's evidence is the sum of these.
 EVIDENCE = Signals(
-    of_entries=[page, same_api, heading, parent_headings, page_title, keywords, link_sentences],
+    of_entries=[page, same_api, heading, parent_headings, page_title, keywords, path, link_sentences],
     of_passages=[passage],
     of_pieces=[sentence, opening, under_heading, quotation, asked_sample],
 )
 # Each of these multiplies it.
 PRIORS = Signals(
-    of_entries=[spelled_name, query_language, named_product, release_notes, asked_error, unasked_error],
+    of_entries=[
+        spelled_name,
+        exact_heading,
+        query_language,
+        named_product,
+        release_notes,
+        asked_error,
+        unasked_error,
+    ],
     of_passages=[],
     of_pieces=[unexplained_code, bare_link],
 )

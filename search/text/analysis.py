@@ -5,6 +5,7 @@ A change to the terms that come out of here needs a new `manifest.DERIVED_VERSIO
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
@@ -132,6 +133,9 @@ class Analyzer:
         if suffix:
             return Token((joined + suffix,))
         kept = tuple(part for part in parts if not self.is_stop_word(part))
+        # `user.model_dump` also holds `.model_dump`, which a query for `model_dump` finds.
+        members = (split_identifier(each) for each in core.split(".")[1:])
+        kept += tuple(f".{''.join(each)}" for each in members if len(each) > 1)
         if prefix and joined:
             return Token((prefix + joined,), (joined, *kept) if len(parts) > 1 else kept)
         if _VERSION.fullmatch(joined.lower()):
@@ -146,6 +150,10 @@ class Analyzer:
         for token in tokens:
             ids += (self._memo.get(token) or self._analyze(token)).ids
         return ids
+
+    def wording(self, text: str) -> int:
+        """Equal for two texts with the same words in the same order, in any form. 0 if it has none."""
+        return crc32(array("I", self.term_ids(tokenize(text))))
 
     def vocabulary(self, tokens: Iterable[str]) -> set[str]:
         """A line for each word in `tokens`: its folded spelling, its term's id, its case and the language."""

@@ -10,6 +10,12 @@ _ARTICLES = frozenset({"the", "le", "la", "il", "lo", "el", "der", "die", "das"}
 # Between two words, these are punctuation.
 _PUNCTUATION = frozenset({"-", "--", "&", "/", "|", ":", ".", "...", "?", "!", ">", "+"})
 _FEW_WORDS = 3
+# A word that says how the next one is involved. Without an article, `to` more often opens a verb.
+_ARTICLE = r"(?:(?:an?|the|une?|l[ea]s?|il|lo|un[oa])\s+|l['’])"
+_RELATION = re.compile(
+    rf"\b(from|into|with|without|to(?=\s+{_ARTICLE})|depuis|vers|avec|sans|verso|con|senza)\s+{_ARTICLE}?(\w+)",
+    re.IGNORECASE,
+)
 
 
 def heading_literals(heading: str, language: str) -> list[int]:
@@ -43,6 +49,12 @@ def query_literals(query: str, language: str) -> dict[str, int]:
             if after and not is_operator:
                 found.append(_pair(word, after))
     return {word: _term(word) for word in found}
+
+
+def relations(text: str, language: str) -> dict[str, int]:
+    """`from a message` and `without a message` are different things to ask for."""
+    stem = analyzer(language).stem
+    return {f"{word} {noun}": _term(f"{word} {stem(noun)}") for word, noun in _RELATION.findall(text)}
 
 
 def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:

@@ -42,14 +42,9 @@ class TokenCounter:
         # The ordinary encoder takes `<|endoftext|>` as plain text, where `encode` raises.
         self._encode = encoding.encode_ordinary
         self._decode = encoding.decode_bytes
-        self._encode_to_array = encoding.encode_to_numpy
 
     def count(self, text: str) -> int:
         return len(self._encode(text))
-
-    def count_long(self, text: str) -> int:
-        """The same count. It makes no Python object for each token, which pays from a few hundred on."""
-        return len(self._encode_to_array(text, disallowed_special=()))
 
     def longest_prefix(self, text: str, limit: int) -> str:
         """The start of `text` in about `limit` tokens, ending at a word unless the first one is too long."""

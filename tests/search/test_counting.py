@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
 from tiktoken_ext import openai_public
 
-from search.text.tokens import ENCODINGS, token_counter
+from search.text.tokens import ENCODINGS
 from tests.support import count, run
 
 FRAGMENTS = [
@@ -55,7 +55,6 @@ def test_counts_are_those_of_tiktoken_as_published(stock_encoding, parts):
     text = "".join(parts)
     published = len(stock_encoding.encode_ordinary(text))
     assert count(text, stock_encoding.name) == published
-    assert token_counter(stock_encoding.name).count_long(text) == published
 
 
 def test_a_users_own_vocabulary_is_used_only_if_it_is_the_published_one(sample_index, tmp_path):

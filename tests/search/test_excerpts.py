@@ -56,9 +56,20 @@ def test_a_lead_in_brings_the_first_lines_of_a_block_that_cannot_fit(index_of):
     assert text.endswith(")\n…\n```")
 
 
-def test_a_gap_in_code_closes_the_fence_and_opens_it_again():
-    pieces = {0: Piece("```py", Form.FENCE), 1: Piece("a()\n", Form.CODE), 3: Piece("c()\n", Form.CODE)}
-    assert join_pieces(pieces, range(5)) == "```py\na()\n```\n…\n```py\nc()\n```\n…"
+@pytest.mark.parametrize(
+    ("shown", "text"),
+    [
+        ([0, 1, 2, 3, 4, 5], "Run:\n```py\na()\nb()\nc()\n```\nDone."),
+        ([1, 2, 4], "…\n```py\na()\n…\nc()\n```\n…"),
+        ([1, 3, 5], "…\n```py\n…\nb()\n…\n```\nDone."),
+        ([0, 1, 2], "Run:\n```py\na()\n…\n```\n…"),
+        ([0, 5], "Run:\n…\nDone."),
+    ],
+)
+def test_code_that_is_left_out_is_marked_inside_its_fence(shown, text):
+    code = [Piece(f"{name}()\n", Form.CODE) for name in "abc"]
+    pieces = [Piece("Run:"), Piece("```py", Form.FENCE), *code, Piece("Done.")]
+    assert join_pieces({at: pieces[at] for at in shown}, [each.form for each in pieces]) == text
 
 
 def test_a_large_answer_repeats_nothing(index_of):
@@ -107,11 +118,6 @@ def test_the_same_sources_give_the_same_bytes_from_any_thread(sample, tmp_path, 
     with ThreadPoolExecutor(4) as pool:
         texts = list(pool.map(lambda query: again.search(query, budget).text, queries))
     assert texts == [sample.search(query, budget).text for query in queries]
-
-
-def test_one_gap_has_one_mark():
-    pieces = {2: Piece("```", Form.FENCE), 5: Piece("c()\n", Form.CODE)}
-    assert join_pieces(pieces, range(6)) == "…\n```\nc()\n```"
 
 
 def test_many_copies_of_the_best_text_do_not_hide_the_next_match(index_of):

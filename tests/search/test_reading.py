@@ -66,11 +66,16 @@ def test_a_warning_beside_the_text_is_shown_or_marked(answers, length):
     assert not any(text.endswith("Warning:") or "Warning:\n…" in text for text in texts)
 
 
-def test_sections_of_a_page_keep_its_order_and_the_best_is_first_for_a_program(index_of):
-    page = "# Boats\n\n## Before\n\nCheck the winch and oil.\n\n## Oil the winch\n\nOil the winch well."
+@pytest.mark.parametrize(
+    ("first", "second", "is_in_order"),
+    [("", "", False), ("Step 1: ", "Step 2: ", True), ("1. ", "2. ", True)],
+)
+def test_the_best_is_first_but_numbered_steps_keep_their_order(index_of, first, second, is_in_order):
+    page = f"# Boats\n\n## {first}Before\n\nCheck the winch and oil.\n\n"
+    page += f"## {second}Oil the winch\n\nOil the winch well."
     result = DocSearch.open(index_of({"a.md": page})).search("oil the winch")
-    assert result.text.index("Before") < result.text.index("## Boats › Oil")
-    assert [each.title for each in result.excerpts] == ["Boats › Oil the winch", "Boats › Before"]
+    assert (result.text.index("Before") < result.text.index("winch well")) == is_in_order
+    assert [each.text for each in result.excerpts] == ["Oil the winch well.", "Check the winch and oil."]
 
 
 def test_a_title_keeps_what_scopes_it(index_of):

@@ -138,6 +138,12 @@ CASES = {
         "delete berth",
         "b.openapi.json",
     ),
+    "exact_heading": (
+        pages(f"# Winch oil\n\n{TEXT}", f"# Oil winch\n\n{TEXT}", c="# Shop\n\nOpen daily."),
+        "oil the winches",
+        "b.md",
+    ),
+    "path": ({"a.md": f"# Deck\n\n{TEXT}", "yawl/b.md": f"# Hull\n\n{TEXT}"}, "yawl winch", "b.md"),
     "query_language": (
         {
             "en/a.md": "# Docker\n\nThe Docker pod.",
@@ -147,7 +153,14 @@ CASES = {
         "comment est le docker pod",
         "fr/b.md",
     ),
-    "named_product": (products(a='name = "Ketch"', b='name = "Yawl"'), "yawl winch", "b.md"),
+    "named_product": (
+        {
+            **products(a='name = "Ketch"', b='name = "Click"'),
+            "a.md": "".join(f"# Deck {n}\n\nClick it.\n\n" for n in range(12)) + f"# Deck\n\n{TEXT}",
+        },
+        "click winch",
+        "b.md",
+    ),
     "release_notes": (
         {"changelog.md": "# Changes\n\n## Winch\n\nAdded a winch.", "deck.md": f"# Deck\n\n{TEXT}"},
         "winch",
@@ -183,7 +196,10 @@ CASES = {
 # These would decide the case too, and are off throughout it.
 ALSO_DECIDE = {
     "passage": ["page", "opening"],
-    "heading": ["under_heading", "page_title"],
+    "heading": ["under_heading", "page_title", "exact_heading"],
+    "exact_heading": ["passage", "heading", "under_heading", "page_title", "page", "opening"],
+    "spelled_name": ["exact_heading"],
+    "named_product": ["path", "late_on_page"],
     "parent_headings": ["page_title"],
     "keywords": ["page_title"],
     "same_api": ["page"],
