@@ -19,6 +19,8 @@ class Answer(Content):
     # Each excerpt's entry, and what it was made from.
     shown: list[Candidate] = field(default_factory=list)
     drafts: list[Draft] = field(default_factory=list)
+    # The entries that `more` names.
+    leads: list[EntryNumber] = field(default_factory=list)
     # How sure the ranking was of those that were taken whole.
     sureness: dict[Candidate, float] = field(default_factory=dict)
     # For want of room: an entry's number and the tokens that its next pieces needed.

@@ -37,6 +37,7 @@ class Packer:
         self._order = [each for each in ranking.order if self._has_room_for_link(each)]
         self._drafts: dict[Candidate, Draft] = {}
         self._content = Content()
+        self._to_name: list[EntryNumber] = []
 
     def pack(self, caveat: str, cursor: str = "", said: Collection[int] = ()) -> Answer:
         """`cursor` is offered if entries are left. `said` are the digests of pieces not to repeat."""
@@ -94,7 +95,8 @@ class Packer:
         if left and not content.cursor and cursor_cost <= spare:
             content.cursor, spare = cursor, spare - cursor_cost
         good = [ranking.found.entry(each) for each in left if ranking.relevance[each] >= weights.WORTH_NAMING]
-        content.more = leads_within(snapshot, referred + good[:MOST_LEADS], spare, self._format)
+        self._to_name = referred + good[:MOST_LEADS]
+        content.more = leads_within(snapshot, self._to_name, spare, self._format)
         answer = self._answer()
         if answer.tokens > self._budget and content.more:
             content.more.pop()
@@ -181,6 +183,7 @@ class Packer:
             ranking=self._ranking,
             shown=shown,
             drafts=drafts,
+            leads=self._to_name[: len(content.more)],
         )
         answer.text = self._format.render(answer)
         answer.tokens = self._counter.count(answer.text)

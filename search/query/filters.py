@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from search.index.manifest import Manifest
 from search.index.model import KINDS, EntryNumber
 from search.index.postings import FACETS, facets
@@ -52,6 +55,13 @@ class Filters:
             return all(held.intersection(any_of) for any_of in self.facets)
 
         return list(filter(is_allowed, entries)) if self.facets else entries
+
+    def passed(self, snapshot: Snapshot) -> NDArray[np.bool_]:
+        """For every entry of the index. Entries with the same facets pass or fail together."""
+        rows = np.stack([snapshot.entries[name] for name in FACETS], axis=1)
+        _, firsts, alike = np.unique(rows, return_index=True, return_inverse=True, axis=0)
+        passing = [] if self.obstacle else self.within(firsts.tolist(), snapshot)
+        return np.isin(firsts[alike.ravel()], passing)
 
 
 def products_named(name: str, manifest: Manifest) -> list[str]:
