@@ -1,8 +1,9 @@
-"""Whether an answer is enough to write the call, for every operation of any spec or tool catalogue.
+"""Whether an answer is enough to write the call, for every operation of an API.
 
     python -m bench.calls SPEC...
 
-It reads the spec by itself, with `referencing`, and `jsonschema` is the judge.
+A SPEC is an OpenAPI or AsyncAPI document, a tool catalogue, a GraphQL schema, or a folder of protos.
+Each is read without the indexer's walk, and `jsonschema`, `graphql-core` or `protoc` is the judge.
 """
 
 import argparse
@@ -18,12 +19,13 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
+from bench.calls_named import NamedCall, named_calls
 from bench.calls_spec import Expected, expectations
 from indexer.api.inputs import WHOLE_BODY
 from indexer.building.build import build
 from indexer.discovery.config import load_config
 from search.docsearch import Engine
-from search.query.request import MAX_BUDGET
+from search.query.request import MAX_BUDGET, MIN_BUDGET
 from search.releases.location import Location
 from search.tools.catalogue import TOOLS
 
@@ -54,7 +56,12 @@ def judge(spec: Path, engine: Engine, budget: int = 600) -> Tally:
     def answer(tool: str, **arguments: str) -> str:
         return TOOLS[tool].call(engine, {**arguments, "tokenBudget": budget}).text
 
-    tally, tools = Tally(), dict(_toolsets(engine))
+    tally = Tally()
+    if (calls := named_calls(spec)) is not None:
+        for call in calls:
+            _judge_named(call, engine, answer("describe_api", name=call.title), tally)
+        return tally
+    tools = dict(_toolsets(engine))
     for expected in expectations(spec):
         cards = (
             answer("describe_api", name=expected.name),
@@ -63,6 +70,21 @@ def judge(spec: Path, engine: Engine, budget: int = 600) -> Tally:
         _judge_cards(expected, cards, tally)
         _judge_tool(expected, *tools[expected.name], tally)
     return tally
+
+
+def _judge_named(call: NamedCall, engine: Engine, card: str, tally: Tally) -> None:
+    """Its example is taken from the card, as it is printed."""
+    for name, titles in call.names.items():
+        text = TOOLS["documentation_search"].call(engine, {"query": name, "tokenBudget": MIN_BUDGET}).text
+        first = next(iter(re.findall(r"(?m)^## (.*)", text)), "nothing")
+        tally.note("first", name, "" if first in titles else f"{first} comes first")
+    missing = [
+        each for each in call.required if not re.search(rf"(?m)^- {re.escape(each)} \(.*\brequired", card)
+    ]
+    tally.note("required", call.title, f"lacks {', '.join(missing)}" if missing else "")
+    if call.fault:
+        example = re.search(r"(?m)^Example: (.*)", card)
+        tally.note("example", call.title, call.fault(example[1]) if example else "the card has none")
 
 
 def _judge_cards(expected: Expected, cards: tuple[str, str], tally: Tally) -> None:
@@ -129,7 +151,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             build(*load_config(None, [spec], base_url="https://docs.example.com/"), Path(folder))
             tally = judge(spec, Engine(Location(Path(folder)).open()), options.budget)
-        print(f"{spec}: {', '.join(f'{check} {tally.share(check)}' for check in CHECKS)}", flush=True)
+        print(f"{spec}: {', '.join(f'{check} {tally.share(check)}' for check in tally.asked)}", flush=True)
         for line in (
             *tally.remaining,
             *(f"{each} (the spec's own example is wrong)" for each in tally.spec_faults),

@@ -134,9 +134,13 @@ class Expected:
         return bool(verdicts) and all(verdicts)
 
 
-def expectations(spec: Path) -> Iterator[Expected]:
+def root_of(spec: Path) -> Place:
     uri = spec.resolve().as_uri()
-    root = Place(_resource(uri).contents, f"{uri}#")
+    return Place(_resource(uri).contents, f"{uri}#")
+
+
+def expectations(spec: Path) -> Iterator[Expected]:
+    root = root_of(spec)
     if catalogue := find_catalogue(root.value):
         for tool in catalogue["tools"]:
             yield Expected(tool["name"], required=as_list(tool.get("inputSchema", {}).get("required")))

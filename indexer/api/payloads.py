@@ -3,7 +3,7 @@
 from typing import Any
 
 from indexer.api.error_enums import returned_codes
-from indexer.api.facts import Body, Card, Response
+from indexer.api.facts import Body, Card, Field, Response
 from indexer.api.fields import Fields, holder
 from indexer.api.inputs import arguments
 from indexer.api.schema.shapes import Shape
@@ -11,13 +11,25 @@ from search.index.operation import Operation
 
 # The type's own entry has the rest.
 _MOST_KEYS = 20
+_FEW_LINES = 4
 
 
 def add_request(operation: Operation, card: Card, fields: Fields, shape: Shape, example: Any) -> None:
     if shape.properties:
         value = fields.listed("request", shape, operation.id, "sent", required=True, opens_named=True)
+        value.fields.sort(key=_is_long)
+        for each in value.fields:
+            each.fields = sorted(each.fields, key=_is_long)
         card.body = Body(value, [], example=example)
     operation.input_schema, operation.example = arguments(card, [], shape)
+
+
+def _is_long(field: Field) -> bool:
+    """An optional input with many fields, such as a filter, would keep its siblings out of an answer."""
+    return (
+        not field.is_needed
+        and len(field.fields) + sum(len(each.fields) for each in field.fields) > _FEW_LINES
+    )
 
 
 def add_result(operation: Operation, card: Card, fields: Fields, shape: Shape) -> None:

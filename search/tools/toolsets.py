@@ -74,7 +74,7 @@ def _counted(entries: list[Entry]) -> str:
 def _described(entry: Entry, names_source: bool) -> Block:
     operation = entry.operation
     assert operation
-    name, schema = operation.tool or operation.id or operation.route, operation.input_schema
+    name, schema = operation.tool or operation.id or entry.name, operation.input_schema
     call = orjson.dumps({"name": name, "arguments": operation.example}).decode()
     terms = {"Risk": operation.risk, **operation.terms, "Errors": ", ".join(operation.errors)}
     product = f"{entry.source}: " if names_source and entry.source else ""

@@ -7,6 +7,7 @@ from indexer.api.schema.pointers import Node, Resolver
 from indexer.data.values import as_list, as_text
 
 _MOST = 20
+_TOKENS = {"oauth2": "an OAuth 2 token", "openIdConnect": "an OpenID Connect token"}
 
 
 class BrokerAccess:
@@ -64,7 +65,9 @@ class BrokerAccess:
         kind = as_text(node.fields.get("type"))[:60]
         if kind in ("httpApiKey", "http", "oauth2", "openIdConnect"):
             fields = node.fields | {"type": "apiKey" if kind == "httpApiKey" else kind}
-            return scheme_of(name, Node(fields, node.file), self._resolver)
+            scheme = scheme_of(name, Node(fields, node.file), self._resolver)
+            # Each broker has its own place for a token, which is seldom a header.
+            return scheme._replace(name=_TOKENS[kind], key="") if kind in _TOKENS else scheme
         said = f"an API key as the {as_text(node.fields.get('in'))[:60]}" if kind == "apiKey" else kind
         return Scheme(said or as_text(name)[:300], description=as_text(node.fields.get("description")))
 

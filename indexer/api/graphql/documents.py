@@ -41,7 +41,9 @@ class _Selector:
         if returned is None:
             return ""
         usable = [each for each in returned.members("fields") if _is_usable(each)]
-        leaves = sorted((each.name for each in usable if not self._composite(each)), key=_telling_first)
+        leaves = [each.name for each in usable if not self._composite(each)]
+        telling = [each for each in _TELLING_LEAVES if each in leaves]
+        leaves = telling if len(leaves) > _MOST_LEAVES and telling else leaves
         # A field with arguments may be a connection, which a server refuses without a page size.
         objects = [each for each in usable if self._composite(each) and not arguments_of(each)]
         followed = _followed(objects, leaves, is_payload) if level < _MOST_LEVELS else []
@@ -67,7 +69,3 @@ def _followed(objects: list[Member], leaves: list[str], is_payload: bool) -> lis
 def _is_usable(field: Member) -> bool:
     needs_arguments = any(map(is_required, arguments_of(field)))
     return not needs_arguments and deprecation(field.node) is None and field.name != "clientMutationId"
-
-
-def _telling_first(name: str) -> int:
-    return _TELLING_LEAVES.index(name) if name in _TELLING_LEAVES else len(_TELLING_LEAVES)

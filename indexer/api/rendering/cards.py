@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
-from indexer.api.facts import Card, Failure, Field, GraphQLCall, Raisers, Response, Sample
+from indexer.api.facts import Card, Failure, Field, GraphQLCall, MessageCall, Raisers, Response, Sample
 from indexer.api.rendering import fields
 from indexer.api.rendering.access import scopes
 from indexer.api.rendering.calls import call_lines, other_routes
@@ -76,7 +76,8 @@ def _results(operation: Operation, card: Card) -> Iterator[Piece]:
         if not each.is_failure:
             yield from _success(each)
     lists_output = any(each.value and (each.keys or each.value.fields) for each in card.responses)
-    if operation.output_keys and not lists_output:
+    # The keys of a message that the reader receives are those of its payload.
+    if operation.output_keys and not lists_output and not isinstance(card.call, MessageCall):
         yield from line(Role.RESPONSE, f"Returns: {', '.join(operation.output_keys)}")
 
 

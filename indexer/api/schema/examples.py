@@ -46,9 +46,9 @@ def example_of(
 ) -> Any:
     """`given` are the examples that stand beside the schema, and `shown` optional fields to include.
 
-    With `shows_a_field`, a value in which nothing is required has its first ordinary field.
+    With `shows_a_field`, an object in which nothing is required has its first ordinary field.
     """
-    return _Maker(shown, is_sent).value(shape, name, 0, given, must_show=shows_a_field)
+    return _Maker(shown, shows_a_field, is_sent).value(shape, name, 0, given)
 
 
 def stated_example(shape: Shape, given: Iterable[Any] = (), *, is_sent: bool = True) -> Any:
@@ -64,14 +64,11 @@ def stated_example(shape: Shape, given: Iterable[Any] = (), *, is_sent: bool = T
 
 
 class _Maker:
-    def __init__(self, shown: Sequence[str], is_sent: bool) -> None:
-        self._shown, self._is_sent = shown, is_sent
+    def __init__(self, shown: Sequence[str], shows_a_field: bool, is_sent: bool) -> None:
+        self._shown, self._shows_a_field, self._is_sent = shown, shows_a_field, is_sent
         self._left = _MOST_VALUES
 
-    def value(
-        self, shape: Shape, name: str, level: int, given: Iterable[Any] = (), *, must_show: bool = False
-    ) -> Any:
-        """`must_show` holds while nothing else would keep the whole example from being empty."""
+    def value(self, shape: Shape, name: str, level: int, given: Iterable[Any] = ()) -> Any:
         self._left -= 1
         if self._left < 0 or level > _MOST_LEVELS:
             return f"<{name}>"
@@ -80,12 +77,12 @@ class _Maker:
         if shape.choices:
             return as_json(next((each for each in shape.choices if each not in (None, "")), shape.choices[0]))
         if shape.variants:
-            return self._of_a_variant(shape, name, level, must_show)
+            return self._of_a_variant(shape, name, level)
         match next(iter(shape.types), "string"):
             case "object":
-                return self._object(shape, level, must_show)
+                return self._object(shape, level)
             case "array":
-                return self._array(shape, name, level, must_show)
+                return self._array(shape, name, level)
             case "integer" | "number":
                 return _number(shape)
             case "string":
@@ -93,18 +90,18 @@ class _Maker:
             case kind:
                 return False if kind == "boolean" else None
 
-    def _of_a_variant(self, shape: Shape, name: str, level: int, must_show: bool) -> Any:
+    def _of_a_variant(self, shape: Shape, name: str, level: int) -> Any:
         tried = []
-        for each in self._candidates(shape, name, level, must_show):
+        for each in self._candidates(shape, name, level):
             if each is not None and fits(each, shape):
                 return each
             tried.append(each)
         return tried[0]
 
-    def _candidates(self, shape: Shape, name: str, level: int, must_show: bool) -> Iterator[Any]:
+    def _candidates(self, shape: Shape, name: str, level: int) -> Iterator[Any]:
         objects = []
         for variant in shape.leaves[:_MOST_TRIED]:
-            value = self.value(variant.shape, name, level + 1, must_show=must_show and not variant.tag)
+            value = self.value(variant.shape, name, level + 1)
             if isinstance(value, dict):
                 value |= [(variant.tag.key, as_json(variant.tag.values[0]))] if variant.tag else []
                 objects.append((variant.shape, value))
@@ -114,13 +111,9 @@ class _Maker:
             for key in islice((key for key in own.properties if key not in value), _MOST_TRIED):
                 yield value | {key: self.value(own.field(key), key, level + 1)}
 
-    def _object(self, shape: Shape, level: int, must_show: bool) -> dict[str, Any]:
-        names = self._names(shape, level, must_show)
-        must_show = must_show and len(names) == 1
-        found = {
-            "".join(name): self.value(shape.field(name), name, level + 1, must_show=must_show)
-            for name in names
-        }
+    def _object(self, shape: Shape, level: int) -> dict[str, Any]:
+        names = self._names(shape, level)
+        found = {"".join(name): self.value(shape.field(name), name, level + 1) for name in names}
         for condition in shape.conditions:
             for name in condition.required if condition.applies_to(found) else ():
                 if name not in found:
@@ -131,12 +124,14 @@ class _Maker:
             found["<key>"] = self.value(shape.values, "value", level + 1) if shape.values else "<value>"
         return found
 
-    def _names(self, shape: Shape, level: int, must_show: bool) -> list[str]:
+    def _names(self, shape: Shape, level: int) -> list[str]:
         names = list(dict.fromkeys([*needed(shape)[:_MOST_VALUES], *(() if level else self._shown)]))
         for group in shape.required_groups:
             if not any(each in names for each in group):
                 names += _ordinary_first(shape, group)[:1]
-        fewest = max(shape.bounds.get("minProperties", 0), 1 if must_show and level < _SHOWN_LEVELS else 0)
+        fewest = max(
+            shape.bounds.get("minProperties", 0), 1 if self._shows_a_field and level < _SHOWN_LEVELS else 0
+        )
         lacking = int(min(fewest, shape.bounds.get("maxProperties", fewest), _MOST_TRIED)) - len(names)
         if lacking > 0:
             names += _ordinary_first(shape, (name for name in shape.properties if name not in names))[
@@ -144,7 +139,7 @@ class _Maker:
             ]
         return names
 
-    def _array(self, shape: Shape, name: str, level: int, must_show: bool) -> list[Any]:
+    def _array(self, shape: Shape, name: str, level: int) -> list[Any]:
         if shape.positions:
             return [self.value(each, name, level + 1) for each in shape.positions[:_MOST_VALUES]]
         # One item shows what items look like, unless that could go on for ever.
@@ -154,10 +149,7 @@ class _Maker:
         if items and count > 1 and len(items.choices) >= count:
             return [as_json(each) for each in items.choices[:count]]
         names = [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
-        found = [
-            self.value(items, each, level + 1, must_show=must_show) if items else f"<{each}>"
-            for each in names
-        ]
+        found = [self.value(items, each, level + 1) if items else f"<{each}>" for each in names]
         if shape.says("uniqueItems") and found and type(found[0]) is int:
             return [found[0] + at for at in range(count)]
         return found
