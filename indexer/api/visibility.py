@@ -12,6 +12,10 @@ from indexer.sources.audience import INTERNAL, Viewers, first_unmet, stated_view
 _INTERNAL_MARKS = ("x-internal", "x-fern-ignore", "x-excluded")
 
 
+def shows_internal(file: SourceFile) -> bool:
+    return first_unmet([INTERNAL], file.audience) is None
+
+
 class Visibility:
     """Ask about every operation first: what only restricted operations use is restricted too."""
 

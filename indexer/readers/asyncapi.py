@@ -82,7 +82,7 @@ class _Document:
         card = Card(servers=self._access.servers_of(exchange), security=self._access.security_of(exchange))
         title, text = self._words(exchange)
         summary, card.prose = summarised(title, description(text))
-        operation = Operation(id=name, summary=summary, protocol="asyncapi")
+        operation = Operation(id=exchange.id, summary=summary, protocol="asyncapi")
         operation.domain = slug(tags[0]) if tags else domain_of(exchange.address or name)
         operation.names = [exchange.address, *(each for each, _ in exchange.messages)]
         operation.risk = "read" if exchange.is_received else risk_of_name(name, summary) or "write"

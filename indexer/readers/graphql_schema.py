@@ -1,7 +1,7 @@
 """GraphQL schemas: the fields of the root types are operations, and the other types are entries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -10,18 +10,27 @@ from typing import Any
 from graphql import language as ast
 
 from indexer.api.facts import Card, GraphQLCall
-from indexer.api.graphql.definitions import Definitions, Member, deprecation, described
+from indexer.api.graphql.definitions import (
+    Definition,
+    Definitions,
+    Member,
+    deprecation,
+    described,
+    is_internal,
+)
 from indexer.api.graphql.documents import example_document
 from indexer.api.graphql.parsing import introspected_definitions, parse_definitions
 from indexer.api.graphql.schemas import Schemas
 from indexer.api.operations import domain_of, risk_of_name, summarised
 from indexer.api.payloads import add_request, add_result
 from indexer.api.schema.examples import example_of
+from indexer.api.visibility import shows_internal
 from indexer.markup.description import description
 from indexer.readers.api_entries import ApiEntries
 from indexer.readers.outcome import UNTITLED
 from indexer.sites.links import templated_link
 from indexer.sites.source_file import SourceFile
+from indexer.sources.audience import INTERNAL
 from indexer.sources.peers import Peers
 from indexer.sources.tree_file import PassedOver
 from search.errors import InputError
@@ -38,10 +47,10 @@ _PAGE_SIZE = "first"
 
 def read_graphql(file: SourceFile) -> list[Entry]:
     file.required |= _DEFINES.search(file.text) is not None
-    schemas, path = _schemas_of(file.peers), file.location
+    schemas, path = _schemas_of(file.peers, shows_internal(file)), file.location
     if path not in schemas.definitions.files:
-        # Its fault was not its peers' to report.
-        schemas = Schemas(Definitions({path: parse_definitions(file.text, file.path)}))
+        # It could not be parsed, which is reported with the file itself.
+        schemas = _alone(file, parse_definitions(file.text, file.path))
     nodes = schemas.definitions.files[path]
     if nodes and all(isinstance(each, ast.ExecutableDefinitionNode) for each in nodes):
         raise PassedOver("a client's queries, not a schema")
@@ -49,17 +58,20 @@ def read_graphql(file: SourceFile) -> list[Entry]:
 
 
 def read_introspection(file: SourceFile, schema: Any) -> list[Entry]:
-    definitions = Definitions({file.location: introspected_definitions(schema, file.path)})
-    return _Schema(file, Schemas(definitions)).entries()
+    return _Schema(file, _alone(file, introspected_definitions(schema, file.path))).entries()
+
+
+def _alone(file: SourceFile, nodes: Sequence[ast.DefinitionNode]) -> Schemas:
+    return Schemas(Definitions({file.location: nodes}, shows_internal=shows_internal(file)))
 
 
 @lru_cache(maxsize=4)
-def _schemas_of(peers: Peers) -> Schemas:
+def _schemas_of(peers: Peers, for_insiders: bool) -> Schemas:
     files = {}
     for path in peers.paths:
         with suppress(InputError):
             files[path] = parse_definitions(read_text(path), path)
-    return Schemas(Definitions(files))
+    return Schemas(Definitions(files, shows_internal=for_insiders))
 
 
 class _Schema:
@@ -73,19 +85,25 @@ class _Schema:
 
     def entries(self) -> list[Entry]:
         schemas, roots = self._schemas, self._schemas.definitions.roots(self._path)
-        public = [each for each in schemas.definitions if not each.is_internal]
         operations = [
             self._operation(roots[each.name], field)
-            for each in public
+            for each in schemas.definitions
             if each.name in roots
-            for field in each.members("fields")
-            if field.path == self._path and not field.name.startswith("_")
+            for field in self._own_fields(each)
         ]
-        own = [each for each in public if each.path == self._path and each.name not in roots]
-        types = [schemas.shape(schemas.of[each]) for each in own]
+        own = [each for each in schemas.definitions if each.path == self._path and each.name not in roots]
+        types = [schemas.shape(schemas.of[each]) for each in own if schemas.is_public(each)]
         self._warn_of_undefined_types()
         named = [self._made.schema(each.name, each) for each in types]
         return [*self._guides(), *operations, *named, *self._made.errors(types)]
+
+    def _own_fields(self, root: Definition) -> Iterator[Member]:
+        """Those that start with an underscore are a gateway's plumbing, or keep a type from being empty."""
+        for field in root.all_members("fields"):
+            if field.path == self._path and not field.name.startswith("_"):
+                is_marked = root.is_internal or is_internal(field.node)
+                if self._file.admits("operation", [INTERNAL] if is_marked else []):
+                    yield field
 
     def _guides(self) -> Iterator[Entry]:
         for node in self._schemas.definitions.files[self._path]:

@@ -14,15 +14,18 @@ from indexer.api.payloads import add_request, add_result
 from indexer.api.protobuf.annotations import http_rules, is_deprecated, is_internal
 from indexer.api.protobuf.files import is_in_vendor_folder
 from indexer.api.protobuf.parsing import Declaration
+from indexer.api.protobuf.proto_file import ProtoFile
 from indexer.api.protobuf.routes import bound_fields, plain_paths
-from indexer.api.protobuf.schemas import ProtoFile, Schemas
+from indexer.api.protobuf.schemas import Schemas
 from indexer.api.schema.examples import example_of
 from indexer.api.schema.shapes import Shape
+from indexer.api.visibility import shows_internal
 from indexer.markup.description import description
 from indexer.readers.api_entries import ApiEntries
 from indexer.readers.outcome import UNTITLED
 from indexer.sites.links import slug, templated_link
 from indexer.sites.source_file import SourceFile
+from indexer.sources.audience import INTERNAL
 from indexer.sources.peers import Peers
 from indexer.sources.tree_file import PassedOver
 from search.errors import InputError
@@ -35,7 +38,7 @@ _VENDORED = "a vendored proto, read only for the types that others import"
 def read_proto(file: SourceFile) -> list[Entry]:
     if is_in_vendor_folder(file.relative):
         raise PassedOver(_VENDORED)
-    schemas = _schemas_of(file.root.resolve(), file.peers)
+    schemas = _schemas_of(file.root.resolve(), file.peers, shows_internal(file))
     proto = schemas.file(file.location)
     if proto.fault:
         file.required |= re.search(r"\brpc\s+\w", file.text) is not None
@@ -52,8 +55,8 @@ def read_proto(file: SourceFile) -> list[Entry]:
 
 
 @lru_cache(maxsize=4)
-def _schemas_of(root: Path, peers: Peers) -> Schemas:
-    return Schemas(root, peers.paths)
+def _schemas_of(root: Path, peers: Peers, for_insiders: bool) -> Schemas:
+    return Schemas(root, peers.paths, shows_internal=for_insiders)
 
 
 def _as_named(fault: InputError, proto: ProtoFile, file: SourceFile) -> InputError:
@@ -68,9 +71,8 @@ class _Proto:
         file.api_identity = UNTITLED
 
     def entries(self) -> list[Entry]:
-        services = [each for each in self._proto.of_kind(ast.Service) if not is_internal(each)]
-        found = [entry for each in services for entry in self._service(each)]
-        public = {name: each for name, each in self._proto.types.items() if not is_internal(each.declared)}
+        found = [entry for each in self._proto.of_kind(ast.Service) for entry in self._service(each)]
+        public = {name: each for name, each in self._proto.types.items() if self._schemas.is_public(each)}
         shapes = [self._schemas.shape(each.schema) for each in public.values()]
         for full_name, shape in zip(public, shapes, strict=True):
             found.append(self._made.schema(shape.name, shape))
@@ -79,11 +81,14 @@ class _Proto:
         return found + self._made.errors(shapes)
 
     def _service(self, service: Declaration) -> Iterator[Entry]:
-        if service.comment:
+        methods = [each for each in service.members if isinstance(each.node, ast.Method)]
+        methods = [each for each in methods if self._admits(service, each)]
+        if methods and service.comment:
             yield self._made.resource(service.node.name, service.node.name, description(service.comment))
-        for method in service.members:
-            if isinstance(method.node, ast.Method) and not is_internal(method):
-                yield self._operation(service, method)
+        yield from (self._operation(service, each) for each in methods)
+
+    def _admits(self, *owners: Declaration) -> bool:
+        return self._file.admits("operation", [INTERNAL for each in owners if is_internal(each)])
 
     def _operation(self, service: Declaration, method: Declaration) -> Entry:
         node, fields, rules = method.node, self._made.fields, http_rules(method)

@@ -28,6 +28,8 @@ class NameTable:
     skills: list[EntryNumber] = field(default_factory=list)
     # The paths of an operation's servers, by its number.
     bases: dict[str, list[str]] = field(default_factory=dict)
+    # GraphQL fields, rpcs and messages, under their names exactly as they are written.
+    calls: dict[str, list[EntryNumber]] = field(default_factory=dict)
 
     def add(self, number: EntryNumber, entry: Entry) -> None:
         names = list(entry.aliases)
@@ -41,6 +43,8 @@ class NameTable:
             if entry.name != operation.route:
                 names.insert(0, entry.name)
             names += [operation.id, operation.tool, *operation.names]
+            if operation.protocol:
+                self._add_call(number, entry.name, names)
         for name in filter(name_key, dict.fromkeys(names)):
             self.names.setdefault(name_key(name), []).append((name, number))
 
@@ -50,6 +54,12 @@ class NameTable:
             self.routes.append((method, path, number))
         if prefixes := server_prefixes(operation.servers):
             self.bases[str(number)] = prefixes
+
+    def _add_call(self, number: EntryNumber, own_name: str, names: list[str]) -> None:
+        """A message or a channel may have the name of another operation, which then comes first."""
+        for name in filter(None, dict.fromkeys(names)):
+            found = self.calls.setdefault(name, [])
+            found.insert(0 if name == own_name else len(found), number)
 
     def named(self, name: str) -> list[EntryNumber]:
         """The entries with this name in any spelling; those that spell it this way come first."""

@@ -51,8 +51,10 @@ def describe_api(call: Call) -> Reply:
         )
     asked = f"{method} {path}".strip() if path else name
     names, own = snapshot.names, entries_of_source(snapshot, call.text("source"))
-    found = [each for each in names.named(name or path) if each in own]
-    if _is_an_address(snapshot, name or path, found):
+    # An rpc's path or a channel looks like a route, and is a name.
+    called = [each for each in names.calls.get(asked, ()) if each in own]
+    found = list(dict.fromkeys([*called, *(each for each in names.named(name) if each in own)]))
+    if called:
         path = ""
     elif not path and (route := _ROUTE.fullmatch(name)):
         method, path = (route[1] or "").upper(), route[2]
@@ -72,12 +74,6 @@ def describe_api(call: Call) -> Reply:
     operations = set(names.operations)
     found = [each for each in found if each in operations] or found[:1]
     return call.part_of(_cards(snapshot, found))
-
-
-def _is_an_address(snapshot: Snapshot, asked: str, named: list[EntryNumber]) -> bool:
-    """An rpc's path or a channel looks like a route, and is a name."""
-    operations = (snapshot.head(each).operation for each in named)
-    return "/" in asked and any(each and asked in each.names for each in operations)
 
 
 def _cards(snapshot: Snapshot, found: list[EntryNumber]) -> LongText:

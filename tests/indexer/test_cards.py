@@ -35,6 +35,10 @@ def field(schema):
     return body({"properties": {"f": schema}})
 
 
+def sent_as(media_type, schema, **beside):
+    return {"requestBody": {"content": {media_type: {"schema": schema, **beside}}}}
+
+
 def response(status="200", **said):
     return {"responses": {status: said}}
 
@@ -241,6 +245,91 @@ CARDS = {
 def test_a_card_says(built, operation, lines):
     result = built({"api.json": spec({"/pots": {"post": {"summary": "Add", **operation}}}, SCHEMAS)})
     assert result.lines("POST /pots") == ["Add", *lines]
+
+
+FORM, PARTS = "application/x-www-form-urlencoded", "multipart/form-data"
+GLAZES = requiring(glazes={"items": STRING, "example": ["ash", "tin foil"]})
+FIRING = requiring(firing=requiring(cone=INTEGER))
+MARKED = {"id": {**INTEGER, "readOnly": True}, "name": STRING}
+VESSEL = {
+    "xml": {"name": "vessel", "prefix": "k", "namespace": "urn:kiln"},
+    **requiring(
+        id={**INTEGER, "xml": {"attribute": True}},
+        glazes={"xml": {"wrapped": True}, "items": {**STRING, "xml": {"name": "glaze"}}},
+        marks={"items": STRING, "example": ["a<b", "c"]},
+    ),
+}
+EXAMPLES = {
+    "form array": (sent_as(FORM, GLAZES), "glazes=ash&glazes=tin%20foil"),
+    "joined": (
+        sent_as(FORM, GLAZES, encoding={"glazes": {"style": "pipeDelimited"}}),
+        "glazes=ash|tin%20foil",
+    ),
+    "form object": (sent_as(FORM, FIRING), "firing=%7B%22cone%22:1%7D"),
+    "exploded object": (sent_as(FORM, FIRING, encoding={"firing": {"explode": True}}), "cone=1"),
+    "deep object": (sent_as(FORM, FIRING, encoding={"firing": {"style": "deepObject"}}), "firing[cone]=1"),
+    "text parts": (sent_as(PARTS, GLAZES), "glazes=ash glazes='tin foil'"),
+    "object part": (sent_as(PARTS, FIRING), 'firing={"cone":1}'),
+    "no form": (sent_as("application/vnd.platform+json", FIRING), '{"firing":{"cone":1}}'),
+    "xml": (
+        sent_as("text/xml", VESSEL),
+        '<k:vessel xmlns:k="urn:kiln" id="1"><glazes><glaze>{glazes}</glaze></glazes>'
+        "<marks>a&lt;b</marks><marks>c</marks></k:vessel>",
+    ),
+    "xml of a named schema": (
+        sent_as("application/xml", ref("Sack")),
+        "<Sack><kilograms>1</kilograms></Sack>",
+    ),
+    "author's xml": (sent_as("application/xml", VESSEL, example="<a>\n  <b/>\n</a>"), "<a><b/></a>"),
+    "read-only within": (
+        body(
+            {"properties": {"pots": {"items": {"properties": MARKED}}}},
+            example={"pots": [{"id": 7, "name": "x"}]},
+        ),
+        '{"pots":[{"name":"x"}]}',
+    ),
+    "first ordinary field": (
+        body({"properties": {"old": {"deprecated": True}, "sack": ref("Sack"), **MARKED}}),
+        '{"name":"<name>"}',
+    ),
+}
+
+
+@pytest.mark.parametrize(("operation", "sent"), EXAMPLES.values(), ids=EXAMPLES)
+def test_an_example_is_written_as_it_goes_on_the_wire(built, operation, sent):
+    result = built({"api.json": spec({"/pots": {"post": operation}}, SCHEMAS)})
+    assert f"Example: POST /pots {sent}" in result.lines("POST /pots")
+
+
+def test_a_path_holds_the_authors_example_or_a_placeholder(built):
+    schemas = {"a": {**STRING, "pattern": "^[0-9]+$"}, "b": {**INTEGER, "example": 7}, "c": {"enum": ["top"]}}
+    parameters = [{"name": name, "in": "path", "schema": each} for name, each in schemas.items()]
+    result = built({"api.json": spec({"/{a}/{b}/{c}": {"get": {"parameters": parameters}}})})
+    assert "Example: GET /<a>/7/top" in result.lines()
+
+
+def test_a_card_spends_its_first_tokens_on_what_the_caller_lacks(built):
+    kinds = {f"DecorationNumber{n}": requiring(**{f"f{n}": STRING}) for n in range(7)}
+    note = {"properties": {"remark": STRING, "decor": {"oneOf": list(map(ref, kinds))}}}
+    content = {"application/json": note, PARTS: {"allOf": [note, {"properties": {"photo": STRING}}]}}
+    post = {"requestBody": {"content": {name: {"schema": each} for name, each in content.items()}}}
+    guide = (
+        "# Add a note\n\n`POST /notes`\n\n> [!NOTE]\n> Notes are public.\n\nPins a note. It stays.\n\n"
+        "Notes are old.\n\n> [!WARNING]\n> It cannot be removed.\n"
+    )
+    result = built({"api.json": spec({"/notes": {"post": post}}, kinds), "notes.md": guide})
+    assert result.lines("POST /notes")[1:] == [
+        'Example: POST /notes {"remark":"<remark>"}',
+        "Pins a note. It stays.",
+        "Warning: It cannot be removed.",
+        "- remark (body, string)",
+        "- decor (body, DecorationNumber0 or 6 other types)",
+        f"- or another body, as {PARTS}, with the same fields, and:",
+        "  - photo (string)",
+        "Note: Notes are public.",
+        "Notes are old.",
+        f"Type of decor: {' or '.join(kinds)}",
+    ]
 
 
 def test_a_webhooks_body_is_no_input(built):

@@ -57,15 +57,34 @@ class Definition:
 
     def members(self, key: str) -> list[Member]:
         """Those that its public may use, under `fields`, `values`, `types` or `interfaces`."""
-        found = (Member(each, path) for node, path in self.parts for each in getattr(node, key, None) or ())
-        return [each for each in found if not is_internal(each.node)]
+        return [each for each in self.all_members(key) if not self.is_internal and not is_internal(each.node)]
+
+    def internal_members(self) -> list[Member]:
+        """Fields and arguments, and the arguments of those fields."""
+        found = []
+        for each in self.all_members("fields"):
+            arguments = [Member(node, each.path) for node in getattr(each.node, "arguments", None) or ()]
+            is_hidden = self.is_internal or is_internal(each.node)
+            found += [each, *arguments] if is_hidden else [one for one in arguments if is_internal(one.node)]
+        return found
+
+    def all_members(self, key: str) -> list[Member]:
+        return [Member(each, path) for node, path in self.parts for each in getattr(node, key, None) or ()]
+
+
+class _Unmarker(ast.Visitor):
+    def enter_directive(self, node: ast.DirectiveNode, *_: object) -> ast.VisitorAction:
+        return ast.REMOVE if node.name.value in _INTERNAL else None
 
 
 class Definitions:
     """Nothing is validated, since a schema's files often leave out what a framework adds."""
 
-    def __init__(self, files: Mapping[Path, Sequence[ast.DefinitionNode]]) -> None:
-        self.files = files
+    def __init__(self, files: Mapping[Path, Sequence[ast.DefinitionNode]], *, shows_internal: bool) -> None:
+        self.files = {
+            path: [ast.visit(each, _Unmarker()) for each in nodes] if shows_internal else nodes
+            for path, nodes in files.items()
+        }
         self._named: dict[str, list[Definition]] = defaultdict(list)
         self._schemas = list(self._written(ast.SchemaDefinitionNode, ast.SchemaExtensionNode))
         for part in self._written(ast.TypeDefinitionNode):
@@ -76,7 +95,7 @@ class Definitions:
             else:
                 self._named[part.name].append(Definition([part]))
         for each in self:
-            for interface in () if each.is_internal else each.members("interfaces"):
+            for interface in each.members("interfaces"):
                 if found := self.find(interface.name, interface.path):
                     found.implementations.append(each.name)
 

@@ -19,7 +19,7 @@ from indexer.api.graphql.definitions import (
     type_name,
     type_text,
 )
-from indexer.api.schema.keywords import LABEL, MEANINGS
+from indexer.api.schema.keywords import LABEL, MEANINGS, USES
 from indexer.api.schema.linked import LinkedSchemas, Schema, sentences
 
 _BUILT_IN = {"String": "string", "ID": "string", "Int": "integer", "Float": "number", "Boolean": "boolean"}
@@ -45,6 +45,15 @@ class Schemas(LinkedSchemas):
         self.of = {each: self.declare(each.name) for each in definitions}
         for definition, schema in self.of.items():
             schema |= self._defined(definition)
+            self.of_internal += [
+                self.of_type(each.node.type, each.path) for each in definition.internal_members()
+            ]
+            if definition.name in definitions.roots(definition.path):
+                self.of_public.append(schema)
+        self._withheld = self.only_internal()
+
+    def is_public(self, definition: Definition) -> bool:
+        return not definition.is_internal and id(self.of[definition]) not in self._withheld
 
     def of_arguments(self, field: Member) -> Schema:
         return self._object(arguments_of(field), is_input=True)
@@ -65,7 +74,7 @@ class Schemas(LinkedSchemas):
         return _scalar(name.removeprefix("AWS")) | label
 
     def _defined(self, definition: Definition) -> Schema:
-        nodes = [each.node for each in definition.parts]
+        nodes = [] if definition.is_internal else [each.node for each in definition.parts]
         text = sentences(*map(described, nodes), _listed("Implemented by", definition.implementations))
         found: Schema = {"description": text}
         match definition.kind:
@@ -74,8 +83,10 @@ class Schemas(LinkedSchemas):
             case "enum":
                 return found | _enum(definition.members("values"))
             case "union":
-                types = [each.name for each in definition.members("types")]
-                return {"description": sentences(text, _listed("One of", types)), LABEL: "union"}
+                named = (self.definitions.find(each.name, each.path) for each in definition.members("types"))
+                types = [each for each in named if each and not each.is_internal]
+                text = sentences(text, _listed("One of", [each.name for each in types]))
+                return {"description": text, LABEL: "union", USES: [self.of[each] for each in types]}
         if any(directive(each, "oneOf") for each in nodes):
             found |= {"minProperties": 1, "maxProperties": 1}
         return found | self._object(definition.members("fields"), is_input=definition.kind == "input_object")
@@ -93,6 +104,8 @@ class Schemas(LinkedSchemas):
         arguments = [f"`{each.name}: {type_text(each.node.type)}`" for each in arguments_of(member)]
         if text := sentences(described(node), deprecation(node) or "", _listed("Arguments", arguments)):
             found["description"] = text
+        if arguments:
+            found[USES] = [self.of_type(each.node.type, each.path) for each in arguments_of(member)]
         if deprecation(node) is not None:
             found["deprecated"] = True
         if default := getattr(node, "default_value", None):

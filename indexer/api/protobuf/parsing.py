@@ -109,8 +109,10 @@ class _Refusal(ErrorListener):  # type: ignore[misc]
         recogniser.removeErrorListeners()
         recogniser.addErrorListener(self)
 
-    def syntaxError(self, _by: Any, _token: Any, line: int, _column: int, message: str, _error: Any) -> None:  # noqa: N802
-        cause = " ".join(message.partition(" expecting {")[0].split())[:200]
+    def syntaxError(self, _by: Any, token: Any, line: int, _column: int, message: str, _error: Any) -> None:  # noqa: N802
+        is_vague = message.startswith("no viable alternative")
+        cause = f"unexpected '{token.text}'" if is_vague else message.partition(" expecting {")[0]
+        cause = " ".join(cause.split())[:200]
         raise InputError(f"{self._path}:{line}: not valid protobuf: {cause}.", "Correct that line.")
 
 

@@ -1,15 +1,15 @@
 """The messages and enums of a set of files as JSON Schema. A file is parsed when it is first needed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from proto_schema_parser import ast
 
 from indexer.api.protobuf.annotations import field_keywords, is_deprecated, is_internal, is_required
 from indexer.api.protobuf.files import ImportFinder, is_common_package, is_in_vendor_folder
 from indexer.api.protobuf.parsing import Declaration, parse_proto
+from indexer.api.protobuf.proto_file import NamedType, ProtoFile
 from indexer.api.protobuf.scalars import SCALARS, WELL_KNOWN
 from indexer.api.schema.keywords import GROUP, LABEL, MEANINGS, NUMBERS, REQUIRED_GROUPS
 from indexer.api.schema.linked import LinkedSchemas, Schema, sentences
@@ -17,45 +17,20 @@ from search.errors import InputError
 from search.files import read_text
 
 
-class NamedType(NamedTuple):
-    # Without its package: `Oven.Damper`.
-    name: str
-    declared: Declaration
-    schema: Schema
-
-
-@dataclass(eq=False)
-class ProtoFile:
-    path: Path
-    declarations: list[Declaration] = field(default_factory=list)
-    fault: InputError | None = None
-    package: str = ""
-    is_vendored: bool = False
-    # By their full names.
-    types: dict[str, NamedType] = field(default_factory=dict)
-    # Each with whether it is public, and so passed on.
-    imports: list[tuple["ProtoFile", bool]] = field(default_factory=list)
-    missing_imports: list[str] = field(default_factory=list)
-    undefined: dict[str, None] = field(default_factory=dict)
-
-    def of_kind(self, kind: type) -> list[Declaration]:
-        return [each for each in self.declarations if isinstance(each.node, kind)]
-
-    def qualified(self, name: str) -> str:
-        return f"{self.package}.{name}".lstrip(".")
-
-    def visible(self) -> list["ProtoFile"]:
-        found = [self, *(each for each, _ in self.imports)]
-        for each in found:
-            found += [inner for inner, is_public in each.imports if is_public and inner not in found]
-        return found
-
-
 class Schemas(LinkedSchemas):
-    def __init__(self, root: Path, paths: tuple[Path, ...]) -> None:
+    def __init__(self, root: Path, paths: tuple[Path, ...], *, shows_internal: bool) -> None:
         super().__init__()
         self._root, self._finder = root, ImportFinder(root, paths)
         self._files: dict[Path, ProtoFile] = {}
+        self._shows_internal = shows_internal
+        # Whether a message is only for internal methods depends on every file.
+        if any(map(_may_mark_as_internal, paths)):
+            for path in paths:
+                self.file(path)
+        self._withheld = self.only_internal()
+
+    def is_public(self, named: NamedType) -> bool:
+        return not self._hides(named.declared) and id(named.schema) not in self._withheld
 
     def file(self, path: Path) -> ProtoFile:
         """With all that it imports. Every type is declared before any is filled in."""
@@ -70,10 +45,7 @@ class Schemas(LinkedSchemas):
                     fresh.append(self._declared(found))
                 file.imports.append((self._files[found], statement.public))
         for file in fresh:
-            for full_name, (_, declared, schema) in file.types.items():
-                is_enum = isinstance(declared.node, ast.Enum)
-                schema |= _enum(declared) if is_enum else self._message(declared, full_name, file)
-                schema["description"] = declared.comment
+            self._fill(file)
         return self._files[path]
 
     def of_type(self, written: str, scope: str, file: ProtoFile) -> Schema:
@@ -103,15 +75,41 @@ class Schemas(LinkedSchemas):
             file.types[file.qualified(name)] = NamedType(name, declared, self.declare(name))
         return file
 
+    def _fill(self, file: ProtoFile) -> None:
+        for full_name, (_, declared, schema) in file.types.items():
+            is_enum = isinstance(declared.node, ast.Enum)
+            content = _enum(self._shown(declared)) if is_enum else self._message(declared, full_name, file)
+            if self._hides(declared):
+                self.of_internal.append(content)
+                schema["type"] = content["type"]
+            else:
+                schema |= content | {"description": declared.comment}
+        for service in file.of_kind(ast.Service):
+            for method in (each for each in service.members if isinstance(each.node, ast.Method)):
+                users = self.of_internal if self._hides(service) or self._hides(method) else self.of_public
+                types = method.node.input_type, method.node.output_type
+                users += [self.of_type(each.type, file.package, file) for each in types]
+
+    def _hides(self, declared: Declaration) -> bool:
+        return not self._shows_internal and is_internal(declared)
+
+    def _shown(self, owner: Declaration) -> list[Declaration]:
+        return [each for each in owner.members if not self._hides(each)]
+
+    def _fields(self, owner: Declaration, scope: str, file: ProtoFile) -> list[Declaration]:
+        hidden = (each for each in owner.members if _is_field(each) and self._hides(each))
+        self.of_internal += [self._field(each, scope, file) for each in hidden]
+        return [each for each in self._shown(owner) if _is_field(each) or isinstance(each.node, ast.OneOf)]
+
     def _message(self, message: Declaration, scope: str, file: ProtoFile) -> Schema:
         properties: dict[str, Schema] = {}
         required, groups = [], []
-        for member in message.members:
+        for member in self._fields(message, scope, file):
             if _is_field(member):
                 properties[_field_name(member)] = self._field(member, scope, file)
                 required += [_field_name(member)] if is_required(member) else []
-            elif isinstance(member.node, ast.OneOf):
-                options = list(filter(_is_field, member.members))
+            else:
+                options = self._fields(member, scope, file)
                 # Google marks a required `oneof` on its fields.
                 is_needed = is_required(member) or any(map(is_required, options))
                 group = {GROUP: f"oneof {member.node.name}{', send exactly one' if is_needed else ''}"}
@@ -142,7 +140,7 @@ def _nested_types(members: list[Declaration], prefix: str) -> Iterator[tuple[str
 
 
 def _is_field(member: Declaration) -> bool:
-    return isinstance(member.node, ast.Field | ast.MapField | ast.Group) and not is_internal(member)
+    return isinstance(member.node, ast.Field | ast.MapField | ast.Group)
 
 
 def _field_name(member: Declaration) -> str:
@@ -150,10 +148,14 @@ def _field_name(member: Declaration) -> str:
     return str(member.node.name.lower() if isinstance(member.node, ast.Group) else member.node.name)
 
 
-def _enum(declared: Declaration) -> Schema:
-    values = [
-        each for each in declared.members if isinstance(each.node, ast.EnumValue) and not is_internal(each)
-    ]
+def _may_mark_as_internal(path: Path) -> bool:
+    with suppress(InputError):
+        return "_visibility" in read_text(path)
+    return False
+
+
+def _enum(members: list[Declaration]) -> Schema:
+    values = [each for each in members if isinstance(each.node, ast.EnumValue)]
     # Zero stands for a field that was not sent.
     usable = [each.node.name for each in values if each.node.number and not is_deprecated(each)]
     return {

@@ -10,3 +10,5 @@ REQUIRED_GROUPS = "x-docbudget-required-groups"
 MEANINGS = "x-docbudget-meanings"
 # On an enum: the number of each value.
 NUMBERS = "x-docbudget-numbers"
+# The schemas of the types that it names beside its fields: a union's, and those of arguments.
+USES = "x-docbudget-uses"

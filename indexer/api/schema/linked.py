@@ -11,15 +11,37 @@ Schema = dict[str, Any]
 class LinkedSchemas:
     def __init__(self) -> None:
         self._shapes, self._file = Shapes(Resolver()), DataFile({})
+        self._named: list[Schema] = []
+        # What internal and public operations and fields use.
+        self.of_internal: list[Schema] = []
+        self.of_public: list[Schema] = []
 
     def declare(self, name: str) -> Schema:
         """The schema of a type that is an entry. Others can hold it before it is filled in."""
         schema: Schema = {}
         self._shapes.names[id(schema)] = name
+        self._named.append(schema)
         return schema
 
     def shape(self, schema: Schema) -> Shape:
         return self._shapes.of(Node(schema, self._file))
+
+    def only_internal(self) -> set[int]:
+        """The ids of the schemas that nothing public uses, and something internal does."""
+        suspect = _reached(self.of_internal)
+        others = [each for each in self._named if id(each) not in suspect]
+        return suspect - _reached([*self.of_public, *others]) if suspect else suspect
+
+
+def _reached(starts: list[Schema]) -> set[int]:
+    seen: set[int] = set()
+    waiting: list[Any] = list(starts)
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list) and id(value) not in seen:
+            seen.add(id(value))
+            waiting += value.values() if isinstance(value, dict) else value
+    return seen
 
 
 def sentences(*texts: str) -> str:
