@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from search import weights
 from search.index.model import TITLE_SEPARATOR, EntryNumber, Label
 from search.index.snapshot import Snapshot
+from search.index.urls import split_anchor
 from search.rank.candidates import Candidate
 from search.rank.ranking import Ranking
 from search.text.tokens import TokenCounter
@@ -60,13 +61,13 @@ class Header:
             title = label.short_title
         else:
             title = counter.clip(label.short_title, max(1, self.title_cost - _TITLE_MARKS))
-        return title, label.url if self.has_anchor else label.url.partition("#")[0]
+        return title, label.url if self.has_anchor else split_anchor(label.url)[0]
 
 
 def _title_prefix(snapshot: Snapshot, label: Label) -> str:
     """A title opens with its product, if there are several, and what tells its page from a namesake."""
     product = label.source if len(snapshot.manifest.sources) > 1 else ""
-    qualifier = snapshot.qualifiers.get(label.url.partition("#")[0], "")
+    qualifier = snapshot.qualifiers.get(split_anchor(label.url)[0], "")
     return "".join(each + TITLE_SEPARATOR for each in (product, qualifier) if each)
 
 
