@@ -7,6 +7,7 @@ from inspect import getdoc
 import typer
 
 from docbudget import reading
+from docbudget.comparing import diff
 from docbudget.fetching import fetch
 from docbudget.skill import skill
 from docbudget.watching import serve
@@ -49,7 +50,7 @@ _VERBS: dict[str, Callable[..., object]] = {
     each.name or each.callback.__name__: each.callback
     for each in (*indexer.app.registered_commands, *search.app.registered_commands)
     if each.callback
-} | {each.__name__: each for each in (fetch, skill, serve, query, read)}
+} | {each.__name__: each for each in (fetch, skill, serve, query, read, diff)}
 
 for panel, names in _PANELS.items():
     for name in names:

@@ -15,6 +15,9 @@ from search.terminal import note, print_json, run, show
 app = new_app("Build, check, compare and publish docbudget indexes.")
 
 Index = Annotated[Path, typer.Option(help="The index's folder.")]
+OldIndex = Annotated[str, typer.Argument(help="A built or published folder, or s3://….")]
+NewIndex = Annotated[str, typer.Argument(help="The same, for the later index.")]
+FailOnRemoved = Annotated[bool, typer.Option("--fail-on-removed", help="Exit 1 on a removal.")]
 
 
 class Check(StrEnum):
@@ -129,28 +132,25 @@ def check(
 
 
 @app.command()
-def diff(
-    old: Annotated[str, typer.Argument(help="A built or published folder, or s3://….")],
-    new: Annotated[str, typer.Argument(help="The same, for the later index.")],
-    fail_on_removed: Annotated[bool, typer.Option("--fail-on-removed", help="Exit 1 on a removal.")] = False,
-    as_json: Json = False,
-) -> None:
+def diff(old: OldIndex, new: NewIndex, fail_on_removed: FailOnRemoved = False, as_json: Json = False) -> None:
     """List the operations, errors and pages that were added, removed and changed.
 
     Example: python -m indexer diff s3://docs/index .docbudget --fail-on-removed
     """
-    from indexer.review.diff import differences
+    from indexer.review.diff import Comparison
     from search.releases.location import Location
 
-    groups = differences(Location(old).open(), Location(new).open())
+    comparison = Comparison.of(Location(old).open(), Location(new).open())
     if as_json:
-        print_json(groups)
-    for group, changes in () if as_json else groups.items():
-        print(f"{group}: " + ", ".join(f"{len(names)} {how}" for how, names in vars(changes).items()))
-        for how, names in vars(changes).items():
-            for name in names:
-                show(f"  {how} {name}")
-    if fail_on_removed and (removed := sum(len(changes.removed) for changes in groups.values())):
+        print_json(comparison.record())
+    for line in () if as_json else comparison.lines():
+        show(line)
+    if fail_on_removed:
+        refuse_removals(comparison.removed)
+
+
+def refuse_removals(removed: int) -> None:
+    if removed:
         note(f"error: {removed} removed, and --fail-on-removed is set.")
         raise typer.Exit(1)
 

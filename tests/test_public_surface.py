@@ -23,13 +23,14 @@ COMMANDS = {
     "indexer diff": "--fail-on-removed --json",
     "indexer publish": "--index --release --list --keep --json",
     "search query": (
-        "--index --budget --kind --language --version --source --code-language --cursor --explain --json"
+        "--index --budget --also --kind --language --version --source --code-language --cursor "
+        "--explain --explain-url --json"
     ),
     "search eval": "--index --budget --fail-under --json",
     "search serve": "--index --host --port --config --workers --public --headroom",
     "search stdio": "--index --profile --config --headroom",
     "search catalogue": "--index --profile --config --out",
-    "search misses": "--limit --json",
+    "search misses": "--limit --questions --json",
     "search connect": "--url --index --profile --name --token-env --write",
     "search token new": "--days --file --config --json",
     "search token list": "--file --config --json",
@@ -39,6 +40,7 @@ VERBS = {command.partition(" ")[2]: flags for command, flags in COMMANDS.items()
     "serve": f"{COMMANDS['search serve']} --watch",
     "fetch": "--name --out --config --via --include --exclude --header --ref --folder --base-url "
     "--allow-removal --max-pages --max-megabytes --max-seconds --json",
+    "diff": f"{COMMANDS['indexer diff']} --queries --budget --fail-on-worse",
     "read": "--index --budget --cursor --source --version --title",
     "skill": "--index --name --out",
 }
@@ -106,7 +108,9 @@ def test_library():
 
 def test_tools():
     assert {name: " ".join(tool.input_schema["properties"]) for name, tool in TOOLS.items()} == {
-        "documentation_search": "query kind language version source codeLanguage cursor tokenBudget",
+        "documentation_search": (
+            "query alternatives kind language version source codeLanguage cursor tokenBudget"
+        ),
         "documentation_read": "url title version source cursor tokenBudget",
         "search_api": "query limit source cursor tokenBudget",
         "describe_api": "method path name source cursor tokenBudget",

@@ -27,6 +27,7 @@ from search.errors import InputError
 from search.index.installed import save_installed
 from search.index.layout import new_generation
 from search.index.manifest import BuildOptions
+from search.index.passed_over import save_passed_over
 from search.index.writer import IndexWriter
 from search.text.tokens import check_encoding
 
@@ -102,6 +103,7 @@ def build(
             outcome.batch = None
         reuse.save(generation)
         manifest = writer.finish()
+        save_passed_over(generation, passed_over)
     save_installed(out, {each.id: each.record for each in found.packages if each.record})
     seconds = round(time.perf_counter() - started, 2)
     reused = len(files) - len(unread)

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import orjson
 
@@ -10,6 +12,7 @@ from search.index.model import Entry
 from search.index.snapshot import Snapshot
 
 GROUPS = {"operation": "operations", "error": "errors", "resource": "pages"}
+_INPUTS = {"gained": "gains the required input", "lost": "loses the required input"}
 
 
 @dataclass
@@ -19,7 +22,42 @@ class Changes:
     changed: list[str]
 
 
-def differences(old: Snapshot, new: Snapshot) -> dict[str, Changes]:
+@dataclass
+class Comparison:
+    groups: dict[str, Changes]
+    # By operation: the required inputs that it gained, and those that it lost.
+    required: dict[str, dict[str, list[str]]]
+
+    @classmethod
+    def of(cls, old: Snapshot, new: Snapshot) -> "Comparison":
+        return cls(_differences(old, new), _required_inputs(old, new))
+
+    @property
+    def removed(self) -> int:
+        return sum(len(changes.removed) for changes in self.groups.values())
+
+    def record(self) -> dict[str, Any]:
+        found = {group: asdict(changes) for group, changes in self.groups.items()}
+        if self.required:
+            found["operations"]["required"] = self.required
+        return found
+
+    def lines(self) -> Iterator[str]:
+        for group, changes in self.groups.items():
+            yield f"{group}: " + ", ".join(f"{len(names)} {how}" for how, names in vars(changes).items())
+            for how, names in vars(changes).items():
+                yield from (f"  {how} {name}{self._inputs(name)}" for name in names)
+
+    def _inputs(self, name: str) -> str:
+        said = [
+            f"{_INPUTS[how]} {', '.join(inputs)}"
+            for how, inputs in self.required.get(name, {}).items()
+            if inputs
+        ]
+        return f": {'; '.join(said)}" if said else ""
+
+
+def _differences(old: Snapshot, new: Snapshot) -> dict[str, Changes]:
     before, after = _digests(old), _digests(new)
     return {
         group: Changes(
@@ -33,10 +71,41 @@ def differences(old: Snapshot, new: Snapshot) -> dict[str, Changes]:
     }
 
 
+def _required_inputs(old: Snapshot, new: Snapshot) -> dict[str, dict[str, list[str]]]:
+    before, after = _required(old), _required(new)
+    return {
+        name: {"gained": sorted(after[name] - before[name]), "lost": sorted(before[name] - after[name])}
+        for name in sorted(before.keys() & after.keys())
+        if before[name] != after[name]
+    }
+
+
+def _required(snapshot: Snapshot) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = defaultdict(set)
+    for entry in map(snapshot.head, snapshot.names.operations):
+        found[_name(entry)].update(_required_paths(entry.operation.input_schema if entry.operation else {}))
+    return found
+
+
+def _required_paths(schema: object) -> set[str]:
+    """What every call must send, with what lies inside a required object as `owner.email`."""
+    if not isinstance(schema, dict):
+        return set()
+    names, properties = schema.get("required"), schema.get("properties")
+    found = _required_paths(schema.get("items"))
+    for name in map(str, names if isinstance(names, list) else ()):
+        inner = _required_paths(properties.get(name) if isinstance(properties, dict) else None)
+        found |= {name, *(f"{name}.{each}" for each in inner)}
+    if isinstance(variants := schema.get("anyOf"), list) and variants:
+        found |= set.intersection(*map(_required_paths, variants))
+    return found
+
+
 def _digests(snapshot: Snapshot) -> dict[str, dict[str, list[bytes]]]:
     groups: dict[str, dict[str, list[bytes]]] = {group: defaultdict(list) for group in GROUPS.values()}
     for entry in snapshot.all_entries():
-        content = [entry.title, entry.url, *(piece.text for piece in entry.pieces)]
+        required = sorted(_required_paths(entry.operation.input_schema)) if entry.operation else []
+        content = [entry.title, entry.url, required, *(piece.text for piece in entry.pieces)]
         groups[GROUPS[entry.kind]][_name(entry)].append(hashlib.sha256(orjson.dumps(content)).digest())
     return groups
 

@@ -5,6 +5,7 @@ import typer
 from search.cli import credentials, querying, serving
 from search.cli.clients import connect
 from search.cli.evaluating import evaluate
+from search.cli.missing import misses
 from search.console import new_app
 
 app = new_app("Search a docbudget index, or serve it to agents.")
@@ -22,6 +23,6 @@ app.command("eval")(evaluate)
 app.command()(serving.serve)
 app.command()(serving.stdio)
 app.command()(serving.catalogue)
-app.command()(serving.misses)
+app.command()(misses)
 app.command()(connect)
 app.add_typer(credentials.app, name="token")

@@ -24,17 +24,20 @@ def evaluate(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Score the index on your own questions, and list the misses.
+    """Score the index on your own questions, and say why each miss is one.
 
     Example: python -m search eval corpus/queries.jsonl --budget 300 1200 --fail-under 0.9
     """
-    from search.docsearch import DocSearch
-    from search.evaluation import report
+    from search.docsearch import Engine
     from search.evaluation.questions import read_questions
+    from search.evaluation.report import Examiner
+    from search.index.passed_over import passed_over
+    from search.releases.location import Location
 
     budgets = dict.fromkeys(map(checked_budget, [*(budget or ()), *(more_budgets or ())] or [DEFAULT_BUDGET]))
-    questions, docs = read_questions(queries), DocSearch.open(index)
-    reports = [report.evaluate(docs, questions, each) for each in budgets]
+    questions = read_questions(queries)
+    examiner = Examiner(Engine(Location(index).open()), passed_over(index))
+    reports = [examiner.report(questions, each) for each in budgets]
     failed = [each for each in reports if fail_under is not None and each.recall < fail_under]
     if as_json:
         print_json({"questions": len(questions), "budgets": reports, "passed": not failed})
@@ -45,6 +48,7 @@ def evaluate(
         )
         for miss in each.misses:
             show(f"  miss {miss.id} ({miss.recall:.2f}): {miss.query!r} gave {miss.first_url or 'no match'}")
+            show(f"    {miss.why}")
     for each in failed:
         note(f"error: recall {each.recall:.3f} at budget {each.budget} is under {fail_under}.")
     raise typer.Exit(bool(failed))

@@ -5,7 +5,7 @@ import os
 from argparse import ArgumentParser
 
 from search.index.layout import DEFAULT_INDEX
-from search.query.request import DEFAULT_BUDGET, Request, checked_budget
+from search.query.request import DEFAULT_BUDGET, Request, checked_budget, checked_text
 from search.terminal import note, printable
 
 
@@ -14,7 +14,7 @@ def _parser(prog: str) -> ArgumentParser:
         prog=prog,
         usage="%(prog)s TEXT [options]",
         description="Search for a question, keywords, a code or METHOD /path, and print at most the budget.",
-        epilog='Example: %(prog)s "roll back a deployment" --budget 300',
+        epilog='Example: %(prog)s "undo a release" --also "roll back" --budget 300',
         allow_abbrev=False,
         add_help=False,
     )
@@ -23,6 +23,12 @@ def _parser(prog: str) -> ArgumentParser:
     parser.add_argument(
         "--budget", default=DEFAULT_BUDGET, metavar="N", help="Tokens, from 100 to 4800; 1200 if unset."
     )
+    parser.add_argument(
+        "--also",
+        action="append",
+        metavar="TEXT",
+        help="Another phrasing, such as the docs' own words; up to 5.",
+    )
     parser.add_argument("--kind", help="operation, error or resource.")
     parser.add_argument("--language", help="Only pages in this language, such as fr.")
     parser.add_argument("--version", help="This version instead of the default one.")
@@ -30,6 +36,7 @@ def _parser(prog: str) -> ArgumentParser:
     parser.add_argument("--code-language", metavar="NAME", help="Samples in this language, such as python.")
     parser.add_argument("--cursor", help="From the last answer, for the results after it.")
     parser.add_argument("--explain", action="store_true", help="Show terms, signals and costs on stderr.")
+    parser.add_argument("--explain-url", metavar="URL", help="Say on stderr why that entry is not shown.")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
     parser.add_argument("--help", action="help", help="Show this message.")
     return parser
@@ -54,6 +61,7 @@ def query(arguments: list[str], prog: str = "python -m search query") -> None:
         options.source,
         options.code_language,
         options.cursor,
+        options.also,
     )
 
     # Nothing here lives long enough to need collecting, or has sums large enough to need threads.
@@ -64,7 +72,8 @@ def query(arguments: list[str], prog: str = "python -m search query") -> None:
     from search.releases.location import Location
 
     engine = Engine(Location(options.index).open())
-    answer, interpretation = engine.answer(request, budget, FORMATS["json" if options.json else "markdown"])
+    answer_format = FORMATS["json" if options.json else "markdown"]
+    answer, interpretation = engine.answer(request, budget, answer_format)
     # The last line end counts too.
     has_room = engine.snapshot.counter.count(answer.text + "\n") <= budget
     print(answer.text, end="\n" * has_room, flush=True)
@@ -72,4 +81,11 @@ def query(arguments: list[str], prog: str = "python -m search query") -> None:
         from search.cli.explanation import explanation
 
         note(explanation(answer, interpretation, engine.snapshot, budget))
+    if options.explain_url is not None:
+        from search.evaluation.diagnosis import Inquest
+        from search.index.passed_over import passed_over
+
+        url = checked_text("url", options.explain_url)
+        found = Inquest(engine, request, budget, answer_format).about_link(url, passed_over(options.index))
+        note(f"{found.title} {found.url or url}\n  {found}".lstrip())
     gc.freeze()  # or the interpreter would walk it all once more on its way out

@@ -8,10 +8,9 @@ import orjson
 import typer
 
 from search.cli.options import Config, Headroom, Profile, ServedIndex, settings
-from search.console import Json
 from search.errors import as_input_error
 from search.server.signals import exit_when_told
-from search.terminal import note, print_json, printable, show
+from search.terminal import printable
 
 if TYPE_CHECKING:
     from search.server.settings import Settings
@@ -72,10 +71,10 @@ def catalogue(
     from search.tools.resources import listed_resources
 
     chosen = _with_default_token_file(settings(config, index=index))
-    manifest = Location(chosen.index).open().manifest
+    snapshot = Location(chosen.index).open()
     tools = [
-        definition(each, manifest, chosen.meta_prefix, chosen.access())
-        for each in (profile_tools(profile, manifest) if profile else TOOLS.values())
+        definition(each, snapshot, chosen.meta_prefix, chosen.access())
+        for each in (profile_tools(profile, snapshot.manifest) if profile else TOOLS.values())
     ]
     text = orjson.dumps(
         {"tools": tools, "resources": listed_resources(chosen.resource_scheme)}, option=orjson.OPT_INDENT_2
@@ -85,28 +84,6 @@ def catalogue(
         return
     with as_input_error(out, "Choose another path."):
         out.write_bytes(text + b"\n")
-
-
-def misses(
-    log: Annotated[Path, typer.Argument(help="The file that the query_log setting writes.")],
-    limit: Annotated[int, typer.Option(min=1, help="How many to list.")] = 20,
-    as_json: Json = False,
-) -> None:
-    """List the commonest queries that found nothing: what the documentation lacks."""
-    from search.server.logs import unanswered
-
-    found, total, unreadable = unanswered(log)
-    if unreadable:
-        note(f"warning: {log}: {unreadable} lines are not query records.")
-    commonest = found.most_common(limit)
-    if as_json:
-        print_json(
-            {"queries": total, "misses": [{"query": text, "count": count} for text, count in commonest]}
-        )
-        return
-    print(f"{found.total()} of {total} queries found nothing.")
-    for text, count in commonest:
-        show(f"{count:6}  {text!r}")
 
 
 def _with_default_token_file(chosen: "Settings") -> "Settings":

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 _NOT_WORDS = re.compile(r"\]\([^)]*\)|</?(?:a|br|p|span)\b[^>]*>")
@@ -13,6 +13,10 @@ _WORD = re.compile(rf"[{_HAN_OR_KANA}]|[^\W_{_HAN_OR_KANA}]+")
 
 def words(text: str) -> list[str]:
     return _WORD.findall(_NOT_WORDS.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
+
+
+def spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 @dataclass(frozen=True)
@@ -43,13 +47,18 @@ class Proof:
 class Question:
     id: str
     query: str
+    # With none, any answer will do that does not say that the docs lack it.
     needs: Sequence[Sequence[Proof]]
+    # The search's other arguments, such as `alternatives` and `source`.
+    arguments: Mapping[str, object] = field(default_factory=dict)
 
     def recall(self, text: str, urls: Sequence[str] = ()) -> float:
         """The share of the needs that this answer meets."""
-        spaced_words = f" {' '.join(words(text))} "
-        met = sum(any(each.is_in(text, spaced_words, urls) for each in need) for need in self.needs)
-        return met / len(self.needs)
+        return (len(self.needs) - len(self.unmet(text, urls))) / len(self.needs)
+
+    def unmet(self, text: str, urls: Sequence[str] = ()) -> list[Sequence[Proof]]:
+        spaced_words = spaced(text)
+        return [need for need in self.needs if not any(each.is_in(text, spaced_words, urls) for each in need)]
 
 
 def _is_link_to(expected: str, url: str) -> bool:

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
+from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
@@ -65,20 +66,28 @@ def build_app(settings: Settings) -> FastAPI:
 
 class _McpEndpoint:
     def __init__(self, service: Service) -> None:
-        self._server, self._settings = new_server(service, service.settings.access()), service.settings
+        self._service, self._settings = service, service.settings
+        # By profile, each with the id of the index that it introduces.
+        self._servers: dict[str, tuple[str, Server[Any]]] = {}
+
+    def _server(self, profile: str) -> Server[Any]:
+        index_id = self._service.index.engine.snapshot.manifest.id
+        if profile not in self._servers or self._servers[profile][0] != index_id:
+            self._servers[profile] = index_id, new_server(self._service, profile, self._settings.access())
+        return self._servers[profile][1]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         if request.method != "POST":
             raise HTTPException(405, headers={"Allow": "POST"})
         try:
-            profile_name(request.query_params.get("profile") or self._settings.profile)
+            profile = profile_name(request.query_params.get("profile") or self._settings.profile)
         except RequestError as error:
             raise HttpRefusalError(400, error.code, error.cause, error.remedy) from error
         # Nothing outlives a request, so each has its own manager. A shared one needs a lifespan,
         # which a mounted app never gets.
         manager = StreamableHTTPSessionManager(
-            self._server,
+            self._server(profile),
             json_response=True,
             stateless=True,
             max_request_body_size=self._settings.max_body_bytes,

@@ -52,7 +52,7 @@ def add_tools(
         if params.name in ours.keys() - always_ours:
             ours = offered((await host_tools(context, types.PaginatedRequestParams())).tools)
         if params.name in ours:
-            return await call_tool(service, ours[params.name], params.arguments)
+            return await call_tool(service, ours[params.name], params.arguments, context)
         if host_call is None:
             raise MCPError(types.INVALID_PARAMS, "unknown_tool: No tool has that name. Call tools/list.")
         return await host_call.handler(context, params)

@@ -12,7 +12,7 @@ from search.server.playground import ASSETS
 from search.server.problems import HttpRefusalError, problem
 from search.server.rate_limits import RateLimiter
 from search.server.routes import DOCS_ASSETS
-from search.server.service import Service
+from search.server.service import CALLER, Service
 
 # Load balancers and scrapers call these by any name. They reveal no documentation.
 _PROBES = frozenset({"/healthz", "/readyz", "/metrics"})
@@ -50,7 +50,7 @@ class Gate:
         try:
             self._check_host_and_origin(request)
             if path not in _OPEN:
-                caller = await self._authenticator.caller(request)
+                caller = scope[CALLER] = await self._authenticator.caller(request)
                 if self._limiter:
                     await self._limiter.admit(caller)
         except HttpRefusalError as error:

@@ -1,5 +1,6 @@
 """The tools and resources as an MCP server."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,29 +14,34 @@ from mcp.server.lowlevel import Server
 from search.console import version
 from search.errors import DocBudgetError, NotFoundError
 from search.query.request import echo
-from search.server.service import Service
-from search.tools import resources
-from search.tools.catalogue import PROFILES, TOOLS, UNGUARDED, Access, definition, profile_tools
+from search.server.service import CALLER, Service
+from search.tools import resources, teaching
+from search.tools.catalogue import PROFILES, TOOLS, UNGUARDED, Access, definition, profile_name, profile_tools
 from search.tools.suggestions import near
 from search.tools.tool import Tool
 
 Context = ServerRequestContext[Any, Any]
 
+# Each client starts a process of its own.
+_STDIO_CALLER = f"stdio:{secrets.token_hex(8)}"
 _HOUR_MS = 3_600_000
 # Revisions before 2026-07-28 have a code of their own for this.
 _RESOURCE_NOT_FOUND = -32002
 
 
 def list_tools(service: Service, tools: Sequence[Tool], access: Access = UNGUARDED) -> list[types.Tool]:
-    manifest, prefix = service.index.engine.snapshot.manifest, service.settings.meta_prefix
-    return [types.Tool.model_validate(definition(tool, manifest, prefix, access)) for tool in tools]
+    snapshot, prefix = service.index.engine.snapshot, service.settings.meta_prefix
+    return [types.Tool.model_validate(definition(tool, snapshot, prefix, access)) for tool in tools]
 
 
-async def call_tool(service: Service, tool: Tool, arguments: dict[str, Any] | None) -> types.CallToolResult:
+async def call_tool(
+    service: Service, tool: Tool, arguments: dict[str, Any] | None, context: Context
+) -> types.CallToolResult:
     """One text block: a client may show its model the text, the structured content or both."""
     prefix = service.settings.meta_prefix
+    caller = context.request.scope.get(CALLER, "") if context.request else _STDIO_CALLER
     try:
-        reply = await service.call(tool, arguments or {})
+        reply = await service.call(tool, arguments or {}, caller=caller)
     except DocBudgetError as error:
         text = _refusal(service, error)
         return types.CallToolResult(
@@ -50,25 +56,25 @@ async def call_tool(service: Service, tool: Tool, arguments: dict[str, Any] | No
     return result
 
 
-def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
-    scheme = service.settings.resource_scheme
+def new_server(service: Service, profile: str, access: Access = UNGUARDED) -> Server[Any]:
+    """Its name and its instructions are those of the index that is served now."""
+    scheme, snapshot = service.settings.resource_scheme, service.index.engine.snapshot
 
-    def tools_for(context: Context) -> Sequence[Tool]:
-        stated = context.request.query_params.get("profile") if context.request else None
-        return profile_tools(stated or service.settings.profile, service.index.engine.snapshot.manifest)
+    def tools() -> Sequence[Tool]:
+        return profile_tools(profile, service.index.engine.snapshot.manifest)
 
-    async def on_list_tools(context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list_tools(service, tools_for(context), access))
+    async def on_list_tools(_context: Context, _params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list_tools(service, tools(), access))
 
     async def on_call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        offered = {tool.name: tool for tool in tools_for(context)}
+        offered = {tool.name: tool for tool in tools()}
         if params.name not in offered:
             remedy = f"Call tools/list.{near(params.name, offered)}"
-            if having := [name for name, tools in PROFILES.items() if TOOLS.get(params.name) in tools]:
+            if having := [name for name, own in PROFILES.items() if TOOLS.get(params.name) in own]:
                 remedy = f"Connect with the profile '{having[0]}'."
             error = NotFoundError(f"No tool here is named {echo(params.name)}.", remedy, code="unknown_tool")
             raise MCPError(types.INVALID_PARAMS, _refusal(service, error))
-        return await call_tool(service, offered[params.name], params.arguments)
+        return await call_tool(service, offered[params.name], params.arguments, context)
 
     async def on_list_resources(_context: Context, _params: Any) -> types.ListResourcesResult:
         return types.ListResourcesResult.model_validate({"resources": resources.listed_resources(scheme)})
@@ -99,7 +105,8 @@ def new_server(service: Service, access: Access = UNGUARDED) -> Server[Any]:
         return types.ListPromptsResult(prompts=[])
 
     return Server(
-        "docbudget",
+        snapshot.manifest.profile.name or "docbudget",
+        instructions=teaching.instructions(snapshot, profile_name(profile)),
         version=version(),
         cache_hints={
             "tools/list": CacheHint(_HOUR_MS, "private" if service.settings.needs_credentials else "public")

@@ -25,6 +25,9 @@ class Metrics:
         self.no_matches = Counter(
             "docbudget_no_match", "Searches that found nothing.", ["tool"], registry=registry
         )
+        self.doubtful = Counter(
+            "docbudget_doubtful", "Answers that warn that the docs may lack it.", ["tool"], registry=registry
+        )
         self.refusals = Counter("docbudget_refusals", "Calls refused.", ["code"], registry=registry)
         self.reloads = Counter("docbudget_reloads", "Moves to a new index.", ["result"], registry=registry)
         self.key_fetches = Counter(

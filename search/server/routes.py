@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from search.pack.formats import FORMATS
 from search.server.authentication import Authenticator
 from search.server.problems import MEDIA_TYPE
-from search.server.service import Service
+from search.server.service import CALLER, Service
 from search.tools.catalogue import SEARCH
 from search.tools.tool import Tool
 
@@ -25,12 +25,21 @@ _PROBLEM = {
 }
 
 
+def query_arguments(request: Request) -> dict[str, Any]:
+    """A tool's arguments from a query string, where a list is a repeated parameter."""
+    stated = request.query_params
+    arguments: dict[str, Any] = {name: value for name, value in stated.items() if value}
+    if alternatives := list(filter(None, stated.getlist("alternatives"))):
+        arguments["alternatives"] = alternatives
+    return arguments
+
+
 def add_tool_route(app: FastAPI, service: Service, tool: Tool) -> None:
     async def answer(request: Request) -> Response:
         # The tool checks its own arguments, so that every surface refuses in the same words.
-        arguments = {name: value for name, value in request.query_params.items() if value}
+        arguments = query_arguments(request)
         format = arguments.pop("format", "markdown") if tool is SEARCH else "markdown"
-        reply = await service.call(tool, arguments, format)
+        reply = await service.call(tool, arguments, format, request.scope.get(CALLER, ""))
         headers = {"Docbudget-Tokens": str(reply.tokens), "X-Content-Type-Options": "nosniff"}
         if reply.next_cursor:
             headers["Docbudget-Next-Cursor"] = reply.next_cursor

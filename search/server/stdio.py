@@ -32,7 +32,7 @@ class _MalformedLineError(Exception):
 
 
 def serve_stdio(service: Service) -> None:
-    server = new_server(service)
+    server = new_server(service, service.settings.profile)
     requests, incoming = anyio.create_memory_object_stream[SessionMessage | Exception]()
     outgoing, replies = anyio.create_memory_object_stream[SessionMessage]()
     with start_blocking_portal() as portal:

@@ -6,16 +6,11 @@ from typing import Any
 from search.errors import RequestError
 from search.index.manifest import Manifest
 from search.index.model import KINDS
-from search.query.request import MAX_BUDGET, echo
-from search.text.tokens import token_counter
-from search.tools import api, documentation, research, skills, toolsets
+from search.index.snapshot import Snapshot
+from search.query.request import MAX_ALTERNATIVES, MAX_BUDGET, echo
+from search.tools import api, documentation, research, skills, teaching, toolsets
 from search.tools.parts import MOST_ITEMS
 from search.tools.tool import Tool
-
-# These keep the essential tool list under 900 tokens, whatever the index holds.
-_PLATFORM_TOKENS = 8
-_CONTENTS_TOKENS = 60
-_MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -37,22 +32,31 @@ def _object(**properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-# An answer that goes on says how to pass its cursor, and the search's description lists the products.
-_CURSOR = _SOURCE = _text()
+_CURSOR = _text("From the last answer.")
+_SOURCE = _text("One product.")
 
 SEARCH = Tool(
     "documentation_search",
     "Search the documentation",
     "/v1/search",
-    "Search {platform} documentation ({contents}). Returns linked excerpts within tokenBudget.",
+    "Search {platform} documentation ({contents}) before you write code against it. "
+    "It matches words, not meaning: ask about one topic, and always send alternatives. "
+    "Example: query 'adding seconds to a date', alternatives ['timedelta', 'date arithmetic']. "
+    "If the best excerpt has …, read its link.",
     documentation.search_documentation,
     {
-        "query": _text('A question, keywords, "a phrase", an error, a tool name or METHOD /path.'),
-        "kind": {"type": "string", "enum": list(KINDS)},
-        "language": _text(),
-        "version": _text(),
+        "query": _text('A question, keywords, "a phrase", an error or METHOD /path.'),
+        "alternatives": {
+            "type": "array",
+            "items": _text(),
+            "description": f"Up to {MAX_ALTERNATIVES} guesses at the docs' own words, "
+            "a heading or an API name. A wrong one costs nothing.",
+        },
+        "kind": {"type": "string", "enum": list(KINDS), "description": "Only these; a guide is a resource."},
+        "language": _text("The pages' human language."),
+        "version": _text("If not the default."),
         "source": _SOURCE,
-        "codeLanguage": _text(),
+        "codeLanguage": _text("For samples, such as python."),
         "cursor": _CURSOR,
     },
     ("query",),
@@ -61,9 +65,9 @@ _TOOLSET = Tool(
     "toolset_read",
     "Read a domain's tools",
     "/v1/toolset_read",
-    "A domain's tools: input schema, example call, output keys. With no domain, lists the domains.",
+    "A domain's tools: input schema, example call, output keys.",
     toolsets.read_toolset,
-    {"domain": _text(), "source": _SOURCE, "cursor": _CURSOR},
+    {"domain": _text("Omit it to list them."), "source": _SOURCE, "cursor": _CURSOR},
     default_budget=2400,
 )
 _ESSENTIAL = (
@@ -72,12 +76,12 @@ _ESSENTIAL = (
         "documentation_read",
         "Read the documentation",
         "/v1/documentation_read",
-        "Read on from a result's link, part by part. Use it where … marks text left out.",
+        "Read on from a result's link, where … marks text left out. With no url, maps the pages.",
         documentation.read_documentation,
         {
             "url": _text("A result's link, or an operation's name."),
-            "title": _text(),
-            "version": _text(),
+            "title": _text("The result's, if its link is shared."),
+            "version": _text("The one you searched."),
             "source": _SOURCE,
             "cursor": _CURSOR,
         },
@@ -92,7 +96,13 @@ _DISCOVERY = (
         api.search_api,
         {
             "query": _text("What you want to do."),
-            "limit": {"type": "integer", "minimum": 1, "maximum": MOST_ITEMS, "default": api.DEFAULT_LIMIT},
+            "limit": {
+                "type": "integer",
+                "minimum": 1,
+                "maximum": MOST_ITEMS,
+                "default": api.DEFAULT_LIMIT,
+                "description": "How many to list.",
+            },
             "source": _SOURCE,
             "cursor": _CURSOR,
         },
@@ -105,8 +115,8 @@ _DISCOVERY = (
         "An operation's parameters, body, response and errors. Give method and path, or name.",
         api.describe_api,
         {
-            "method": _text(),
-            "path": _text(),
+            "method": _text("Such as GET."),
+            "path": _text("A template, or a path with real values."),
             "name": _text("An operation id, or a tool's or schema's name."),
             "source": _SOURCE,
             "cursor": _CURSOR,
@@ -121,7 +131,7 @@ _DISCOVERY = (
         "With a name, reads that guide, or one of its reference files.",
         skills.read_skill,
         {
-            "name": _text(),
+            "name": _text("One that it lists."),
             "file": _text("A reference file that the guide lists."),
             "source": _SOURCE,
             "cursor": _CURSOR,
@@ -149,7 +159,7 @@ _RESEARCH = (
         "/v1/research/fetch",
         "The text of a search result. A text cut for budget ends with the id of its next part.",
         research.fetch,
-        {"id": _text()},
+        {"id": _text("From search, or from the last part.")},
         ("id",),
         default_budget=MAX_BUDGET,
         output_schema=_object(id=_text(), title=_text(), text=_text(), url=_text()),
@@ -161,6 +171,7 @@ TOOLS = {tool.name: tool for tools in PROFILES.values() for tool in tools}
 _PROFILE_ALIASES = {"essentiel": "essential", "complet": "full"}
 _ERRORS_BY_ARGUMENT = {
     "query": ("empty_query",),
+    "alternatives": ("invalid_alternatives", "alternative_too_long"),
     "kind": ("invalid_kind",),
     "codeLanguage": ("invalid_code_language",),
     "cursor": ("invalid_cursor", "stale_cursor", "budget_too_small"),
@@ -190,12 +201,17 @@ def profile_tools(profile: str, manifest: Manifest | None = None) -> tuple[Tool,
 
 
 def definition(
-    tool: Tool, manifest: Manifest, meta_prefix: str, access: Access = UNGUARDED
+    tool: Tool, snapshot: Snapshot, meta_prefix: str, access: Access = UNGUARDED
 ) -> dict[str, Any]:
     """The tool as `tools/list` gives it."""
     schema = tool.input_schema
-    if not manifest.sources:
-        schema["properties"].pop("source", None)
+    properties = schema["properties"]
+    # The search alone lists them, which serves the other tools too.
+    for name, values in teaching.filter_values(snapshot).items() if tool is SEARCH else ():
+        if values:
+            properties[name] = _text(f"{properties[name]['description'].removesuffix('.')}: {values}")
+    if not snapshot.manifest.sources:
+        properties.pop("source", None)
     facts = {
         "tokenBudget": tool.default_budget,
         "reversibility": "read-only",
@@ -207,7 +223,9 @@ def definition(
     described = {
         "name": tool.name,
         "title": tool.title,
-        "description": tool.description.format(platform=_platform(manifest), contents=_contents(manifest)),
+        "description": tool.description.format(
+            platform=teaching.platform(snapshot), contents=teaching.contents(snapshot)
+        ),
         "inputSchema": schema,
         "annotations": {
             "readOnlyHint": True,
@@ -228,37 +246,3 @@ def _error_codes(tool: Tool) -> list[str]:
         if schema["type"] == "string" and "enum" not in schema:
             codes.add(f"{name}_too_long")
     return sorted(codes)
-
-
-def _platform(manifest: Manifest) -> str:
-    name = token_counter(manifest.profile.encoding).clip(_plain(manifest.profile.name), _PLATFORM_TOKENS)
-    return f"the {name}" if name else "this platform's"
-
-
-def _contents(manifest: Manifest) -> str:
-    """The counts and the filters' values, with as many of each as fit."""
-    labels = {"operation": "operations", "error": "error codes", "resource": "guide sections"}
-    counts = ", ".join(f"{count} {labels[kind]}" for kind, count in manifest.counts.items() if count)
-    filters = {
-        "sources": manifest.sources,
-        "languages": manifest.languages,
-        "versions": manifest.versions[::-1],
-    }
-    shown = {label: min(len(values), _MOST_LISTED) for label, values in filters.items() if values}
-    count = token_counter(manifest.profile.encoding).count
-    while True:
-        listed = (f"{label}: {_first(filters[label], most)}" for label, most in shown.items())
-        text = "; ".join([counts, *listed])
-        if count(text) <= _CONTENTS_TOKENS or not any(shown.values()):
-            return text
-        # A product's name is harder to guess than a language's or a version's, so those give way first.
-        shown[max(shown, key=lambda label: shown[label] / (4 if label == "sources" else 1))] -= 1
-
-
-def _first(values: list[str], most: int) -> str:
-    return ", ".join([*map(_plain, values[:most]), *["…"] * (len(values) > most)])
-
-
-def _plain(name: str) -> str:
-    """Without what JSON would escape, at a cost in tokens."""
-    return "".join(each for each in name if each.isprintable() and each not in '"\\')

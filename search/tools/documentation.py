@@ -10,6 +10,7 @@ from search.pack.formats import checked_format
 from search.query.request import Request
 from search.terminal import printable
 from search.text.tokens import GAP
+from search.tools.findings import Findings
 from search.tools.links import Link, entries_meant, read_from
 from search.tools.pages import entries_text, later_title, section_size
 from search.tools.parts import LongText, Position, Reply
@@ -24,8 +25,10 @@ _MOST_SOURCES = 3
 
 def search_documentation(call: Call) -> Reply:
     request = Request.of(call.arguments)
-    answer, _ = call.engine.answer(request, call.budget, checked_format(call.format))
-    return Reply(answer.text, answer.tokens, answer.cursor, is_match=bool(answer.excerpts))
+    answer, query = call.engine.answer(request, call.budget, checked_format(call.format))
+    links = [each.url for each in answer.excerpts]
+    findings = Findings(call.engine.snapshot, request, query, answer.ranking, links)
+    return Reply(answer.text, answer.tokens, answer.cursor, bool(links), findings)
 
 
 def read_documentation(call: Call) -> Reply:
@@ -43,7 +46,10 @@ def read_documentation(call: Call) -> Reply:
         pause = last + section_size(snapshot, entries[last:])
     whole = entries_text(snapshot, entries, pause=pause)
     whole.outlook = _Outlook(snapshot, entries, call.budget).after
-    return call.part_of(_under(_sharing_notice(link, list(meant.values())), whole))
+    reply = call.part_of(_under(_sharing_notice(link, list(meant.values())), whole))
+    first = meant[entries[0]]
+    reply.link = first.url if link.anchor or link.title or len(meant) == 1 else first.page_url
+    return reply
 
 
 def _sharing_notice(link: Link, meant: list[Entry]) -> str:
@@ -54,7 +60,8 @@ def _sharing_notice(link: Link, meant: list[Entry]) -> str:
         return f"This link is in several sources, read in this order: {listed}. Send source for one."
     # An excerpt from a data file may come without its fragment.
     sharing = [each for each in meant if link.anchor or "#" not in each.url or each.links_to_data_file]
-    if len(sharing) > 1 and not link.title and not all(each.is_section for each in sharing):
+    is_picked = link.title and not link.title.endswith(GAP)
+    if len(sharing) > 1 and not is_picked and not all(each.is_section for each in sharing):
         return f"{len(sharing)} entries have this link. Send title for one."
     return ""
 

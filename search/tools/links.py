@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from search.errors import NotFoundError
 from search.index.model import TITLE_SEPARATOR, Entry, EntryNumber
 from search.index.snapshot import Snapshot
+from search.query.filters import is_same_version
 from search.query.request import echo
 from search.text.tokens import GAP
 from search.tools.pages import entries_of_source, in_default_version, reading_from, section_size
@@ -87,23 +88,28 @@ def _anchored(page: Heads, anchor: str) -> Heads:
 
 
 def _titled(heads: Heads, title: str) -> Heads:
-    shown = title.lstrip("#- ").casefold().split(TITLE_SEPARATOR)
-    fits = {number: _fit(head, shown) for number, head in heads.items()}
+    """What is left of a title that an answer cut short may fit many entries, or tell none apart."""
+    is_cut = title.endswith(GAP)
+    shown = title.removesuffix(GAP).lstrip("#- ").rstrip(TITLE_SEPARATOR).casefold()
+    fits = {number: _fit(head, shown, is_cut=is_cut) for number, head in heads.items()}
     best = max(fits.values())
-    return {number: head for number, head in heads.items() if fits[number] == best} if best[0] else {}
+    is_named, *_ = best
+    return (
+        {number: head for number, head in heads.items() if fits[number] == best} if is_named or is_cut else {}
+    )
 
 
-def _fit(entry: Entry, shown: list[str]) -> tuple[bool, int, bool]:
-    """How well a title fits. An answer may put the product before it, drop its parents or cut its end."""
-    *parents, last = shown
+def _fit(entry: Entry, shown: str, *, is_cut: bool) -> tuple[bool, int, bool]:
+    """An answer may put the product or a folder before a title, and drop its parents."""
+    parts = shown.split(TITLE_SEPARATOR)
     above = [each.casefold() for each in (entry.source, *entry.title_parts[:-1])]
     names = [each.casefold() for each in (entry.name, entry.title_parts[-1], *entry.aliases)]
-    if last.endswith(GAP):
-        is_named = any(each.startswith(last.removesuffix(GAP).rstrip()) for each in (*names, *above))
-    else:
-        is_named = last in names or TITLE_SEPARATOR.join(shown).endswith(TITLE_SEPARATOR + names[0])
-    is_whole = entry.title.casefold() == TITLE_SEPARATOR.join(shown)
-    return is_named or is_whole, sum(each in above for each in parents), is_whole
+
+    def ends_with(text: str) -> bool:
+        return (TITLE_SEPARATOR + shown).endswith(TITLE_SEPARATOR + text)
+
+    is_named = any(each.startswith(parts[-1]) if is_cut else ends_with(each) for each in names)
+    return is_named, sum(each in above for each in parts), ends_with(entry.title.casefold())
 
 
 def _first_of_each_version(heads: Heads) -> Heads:
@@ -123,10 +129,6 @@ def _in_version(snapshot: Snapshot, heads: Heads, version: str) -> Heads:
     default = [heads[each] for each in in_default_version(snapshot, list(heads))]
     chosen = {head.source: head.version for head in reversed(default)}
     return {number: head for number, head in heads.items() if chosen.get(head.source) == head.version}
-
-
-def is_same_version(one: str, other: str) -> bool:
-    return one.lower().removeprefix("v") == other.lower().removeprefix("v")
 
 
 def _page(snapshot: Snapshot, address: str) -> Heads:

@@ -14,6 +14,7 @@ from search.pack.excerpt import KEPT_IN_PROSE, joined
 from search.query.cursor import invalid_cursor, stale_cursor
 from search.terminal import printable
 from search.text.analysis import term_id
+from search.tools.findings import Findings
 
 MOST_ITEMS = 100
 _CURSOR = re.compile(r"([0-9a-f]{6})([0-9a-f]{3})-(\d{1,9})-(\d{1,9})(?:-(\d{1,9}))?")
@@ -55,6 +56,9 @@ class Reply:
     tokens: int
     next_cursor: str = ""
     is_match: bool = True
+    # For the query log: what a search made of its question, and the link of what was read.
+    findings: Findings | None = None
+    link: str = ""
 
 
 def heading(title: str, level: int = 2) -> Piece:

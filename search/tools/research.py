@@ -7,6 +7,7 @@ import orjson
 from search.errors import NotFoundError, RequestError
 from search.index.model import EntryNumber
 from search.query.request import Request, echo
+from search.tools.findings import Findings
 from search.tools.links import entries_at
 from search.tools.pages import entries_text, reading_from
 from search.tools.parts import Reply, Splitter
@@ -21,7 +22,9 @@ _ID = re.compile(r"([0-9a-f]{6})\.(\d{1,9})(?:\.(\S+))?")
 def search(call: Call) -> Reply:
     snapshot = call.engine.snapshot
     count, clip = snapshot.counter.count, snapshot.counter.clip
-    found, _ = call.engine.best_entries(Request.checked(call.arguments.get("query")))
+    request = Request.checked(call.arguments.get("query"))
+    query, ranking = call.engine.rank(request)
+    found = ranking.found.entries[ranking.order].tolist() if ranking else []
     results: list[dict[str, str]] = []
     for number in found[:_MOST_RESULTS]:
         entry = snapshot.head(number)
@@ -33,7 +36,8 @@ def search(call: Call) -> Reply:
                 results.append(result)
                 break
     text = _json({"results": results})
-    return Reply(text, count(text), is_match=bool(results))
+    findings = Findings(snapshot, request, query, ranking, [each["url"] for each in results])
+    return Reply(text, count(text), is_match=bool(results), findings=findings)
 
 
 def fetch(call: Call) -> Reply:
@@ -60,7 +64,7 @@ def fetch(call: Call) -> Reply:
     whole = entries_text(snapshot, reading_from(snapshot, number), has_own_head=True)
     cursor = index_id + match[3].removeprefix(index_id) if match and match[3] else ""
     part = Splitter(snapshot, whole, call.budget, wrap).part(cursor)
-    return Reply(part.text, part.tokens, next_id(part.next_cursor))
+    return Reply(part.text, part.tokens, next_id(part.next_cursor), link=entry.url)
 
 
 def _json(value: object) -> str:

@@ -13,10 +13,11 @@ from search.errors import NotFoundError
 from search.index.model import Entry
 from search.index.snapshot import Snapshot
 from search.pack.cutting import most
+from search.query.filters import is_same_version
 from search.query.request import echo
 from search.terminal import printable
 from search.text.analysis import term_id
-from search.tools.links import Link, is_same_version
+from search.tools.links import Link
 from search.tools.pages import entries_of_source
 from search.tools.parts import MOST_ITEMS, Reply, lines
 from search.tools.tool import Call
@@ -87,7 +88,7 @@ def _title(first: Entry, entries: int) -> str:
     title = first.page_title
     if first.kind != "resource" and entries == 1:
         title = f"{first.name}, {first.operation.summary}" if first.operation else first.name
-    title = title or (f"{first.name} and {entries - 1} more" if entries > 1 else first.name)
+    title = title or (f"{entries} {first.kind}s, such as {first.name}" if entries > 1 else first.name)
     return title.rstrip(", ") if len(title) <= _TITLE_CHARACTERS else f"{title[:_TITLE_CHARACTERS]}…"
 
 

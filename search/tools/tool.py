@@ -54,6 +54,7 @@ class Tool:
             "minimum": MIN_BUDGET,
             "maximum": MAX_BUDGET,
             "default": self.default_budget,
+            "description": "Never exceeded.",
         }
         schema: dict[str, Any] = {"type": "object", "properties": {**self.parameters, "tokenBudget": budget}}
         return {**schema, "required": list(self.required)} if self.required else schema

@@ -134,3 +134,21 @@ def test_diff_lists_changes_and_can_fail_on_removals(built):
     done = run("indexer", "diff", old.index, new.index)
     assert done.returncode == 0
     assert "  removed GET /a\n" in done.stdout
+
+
+def test_diff_names_the_required_inputs_that_an_operation_gains_and_loses(built):
+    def index(parameter, field):
+        owner = {"type": "object", "required": [field], "properties": {"email": {}, "name": {}}}
+        body = {"type": "object", "required": ["owner"], "properties": {"owner": owner}}
+        operation = {
+            "parameters": [{"name": each, "in": "query", "required": each == parameter} for each in "ab"],
+            "requestBody": {"required": True, "content": {"application/json": {"schema": body}}},
+        }
+        return built(
+            {"api.json": json.dumps({"openapi": "3.1.0", "paths": {"/k": {"post": operation}}})}
+        ).index
+
+    said = (
+        "  changed POST /k: gains the required input b, owner.name; loses the required input a, owner.email"
+    )
+    assert said in run("indexer", "diff", index("a", "email"), index("b", "name")).stdout.split("\n")

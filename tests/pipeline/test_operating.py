@@ -57,7 +57,9 @@ def test_misses_lists_the_commonest_first(used):
     log.write_text((folder / "queries.jsonl").read_text() + '{"time": "20')
     result = run("search", "misses", log, "--limit", 2, "--json")
     commonest = [{"query": "zebra stripes", "count": 2}, {"query": "quokka", "count": 1}]
-    assert json.loads(result.stdout) == {"queries": 6, "misses": commonest}
+    found = json.loads(result.stdout)
+    assert (found["queries"], found["misses"]) == (6, commonest)
+    assert {each["callers"] for each in found["gaps"]} == {1}
     assert "warning" in result.stderr
 
 

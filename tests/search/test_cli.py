@@ -28,6 +28,7 @@ def test_it_prints_what_the_library_returns_and_explains_on_stderr(sample_index,
     [
         (["xylophone"], 0, "No match."),
         (["--dry-run"], 0, "without moving traffic"),
+        (["xylophone", "--also", "wildcard", "--also", "zither"], 0, "Wildcard host names"),
         ([""], 1, "The query is empty."),
         (["x" * 4001], 1, "limit is 4,000"),
         (["token", "--index", "absent"], 1, "absent: no index here"),

@@ -34,4 +34,4 @@ def test_misses_lists_the_queries_that_found_nothing(search, sample_index, tmp_p
     for query in ("zzzqq", "token", "ZZZQQ"):
         client.get("/v1/search", params={"query": query})
     found = json.loads(search("misses", "queries.jsonl", "--json"))
-    assert found == {"queries": 3, "misses": [{"query": "zzzqq", "count": 2}]}
+    assert (found["queries"], found["misses"]) == (3, [{"query": "zzzqq", "count": 2}])

@@ -31,17 +31,45 @@ def test_toolset_read_is_essential_only_where_there_are_operations(server, index
 
 
 @pytest.mark.parametrize("word", ["Garden", "🧬龘" * 40], ids=["plain", "costly"])
-def test_the_essential_list_is_under_900_tokens_whatever_the_index_holds(index_of, word):
-    config, files = f'name = "{word}"\n[[source]]\npath = "mcp-tools.json"\n', {"mcp-tools.json": CATALOGUE}
-    for n, language in enumerate(["en", "fr", "it", "de", "es", "pt", "ja", "zh", "ko", "nl"]):
-        config += f'[[source]]\npath = "{n}.md"\nname = "garden-product-{n}"\nlanguage = "{language}"\n'
+@pytest.mark.parametrize("has_tools", [True, False])
+def test_the_essential_list_is_under_900_tokens_whatever_the_index_holds(index_of, word, has_tools):
+    config, files = f'name = "{word}"\n', {"mcp-tools.json": CATALOGUE}
+    config += '[[source]]\npath = "mcp-tools.json"\n' if has_tools else ""
+    for n, language in enumerate(["en", "fr", "it", "de", "es", "pt", "ja", "zh", "ko", "nl"] * 6):
+        name = f"garden-product-{n}" if n < 50 else ""
+        config += f'[[source]]\npath = "{n}.md"\nname = "{name}"\nlanguage = "{language}"\n'
         config += f'version = "2026.{n}.1-rc.1+b.7"\n'
         files[f"{n}.md"] = f"# Page\n\nText {n}.\n"
     tools = listed(app_client(index_of({"docbudget.toml": config, **files})))
-    assert len(tools) == 3
-    assert size(tools) < 900
-    assert "sources: garden-product-0" in tools[0]["description"]
+    assert len(tools) == (3 if has_tools else 2)
+    # The counts of a large index take a few more.
+    assert size(tools) < 900 - 15
+    assert "One product: garden-product-0" in tools[0]["inputSchema"]["properties"]["source"]["description"]
     assert all("source" in tool["inputSchema"]["properties"] for tool in tools)
+
+
+def introduction(client, profile=""):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    return rpc(client, "initialize", hello, f"/mcp?profile={profile}").json()["result"]
+
+
+def test_initialize_teaches_the_tools_of_the_profile(server):
+    assert introduction(server)["serverInfo"]["name"] == "Quayside"
+    assert "alternatives" in introduction(server)["instructions"]
+    assert "documentation_search" not in introduction(server, "research")["instructions"]
+
+
+def test_each_source_is_listed_with_its_versions_the_default_first(index_of):
+    sources = [("kiln", "9.0"), ("kiln", "10.0"), ("wheel", "")]
+    config = "".join(
+        f'[[source]]\npath = "a{v}.md"\nname = "{name}"\nversion = "{v}"\n' for name, v in sources
+    )
+    client = app_client(
+        index_of({"docbudget.toml": config, **{f"a{v}.md": "# A\n\nText." for _, v in sources}})
+    )
+    described = listed(client)[0]["inputSchema"]["properties"]["source"]["description"]
+    assert described == "One product: kiln (10.0, 9.0), wheel"
+    assert "kiln (10.0, 9.0), wheel" in introduction(client)["instructions"]
 
 
 def test_source_is_not_offered_without_products(server):

@@ -25,6 +25,10 @@ async def check_session(client, sample, tools):
     assert result.structured_content is None
     assert result.meta["docbudget/tokens"] == count(block.text)
 
+    guessed = await client.call_tool(
+        "documentation_search", {"query": "zzzqq", "alternatives": ["roll back"]}
+    )
+    assert "Roll back" in guessed.content[0].text
     cut = await client.call_tool("documentation_search", {"query": "project", "tokenBudget": 600})
     assert cut.meta["docbudget/nextCursor"] == sample.search("project", 600).cursor != ""
     assert (await client.list_prompts()).prompts == []

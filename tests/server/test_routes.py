@@ -128,3 +128,12 @@ def test_a_searchs_cursor_is_in_the_header(server, format):
     cursor = first.headers["Docbudget-Next-Cursor"]
     assert cursor in first.text
     assert server.get("/v1/search", params={**asked, "cursor": cursor}).status_code == 200
+
+
+def test_alternatives_are_a_repeated_parameter(server, sample):
+    guesses = ["wildcard certificate", "restore a backup"]
+    text = server.get("/v1/search", params={"query": "zzzqq", "alternatives": [*guesses, ""]}).text
+    assert text == sample.search("zzzqq", alternatives=guesses).text
+    assert "Wildcard" in text and "backup" in text
+    too_many = server.get("/v1/search", params={"query": "a", "alternatives": list("bcdefg")})
+    assert problem(too_many) == (422, "invalid_alternatives")

@@ -53,6 +53,14 @@ def test_a_results_link_and_title_lead_to_its_own_text(shared, budget, version):
         assert all(line in own for line in excerpt.text.split("\n") if "…" not in line), (excerpt, text)
 
 
+def test_a_title_that_was_cut_short_picks_what_it_can(shared):
+    assert "Sponge" in call(shared, "documentation_read", url="README.md#care", title="wheel ›…").text
+    errors = call(
+        shared, "documentation_read", url="https://example.com/api#errors", title="kiln › Too…"
+    ).text
+    assert errors.startswith("2 entries have this link.")
+
+
 def test_a_shared_link_says_how_to_pick(shared):
     errors = call(shared, "documentation_read", url="https://example.com/api#errors").text
     assert errors.startswith("3 entries have this link. Send title for one.")

@@ -159,9 +159,10 @@ def test_unknown_resources(engine, uri):
 
 @pytest.mark.parametrize("name", TOOLS)
 def test_definitions_are_flat_and_read_only(engine, name):
-    tool = definition(TOOLS[name], engine.snapshot.manifest, "acme")
+    tool = definition(TOOLS[name], engine.snapshot, "acme")
     properties = tool["inputSchema"]["properties"]
-    assert {each["type"] for each in properties.values()} <= {"string", "integer"}
+    assert {each["type"] for each in properties.values()} <= {"string", "integer", "array"}
+    assert all(each["description"] for each in properties.values())
     assert not any(word in json.dumps(tool) for word in ("anyOf", "oneOf", "allOf", "$ref"))
     assert tool["annotations"]["readOnlyHint"]
     assert tool["_meta"]["acme/tokenBudget"] == properties["tokenBudget"]["default"]
@@ -169,5 +170,5 @@ def test_definitions_are_flat_and_read_only(engine, name):
 
 
 def test_the_description_names_the_platform_and_its_contents(engine):
-    text = definition(TOOLS["documentation_search"], engine.snapshot.manifest, "acme")["description"]
+    text = definition(TOOLS["documentation_search"], engine.snapshot, "acme")["description"]
     assert "Quayside documentation (25 operations, 20 error codes" in text
