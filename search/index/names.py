@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from search.index.model import Entry, EntryNumber
 from search.index.operation import Operation
@@ -9,6 +10,7 @@ from search.text.analysis import name_key
 from search.text.routes import Segments, is_explained, literal_fit, path_segments, server_prefixes
 
 NAMES = "names.json"
+_MOST_DOTS = 10
 _NEAREST = 3
 _LEAST_LIKENESS = 60
 
@@ -30,9 +32,13 @@ class NameTable:
     bases: dict[str, list[str]] = field(default_factory=dict)
     # GraphQL fields, rpcs and messages, under their names exactly as they are written.
     calls: dict[str, list[EntryNumber]] = field(default_factory=dict)
+    # The `lineage` of each class, by its number.
+    lineages: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, number: EntryNumber, entry: Entry) -> None:
-        names = list(entry.aliases)
+        names = [*entry.aliases, *entry.exact_names]
+        if entry.lineage:
+            self.lineages[str(number)] = entry.lineage
         if entry.skill:
             self.skills.append(number)
         if entry.kind != "resource":
@@ -63,8 +69,21 @@ class NameTable:
 
     def named(self, name: str) -> list[EntryNumber]:
         """The entries with this name in any spelling; those that spell it this way come first."""
-        found = sorted(self.names.get(name_key(name), ()), key=lambda pair: pair[0] != name)
-        return list(dict.fromkeys(number for _, number in found))
+        pairs = self.names.get(name_key(name), [])
+        spelled = [number for each, number in pairs if each == name]
+        return list(dict.fromkeys([*(spelled or self._members(name)), *(number for _, number in pairs)]))
+
+    def _members(self, name: str) -> list[EntryNumber]:
+        """A member is also found through each other name of its class, and through each heir of that."""
+        owner, _, member = name.rpartition(".")
+        if not (owner and self.lineages) or name.count(".") > _MOST_DOTS:
+            return []
+        found: list[EntryNumber] = []
+        for number in self.named(owner):
+            held = (f"{each}.{member}" for each in self.lineages.get(str(number), ()))
+            pairs = ((each, pair) for each in held for pair in self.names.get(name_key(each), ()))
+            found += islice((entry for wanted, (written, entry) in pairs if written == wanted), 1)
+        return found
 
     def with_route(self, text: str) -> list[EntryNumber]:
         """The operations whose `METHOD /path` is exactly this."""

@@ -18,9 +18,13 @@ def plain_type(annotation: Written) -> str:
 
 
 def description(annotation: Written, value: Written) -> str:
-    """From `Annotated[…, Doc(…)]` or `Field(description=…)`."""
+    """From `Annotated[…, Doc(…)]`, `Field(description=…)` or `property(doc=…)`."""
     for call in _calls([*_annotated(annotation)[1:], value]):
-        stated = call.arguments[:1] if called_name(call) == "Doc" else [keyword(call, "description")]
+        stated = (
+            call.arguments[:1]
+            if called_name(call) == "Doc"
+            else [keyword(call, "description") or keyword(call, "doc")]
+        )
         if text := "".join(texts(stated)):
             return cleandoc(text)
     return ""

@@ -68,7 +68,7 @@ def _public_and_other_modules(folder: Path, paths: list[str]) -> tuple[tuple[str
 
 def _site_folders(project: Path, named: Path | None) -> list[Path]:
     if named:
-        if not (found := _sites_of(named)):
+        if not (found := sites_of(named)):
             raise InputError(f"{named}: not a Python environment.", "Name its folder, such as .venv.")
         return found
     active = [Path(each) for each in [os.environ.get("VIRTUAL_ENV")] if each]
@@ -77,7 +77,7 @@ def _site_folders(project: Path, named: Path | None) -> list[Path]:
     local = [folder / each for folder in _up_to_repository(project) for each in (".venv", "venv", "env")]
     conda = [Path(each) for each in [os.environ.get("CONDA_PREFIX")] if each]
     for environment in (*foreign, *local, *active, *conda):
-        if found := _sites_of(environment):
+        if found := sites_of(environment):
             return found
     raise NotInstalledError("here: there is no .venv and no VIRTUAL_ENV (--environment names another)")
 
@@ -89,7 +89,7 @@ def _up_to_repository(project: Path) -> list[Path]:
     return folders[: depth + 1]
 
 
-def _sites_of(environment: Path) -> list[Path]:
+def sites_of(environment: Path) -> list[Path]:
     """People name an environment by its folder, its interpreter or its `site-packages`."""
     prefix = environment.parent.parent if environment.is_file() else environment
     found = [each for pattern in _SITE_FOLDERS for each in sorted(prefix.glob(pattern), key=_newest_first)]

@@ -59,6 +59,9 @@ class Library:
         classes = (view.lineage(each) for view, each in views if isinstance(each, griffe.Class))
         return list(dict.fromkeys(each for lineage in classes for each in lineage))
 
+    def unread_bases(self, heir: Definition) -> list[str]:
+        return self.source.unread_bases(heir.code) if isinstance(heir.code, griffe.Class) else []
+
     def holders(self, heir: Definition) -> dict[str, griffe.Class]:
         """The name of each member of a class, with the class that it has it from."""
         found: dict[str, griffe.Class] = {}

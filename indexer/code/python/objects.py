@@ -43,7 +43,7 @@ class Describer:
         return next(filter(None, map(_own_text, forms)), "")
 
     def is_documented(self, found: Definition) -> bool:
-        return bool(self.docstring(found) or self._constructor_docstring(found))
+        return bool(self.docstring(found) or self._constructor_docstring(found) or _deprecation_mark(found))
 
     def has_own_text(self, found: Definition) -> bool:
         return bool(_own_text(found.code) or _own_text(found.stub) or self._constructor_docstring(found))
@@ -104,13 +104,8 @@ class Describer:
         return listed("Parameters", items)
 
     def _deprecation(self, found: Definition) -> list[Node]:
-        forms = (
-            each for each in (found.code, found.stub) if isinstance(each, griffe.Function | griffe.Class)
-        )
-        for mark in (each for form in forms for each in form.decorators):
-            if _DEPRECATED.fullmatch(decorator_name(mark)):
-                return [deprecation(self.nodes(_advice(mark.value)))]
-        return []
+        mark = _deprecation_mark(found)
+        return [deprecation(self.nodes(_advice(mark.value)))] if mark else []
 
 
 def kind_of(found: Definition, *, is_member: bool) -> str:
@@ -144,8 +139,23 @@ def _own_text(form: griffe.Object) -> str:
     overloads = (form.overloads or ()) if isinstance(form, griffe.Function) else ()
     text = next((each.docstring.value for each in (form, *overloads) if each.docstring), "")
     if not text and isinstance(form, griffe.Attribute):
-        return annotations.description(form.annotation, form.value)
+        return annotations.description(form.annotation, form.value) or _getter_text(form)
     return text
+
+
+def _getter_text(form: griffe.Attribute) -> str:
+    """For `name = property(getter)`."""
+    if not isinstance(form.value, griffe.ExprCall) or "property" not in annotations.called_name(form.value):
+        return ""
+    first = str(next(iter(form.value.arguments), ""))
+    getter = form.parent.members.get(first) if form.parent else None
+    return _own_text(getter) if isinstance(getter, griffe.Function) else ""
+
+
+def _deprecation_mark(found: Definition) -> griffe.Decorator | None:
+    forms = (each for each in (found.code, found.stub) if isinstance(each, griffe.Function | griffe.Class))
+    marks = (each for form in forms for each in form.decorators)
+    return next((each for each in marks if _DEPRECATED.fullmatch(decorator_name(each))), None)
 
 
 def _advice(decorator: annotations.Written) -> str:

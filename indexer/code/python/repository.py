@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from indexer.code.files import CodeFiles
+from indexer.code.python.installed import sites_of
 from indexer.code.python.library import Library
 from indexer.sources.tree_file import TreeFile
 
@@ -28,7 +29,8 @@ def site_library(
     usable = [each for each in dict.fromkeys(folders) if each.is_dir()]
     # A folder with an `__init__.py` is a package, whose modules must not pass for those of others.
     usable.sort(key=lambda each: (not any(map(each.is_relative_to, named)), (each / "__init__.py").exists()))
-    return Library(usable, CodeFiles(file, within=[top, *named]))
+    # Classes inherit from those of other packages, which the project has in its own environment.
+    return Library([*usable, *sites_of(top / ".venv")], CodeFiles(file, within=[top, *named]))
 
 
 def _top(root: Path, site_folder: Path) -> Path:

@@ -1,5 +1,6 @@
 """Follows names through imports, assignments and base classes, and reads a module only when it is reached."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -55,6 +56,18 @@ class View:
             self._depth -= 1
             self._lineages[heir] = [heir, *reversed(dict.fromkeys(reversed(ancestors)))]
         return self._lineages.get(heir, [heir])
+
+    def unread_bases(self, heir: griffe.Class) -> list[str]:
+        """The ancestors that it imports from code that is not here, except for the standard library's."""
+        unread = (
+            (each, base_name(base))
+            for each in self.lineage(heir)
+            for base in each.bases
+            if not self._base(each, base)
+        )
+        origins = (each.module.imports.get(name.partition(".")[0], "") for each, name in unread)
+        tops = {*sys.stdlib_module_names, "typing_extensions", "", heir.path.partition(".")[0]}
+        return [each for each in origins if each.partition(".")[0] not in tops]
 
     def exports(self, module: griffe.Module) -> list[str] | None:
         """Its `__all__`, or None if it has none that can be read."""

@@ -16,6 +16,7 @@ from indexer.markup.sphinx.scope import Scope
 _ARGUMENT = re.compile(r"([\w.]+(?:::[\w.]+)?)\s*(\(.*)?", re.DOTALL)
 _MEMBER_KINDS = ("method", "attribute", "property")
 _DEEPEST_CLASS = 4
+_CONSTRUCTOR = "__init__"
 
 Options = Mapping[str, str]
 
@@ -76,7 +77,9 @@ class Autodoc:
         excluded = _names(options.get("exclude-members", ""))
         for name in dict.fromkeys([*asked, *offered]):
             found = None if name in excluded else self.library.member(owner.definition, name)
-            if found and not found.is_module and (name in asked or self._is_shown(name, found, options)):
+            if found is None or found.is_module or (name == _CONSTRUCTOR and not owner.definition.is_class):
+                continue
+            if name in asked or self._is_shown(name, found, options):
                 yield owner.member(name, found)
 
     def _target(self, name: str, found: Definition) -> Target:
@@ -99,6 +102,8 @@ class Autodoc:
             options[name] = f"{options.get(name, '')},{value[1:]}" if value.startswith("+") else value
         if "inherited-members" in options:
             options.setdefault("members", "")
+        if self._scope.project.text("autodoc_class_signature") == "separated":
+            options["special-members"] = f"{options.get('special-members', '')},{_CONSTRUCTOR}"
         return {name: value for name, value in options.items() if f"no-{name}" not in stated}
 
     def _module(self, target: Target, options: Options) -> list[Node]:
@@ -121,6 +126,8 @@ class Autodoc:
             found.exact_names = [target.path] if is_member else [definition.typed.path, target.path]
         if definition.is_class and target.path.count(".") < _DEEPEST_CLASS:
             found.lineage = [target.name]
+            for base in self.library.unread_bases(definition) if "inherited-members" in options else ():
+                self._scope.note_unfilled(base, self._directive.line)
             found.children += self._member_objects(target, options, found.children)
         return found
 

@@ -1,0 +1,131 @@
+"""What is read from a package's declarations."""
+
+from tests.code.support import config, node_package
+
+
+def test_an_option_has_its_text_default_and_deprecation(typescript):
+    read = typescript("""
+        interface Base {
+          /** How long to wait. @default 30 */
+          waitTime?: number;
+        }
+        export interface Options extends Base {
+          /**
+           * Opens the {@link Flue}.
+           * @deprecated Use `vent`.
+           */
+          open?: boolean;
+          vent: string;
+          /** @internal */
+          secret: string;
+        }
+        export type Fewer = Omit<Options, "vent"> & { extra: 1 };
+        export {};
+    """)
+    assert read.lines("Options.waitTime") == ["waitTime?: number", "How long to wait.", "Default: `30`"]
+    assert read.lines("Options.open") == ["open?: boolean", "Deprecated: Use `vent`.", "Opens the `Flue`."]
+    assert "- `vent: string`" in read.lines("Options")
+    assert read["Fewer.waitTime"] is read["waitTime"] is read["Options.waitTime"]
+    assert not read.has("Options.secret") and not read.has("Base")
+
+
+def test_options_that_cannot_be_imported_are_read_too(typescript):
+    read = typescript("""
+        type Settings = { /** Who may call. */ origin: string };
+        type Unused = { /** Nobody. */ origin: string };
+        export declare const cors: (settings?: Settings, more?: { /** Says why. */ loud: boolean }) => void;
+        export {};
+    """)
+    assert read.names == ["cors", "Settings", "Settings.origin"]
+    assert read.lines("cors")[-1] == "- `loud: boolean`: Says why."
+    assert "not exported" in read.lines("Settings")[1]
+
+
+def test_an_export_appears_once_under_its_first_name_and_path(typescript):
+    read = typescript(
+        {
+            "out/index.d.ts": 'import * as k from "./all.js";\nexport * from "./all.js";\nexport { k };',
+            "out/all.d.ts": 'export { a as fire } from "./chunk.ts";\nexport type * from "./index";',
+            "out/chunk.d.ts": "declare function light(): void;\nexport { light as a };",
+            "out/tools/rake.d.ts": "export default function (ash: number): void;",
+        },
+        exports={".": {"types": "./out/index.d.ts"}, "./tools/*": "./out/tools/*.js", "./x": None},
+    )
+    assert sorted(read.names) == ["fire", "k", "rake"]
+    assert read.lines("k.fire") == ["function fire(): void", 'import { fire } from "kiln"']
+    assert read.lines("rake")[1] == 'import rake from "kiln/tools/rake"'
+    assert (read["fire"].url, read.warnings) == ("npm:kiln@2.7/out/chunk.d.ts#fire", [])
+
+
+def test_a_class_has_its_constructor_and_public_members(typescript):
+    read = typescript("""
+        /** A chamber. */
+        export declare class Oven<in out T> {
+          /** @param litres - Its size, or [none]. */
+          constructor(litres: number);
+          get heat(): import("./units").Degrees<T>;
+          static build(): Oven<1>;
+          protected purge(): void;
+          #gas;
+        }
+        export declare const oven: Oven<1>;
+    """)
+    assert read.lines("Oven")[:2] == ["class Oven<in out T>", "new Oven(litres: number)"]
+    assert {"- `litres`: Its size, or [none].", "- `get heat(): Degrees<T>`"} <= set(read.lines("Oven"))
+    assert (read.names, read.warnings) == (["Oven", "Oven.build", "oven"], [])
+    assert read["oven.build"].name == "Oven.build"
+
+
+def test_types_come_from_another_package_through_export_assignment(project):
+    types = """
+        import * as core from "kiln-core";
+        declare function k(): core.Reply;
+        declare namespace k {
+          interface Reply extends core.Reply {}
+          var reply: Reply;
+        }
+        export = k;
+    """
+    read = project(
+        config("npm:kiln")
+        | node_package({"index.js": ""})
+        | node_package({"index.d.ts": types}, "@types/kiln")
+        | node_package(
+            {"index.d.ts": "export interface Reply { /** Ends it. */ send(): void }"}, "@types/kiln-core"
+        )
+    )
+    assert read.names == ["kiln", "kiln.Reply", "kiln.Reply.send", "kiln.reply"]
+    assert read.lines("kiln")[:2] == ["function kiln(): core.Reply", 'import kiln from "kiln"']
+    assert read["Reply.send"].url == "npm:kiln@2.7/@types/kiln/index.d.ts#kiln.Reply.send"
+
+
+def test_modules_that_are_declared_or_added_to_by_name(typescript):
+    read = typescript(
+        {
+            "index.d.ts": '/// <reference path="a.d.ts" />\n/// <reference path="b.d.ts" />\n'
+            "export interface Tools {}",
+            "a.d.ts": 'import "./index";\ndeclare module "./index" { interface Tools { rake(): void } }',
+            "b.d.ts": 'declare module "kiln/flue" { function vent(): void }',
+        }
+    )
+    assert read.names == ["Tools", "Tools.rake", "vent"]
+
+
+def test_a_workspace_package_is_read_from_its_source_without_its_bodies(typescript):
+    code = (
+        "export function f(a = 1): void { secret() }\nexport const g = (b: 2) => secret();\nfunction h() {}"
+    )
+    read = typescript({"src/index.ts": code}, main="src/index.ts")
+    assert [read.lines(each)[0] for each in read.names] == ["function f(a = 1): void", "const g = (b: 2)"]
+
+
+def test_what_cannot_be_read_is_a_warning(typescript):
+    read = typescript('export * from "./gone";\nexport declare function f(): void;\n))) class')
+    assert read.names == ["f"]
+    assert [each.partition("index.d.ts:")[2][:9] for each in read.warnings] == ["3: this c", "1: ./gone"]
+
+
+def test_a_package_without_types_gives_its_readme_and_a_warning(typescript):
+    read = typescript({"index.js": "", "Readme.md": "# Kiln\n\nFires pots."})
+    assert [each.url for each in read.entries] == ["npm:kiln@2.7/Readme.md"]
+    assert "install @types/kiln" in read.warnings[0]
