@@ -61,7 +61,7 @@ def discover(sources: list[Source], default_version: str, out: Path) -> Discover
                 found.files.append(tree.file(relative))
             except PassedOver as reason:
                 found.passed_over[str(tree.root / relative)] = str(reason)
-        found.warnings += unread_warnings(source, listing, found.files[first:], tree.site_folders)
+        found.warnings += unread_warnings(source, listing, found.files[first:], tree.sites)
     assign_overlays(found.files, found.passed_over, found.warnings)
     assign_versions(found.files, default_version)
     assign_peers(found.files)
@@ -76,19 +76,13 @@ class _Tree:
         self._is_one_file = not source.path.is_dir()
         self.root = source.path.parent if self._is_one_file else source.path
         self._top = self.root.resolve()
-        self._sites = find_sites(source, self._top, listing, warnings)
+        self.sites = find_sites(source, self._top, listing, warnings)
         self._defaults: dict[type[Site], Site] = {}
         self._copies: dict[str, Site] = {}
         self._pages = {each: self._claim(self._top / each) for each in listing.files}
         self._homes: dict[int, tuple[Source, Site]] = {}
         sizes = Counter(id(claim[0]) for claim in self._pages.values() if claim)
-        self._main = max(self._sites, key=lambda site: sizes[id(site)], default=None)
-
-    @property
-    def site_folders(self) -> list[Path]:
-        """Within the source. A site that the source is a part of holds all of it."""
-        around = (mount.folder for site in self._sites for mount in site.mounts)
-        return [each.relative_to(self._top) if each.is_relative_to(self._top) else Path() for each in around]
+        self._main = max(self.sites, key=lambda site: sizes[id(site)], default=None)
 
     def file(self, relative: PurePosixPath) -> SourceFile:
         """Raises `PassedOver` for a file that its path shows to be no published documentation."""
@@ -99,7 +93,7 @@ class _Tree:
             return self._code(relative)
         site, place = self._pages[relative] or (None, None)
         if site is None or place is None or not site.is_page(place):
-            if self._sites:
+            if self.sites:
                 return self._beside_pages(relative, site, place)
             site = self._plain(relative)
             place = site.place(self._top / relative)
@@ -114,13 +108,13 @@ class _Tree:
 
     def _code(self, relative: PurePosixPath) -> SourceFile:
         """Among documentation, code is mostly samples and configs."""
-        if self._is_one_file or (str(relative) == "__init__.py" and not self._sites):
+        if self._is_one_file or (str(relative) == "__init__.py" and not self.sites):
             return self._made(self._default(DEFAULTS[0]), relative)
         raise PassedOver("code (read where a source names it, its package, or a page that documents it)")
 
     def _claim(self, path: Path) -> tuple[Site, Place] | None:
         """The site whose folder of pages lies nearest around the file."""
-        claims = [(site, place) for site in self._sites if (place := site.place(path))]
+        claims = [(site, place) for site in self.sites if (place := site.place(path))]
         return max(
             claims, key=lambda each: (each[0].is_page(each[1]), len(each[1].mount.folder.parts)), default=None
         )
@@ -128,7 +122,7 @@ class _Tree:
     def _beside_pages(self, relative: PurePosixPath, around: Site | None, place: Place | None) -> SourceFile:
         """Specs and catalogues count wherever they lie, and other files if served among the pages."""
         path, is_data = self._top / relative, role_of(relative) is FileRole.API
-        server = next((each for each in self._sites if each.static_route(path)), None)
+        server = next((each for each in self.sites if each.static_route(path)), None)
         if not self._is_one_file:
             if server and server is around and place and (reason := server.exclusion(place)):
                 raise PassedOver(reason)
@@ -223,11 +217,11 @@ class _Tree:
 
     def _base_url(self, site: Site) -> str:
         given = self._source.base_url
-        if all(site is not each for each in self._sites):
+        if all(site is not each for each in self.sites):
             # A template for a spec's links leads into the site.
             return given or (self._base_url(self._main) if self._main and self._source.link else "")
         if "://" in site.address:
-            is_meant = site is self._main and all("://" in each.address for each in self._sites)
+            is_meant = site is self._main and all("://" in each.address for each in self.sites)
             return given if given and is_meant else site.address
         is_only_host = re.fullmatch(r"\w+://[^/]+/", given) and site.folder.is_relative_to(self._top)
         return given + site.address.lstrip("/") if is_only_host else given

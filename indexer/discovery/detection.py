@@ -18,7 +18,9 @@ _LEVELS_ABOVE = 4
 _TEST_FOLDER = re.compile(
     r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I
 )
-_SAMPLE_FOLDER = re.compile(r"(?:example|sample|demo|template|starter|playground|theme)s?|\{\{.*", re.I)
+_SAMPLE_FOLDER = re.compile(
+    r"(?:example|sample|demo|template|starter|playground|theme)s?|.*[-_]template|\{\{.*", re.I
+)
 _BUILD_FOLDERS = frozenset({"build", "_build", "dist", "_site", "target", "htmlcov", "coverage"})
 _CNAME = re.compile(r"\s*([\w.-]+)\s*")
 _SITEMAP_LINE = re.compile(r"^sitemap: *https://([\w.-]+)/[^/\s]+\s*$", re.I | re.M)

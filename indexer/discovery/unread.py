@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from itertools import takewhile
+from pathlib import PurePosixPath
 
 from indexer.discovery.detection import is_in_build_folder, is_sample
 from indexer.discovery.walk import FileListing
 from indexer.readers.formats import FileRole, role_of
+from indexer.sites.site import Site
 from indexer.sites.source_file import SourceFile
 from indexer.sources.source import Source
 
@@ -65,89 +68,94 @@ _ANY_UNFOLLOWED = re.compile("|".join(each.pattern for each in _UNFOLLOWED))
 
 
 def unread_warnings(
-    source: Source, listing: FileListing, taken: Sequence[SourceFile], site_folders: Sequence[Path]
-) -> Iterator[str]:
-    """`site_folders` hold the pages of the sites that were found."""
+    source: Source, listing: FileListing, taken: Sequence[SourceFile], sites: Sequence[Site]
+) -> list[str]:
     if not source.path.is_dir() or listing.fetched:
-        return
-    pages = {file.relative for file in taken if file.place}
-    own = [each for each in listing.files if _is_own(each.parent)]
-    yield from _of_formats(source, [each for each in own if each not in pages], listing, site_folders)
-    texts = [each for each in own if role_of(each) is FileRole.PAGE or each.suffix.lower() in _MARKUPS]
-    linked = pages if site_folders or source.page_link or source.site else set()
-    unlinked = [
-        each for each in texts if each not in linked and not _ABOUT_THE_REPOSITORY.fullmatch(each.stem)
-    ]
-    of_generators = list(_of_generators(source, listing, unlinked, pages, site_folders))
-    yield from of_generators
-    if site_folders and not of_generators:
-        yield from _of_strays(source, unlinked, len(pages), site_folders)
+        return []
+    unread = _Unread(source, listing, {file.relative for file in taken if file.place}, sites)
+    return [*unread.of_formats(), *(list(unread.of_generators()) or unread.of_strays())]
+
+
+class _Unread:
+    def __init__(
+        self, source: Source, listing: FileListing, pages: set[PurePosixPath], sites: Sequence[Site]
+    ) -> None:
+        self._source, self._listing, self._pages, self._sites = source, listing, pages, sites
+        self._top = source.path.resolve()
+        self._files = [each for each in listing.files if _is_own(each.parent)]
+
+    def of_formats(self) -> Iterator[str]:
+        by_format = defaultdict(list)
+        for path in self._files:
+            if path not in self._pages and (name := self._unread_format(path)):
+                by_format[name].append(path)
+        for name, paths in by_format.items():
+            yield (
+                f"{self._source.path / paths[0]}:1: {_counted(paths, f'{name} file')} not indexed, since that "
+                f"format is not read. {_WAY_OUT} To do without, add them to the source's `exclude`."
+            )
+
+    def of_generators(self) -> Iterator[str]:
+        followed = {site.folder for site in self._sites}
+        for folder, names in self._listing.folders.items():
+            config, generator = _unfollowed_config(names)
+            if not config or not _is_own(folder) or self._top / folder in followed:
+                continue
+            pages = [each for each in self._unclaimed if each.is_relative_to(folder)]
+            start = f"{self._source.path / folder / config}:1: {generator} is not followed, so"
+            if lost := [each for each in pages if each not in self._pages]:
+                yield f"{start} {_counted(lost, 'page')} not indexed. {_WAY_OUT}"
+            elif pages and not (self._source.page_link or self._source.site):
+                yield (
+                    f"{start} {_counted(pages, 'page')} linked by file path. Name the folder of pages as the "
+                    'source, with --base-url and --page-link "{path}.html"; or index the built site.'
+                )
+
+    def of_strays(self) -> Iterator[str]:
+        """A script may copy a folder of documentation into the site as it is built."""
+        by_folder = defaultdict(list)
+        for path in self._unclaimed if self._sites else ():
+            if _DOCS_FOLDER.fullmatch(path.parts[0]) and role_of(path):
+                by_folder[path.parts[0]].append(path)
+        for folder, paths in by_folder.items():
+            if len(paths) > len(self._pages):
+                yield (
+                    f"{self._source.path / folder}:1: {_counted(paths, 'page')} outside every site, and not "
+                    "indexed. If they are published, name this folder as a source too; if not, `exclude` it."
+                )
+
+    @cached_property
+    def _unclaimed(self) -> list[PurePosixPath]:
+        """The pages that are in no site's folders."""
+        texts = (
+            each for each in self._files if role_of(each) is FileRole.PAGE or each.suffix.lower() in _MARKUPS
+        )
+        guides = (each for each in texts if not _ABOUT_THE_REPOSITORY.fullmatch(each.stem))
+        return [each for each in guides if not any(site.place(self._top / each) for site in self._sites)]
+
+    def _unread_format(self, path: PurePosixPath) -> str:
+        suffix = path.suffix.lower()
+        if suffix in _MARKUPS:
+            is_beside_docs = self._pages and _ABOUT_THE_REPOSITORY.fullmatch(path.stem)
+            return "" if is_beside_docs else _MARKUPS[suffix]
+        if suffix not in _DOCUMENTS or any(map(_ASSETS_FOLDER.fullmatch, path.parts)):
+            return ""
+        is_among_docs = not self._listing.is_repository or any(map(_DOCS_FOLDER.fullmatch, path.parts[:-1]))
+        return _DOCUMENTS[suffix] if is_among_docs else ""
+
+
+def _unfollowed_config(names: set[str]) -> tuple[str, str]:
+    """Its name, and its generator's."""
+    if config := min(filter(_ANY_UNFOLLOWED.fullmatch, names), default=""):
+        return config, next(name for pattern, name in _UNFOLLOWED.items() if pattern.fullmatch(config))
+    is_zola = {"config.toml", "content"} <= names and not names.isdisjoint(("templates", "themes"))
+    return ("config.toml", "Zola") if is_zola else ("", "")
 
 
 def _is_own(folder: PurePosixPath) -> bool:
-    """Antora keeps samples among its pages, in folders such as `examples`."""
-    return "pages" in folder.parts or not (is_sample(folder) or is_in_build_folder(folder))
-
-
-def _is_within(path: PurePosixPath, folders: Sequence[Path]) -> bool:
-    return any(path.is_relative_to(each.as_posix()) for each in folders)
-
-
-def _of_formats(
-    source: Source, files: list[PurePosixPath], listing: FileListing, site_folders: Sequence[Path]
-) -> Iterator[str]:
-    by_format = defaultdict(list)
-    for path in files:
-        suffix = path.suffix.lower()
-        is_among_docs = not listing.is_repository or any(map(_DOCS_FOLDER.fullmatch, path.parts[:-1]))
-        if suffix in _MARKUPS and not (site_folders and _ABOUT_THE_REPOSITORY.fullmatch(path.stem)):
-            by_format[_MARKUPS[suffix]].append(path)
-        elif suffix in _DOCUMENTS and is_among_docs and not any(map(_ASSETS_FOLDER.fullmatch, path.parts)):
-            by_format[_DOCUMENTS[suffix]].append(path)
-    for name, paths in by_format.items():
-        yield (
-            f"{source.path / paths[0]}:1: {_counted(paths, f'{name} file')} not indexed, "
-            f"since that format is not read. {_WAY_OUT} To do without, add them to the source's `exclude`."
-        )
-
-
-def _of_generators(
-    source: Source,
-    listing: FileListing,
-    unlinked: list[PurePosixPath],
-    indexed: set[PurePosixPath],
-    site_folders: Sequence[Path],
-) -> Iterator[str]:
-    for folder, names in listing.folders.items():
-        config = next(filter(_ANY_UNFOLLOWED.fullmatch, sorted(names)), "")
-        if not config or not _is_own(folder) or Path(folder) in site_folders:
-            continue
-        generator = next(name for pattern, name in _UNFOLLOWED.items() if pattern.fullmatch(config))
-        pages = [each for each in unlinked if each.is_relative_to(folder)]
-        start = f"{source.path / folder / config}:1: {generator} is not followed, so"
-        if lost := [each for each in pages if each not in indexed]:
-            yield f"{start} {_counted(lost, 'page')} not indexed. {_WAY_OUT}"
-        elif pages:
-            yield (
-                f"{start} {_counted(pages, 'page')} linked by file path. Name the folder of pages as the "
-                'source, with --base-url and --page-link "{path}.html"; or index the built or fetched site.'
-            )
-
-
-def _of_strays(
-    source: Source, unlinked: list[PurePosixPath], published: int, site_folders: Sequence[Path]
-) -> Iterator[str]:
-    """A script may copy a folder of documentation into the site as it is built."""
-    by_folder = defaultdict(list)
-    for path in unlinked:
-        if _DOCS_FOLDER.fullmatch(path.parts[0]) and role_of(path) and not _is_within(path, site_folders):
-            by_folder[path.parts[0]].append(path)
-    for folder, paths in by_folder.items():
-        if len(paths) > published:
-            yield (
-                f"{source.path / folder}:1: {_counted(paths, 'page')} outside every site, and not indexed. "
-                "If they are published, name this folder as a source too; if not, add it to `exclude`."
-            )
+    """Below a folder of pages, a name such as `examples` is a chapter's."""
+    above = PurePosixPath(*takewhile(lambda name: name != "pages", folder.parts))
+    return not (is_sample(above) or is_in_build_folder(above))
 
 
 def _counted(paths: Sequence[PurePosixPath], noun: str) -> str:

@@ -19,6 +19,7 @@ MAX_OUTPUT_LINES, MAX_OUTPUT_CHARACTERS = 20, 1000
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # What Python prints for an object that is drawn, or that has no text of its own.
 _NO_TEXT = re.compile(r"\[?<[A-Za-z_][^\n]*>\]?")
+_LISTED_SETTINGS = re.compile(r"(# .+\n++(?:>.*\n++)++)((?:- +[a-z][\w-]*: .*\n++)++)")
 _FENCE = re.compile(r"^ {0,3}(`{3,}(?!.*`)|~{3,})", re.MULTILINE)
 
 
@@ -29,16 +30,25 @@ def read_notebook(file: SourceFile) -> list[Entry]:
     cells = [each for each in map(as_map, notebook["cells"]) if _joined(each.get("source")).strip()]
     front: FrontMatter = {}
     if cells and cells[0].get("cell_type") != "code":
-        front, rest, _ = split_front_matter(_joined(cells[0]["source"]) + "\n", file, file.path)
+        front, rest = _split_opening(_joined(cells[0]["source"]) + "\n", file)
         cells[0] = {**cells[0], "source": rest}
     front = file.site.settings_of(file, front) if file.place else front
-    metadata = as_map(notebook.get("metadata"))
-    stated = as_map(metadata.get("kernelspec")).get("language") or as_map(metadata.get("language_info")).get(
-        "name"
-    )
-    language = as_text(stated).lower() or "python"
+    language = _language(as_map(notebook.get("metadata")))
     blocks = (block for cell in cells for block in _blocks(cell, language, as_map(front.get("execute"))))
     return markdown_entries(file, front, "\n\n".join(blocks), 1)
+
+
+def _split_opening(text: str, file: SourceFile) -> tuple[FrontMatter, str]:
+    """The first cell's front matter, or the settings that nbdev lists under a title and a quoted summary."""
+    if opening := _LISTED_SETTINGS.fullmatch(text):
+        settings = re.sub(r"(?m)^- +", "", opening[2])
+        return split_front_matter(f"---\n{settings}---\n", file, file.path)[0], opening[1]
+    return split_front_matter(text, file, file.path)[:2]
+
+
+def _language(metadata: dict[str, Any]) -> str:
+    of_kernel = as_map(metadata.get("kernelspec")).get("language")
+    return as_text(of_kernel or as_map(metadata.get("language_info")).get("name")).lower() or "python"
 
 
 def _blocks(cell: dict[str, Any], language: str, options: dict[str, Any]) -> Iterator[str]:
@@ -75,7 +85,8 @@ def _output(outputs: list[Any]) -> str:
     for output in map(as_map, outputs):
         data = as_map(output.get("data"))
         is_drawn = any(kind.startswith(("image/", "application/vnd")) for kind in data)
-        text = _joined(output.get("text") if output.get("name") == "stdout" else data.get("text/plain"))
+        shown = data.get("text/markdown") or data.get("text/plain")
+        text = _joined(output.get("text") if output.get("name") == "stdout" else shown)
         if not is_drawn and not _NO_TEXT.fullmatch(text.strip()):
             texts.append(_COLOURS.sub("", text).rstrip())
     text = "\n".join(filter(None, texts))

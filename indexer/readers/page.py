@@ -18,6 +18,7 @@ from indexer.readers.route_sections import section_route
 from indexer.sites.links import with_anchor
 from indexer.sites.source_file import SourceFile
 from search.index.model import REFERENCE, Entry, Form, Piece, Role
+from search.index.urls import HASH_ROUTE
 from search.text.languages import language_code
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
@@ -152,8 +153,9 @@ def _listed(value: object) -> list[str]:
 
 
 def _internal_target(file: SourceFile, link: str) -> str:
-    link = file.site.link_target(file, link)
     base_url = file.source.base_url
+    is_routed = link.startswith(base_url + HASH_ROUTE)
+    link = file.site.link_target(file, link.removeprefix(base_url) if is_routed else link)
     is_own = link.startswith(REFERENCE) or (base_url and link.startswith(base_url))
     return link if is_own or not _EXTERNAL.match(link) else ""
 

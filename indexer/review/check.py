@@ -19,8 +19,8 @@ _CODE_SPAN = re.compile(r"(`++).*?(?<!`)\1(?!`)", re.DOTALL)
 # `{{name}}` alone is as often a product's own placeholder, which its documentation is about.
 _STATEMENTS = r"\{\{(?:[<%# ]|site\.|page\.)[^{}]{1,80}\}\}|\{%[^{}]{0,80}%\}"
 _TEMPLATE_SYNTAX = re.compile(
-    rf"{_STATEMENTS}|\{{:? ?[#.][a-z][\w-]*[^{{}}]{{0,60}}\}}|\{{:[^{{}}]{{1,60}}\}}|(?<!\S):{{3,}}\S*|^::[a-z]\S*"
-    r"|<?xref:[\w.]+|\[!(?i:include|code)\b|^[!?]{3} \w+",
+    rf"{_STATEMENTS}|\{{:? ?[#.][a-z][\w-]*[^{{}}]{{0,60}}\}}|\{{:[^{{}}]{{1,60}}\}}"
+    r"|(?<!\S):{3,}\S*|^::[a-z]\S*|<?xref:[\w.]+|\[!(?i:include|code)\b|^[!?]{3} \w+",
     re.MULTILINE,
 )
 # A title has lost its backticks, so only what follows a heading as markup counts there.

@@ -6,17 +6,18 @@ Liquid can call no code and open no file. Jekyll's own tags are rewritten as sta
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from liquid import Environment, Mode, RenderContext
+from liquid import Environment, Mode, RenderContext, Token
 from liquid.exceptions import LiquidError, ResourceLimitError
 from liquid.filter import with_context
 
 from indexer.data.loading import load_data
-from indexer.data.values import as_text
+from indexer.data.values import as_list, as_map, as_text
 from indexer.document.limits import LimitError
 from indexer.markup.markdown.components import is_known_name
 from indexer.markup.markdown.includes import MAX_INCLUDE_DEPTH, MAX_INCLUDED_CHARACTERS, MAX_INCLUDES
@@ -26,7 +27,8 @@ from indexer.sites.source_file import SourceFile
 _MOST_LOOPS = 100_000
 _TAG = re.compile(
     r"\{%-?\s*(raw|comment)\s*-?%\}.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)"
-    r"|(?P<base>\{\{\s*site\.baseurl\s*\}\}/?)?\{%-?\s*(?P<name>[\w-]+)(?P<rest>(?:(?!%\}).){0,20000}?)-?%\}",
+    r"|(?P<base>\{\{\s*site\.baseurl\s*\}\}/?)?"
+    r"\{%(?P<before>-?)\s*(?P<name>[\w-]+)(?P<rest>(?:(?!%\}).){0,20000}?)(?P<after>-?)%\}",
     re.DOTALL,
 )
 _STANDARD = re.compile(
@@ -36,11 +38,12 @@ _STANDARD = re.compile(
 # The tags of plugins that write no words of the page.
 _WORDLESS = ("seo", "feed_meta", "avatar", "toc", "gist", "asset", "youtube", "twitter", "octicon")
 _PARAMETER = re.compile(r"""([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([\w.\[\]-]+))""")
+_END_OF_LINE = re.compile(r"[ \t]*(?:\n|\Z)")
 _INCLUDED_NAME = re.compile(r"\s*((?:\{\{.*?\}\}|\S)+)(.*)", re.DOTALL)
 
 
 def rendered(text: str, file: SourceFile, front: FrontMatter) -> str:
-    return _Renderer(file, front).render(text)
+    return _Renderer(file, front).filled(text, {})
 
 
 class _Renderer(Environment):
@@ -56,37 +59,23 @@ class _Renderer(Environment):
         # Each include's name and parameters, as they are written. The rewritten tag holds its number.
         self._includes: list[tuple[str, str]] = []
         self._depth = self._count = 0
-        base = as_text(config.get("baseurl")).rstrip("/")
-        self.filters["relative_url"] = lambda path: _below(base, path)
-        self.filters["absolute_url"] = lambda path: _below(
-            as_text(config.get("url")).rstrip("/") + base, path
-        )
+        self.filters |= _jekyll_filters(config)
         self.filters["included"] = with_context(lambda number, *, context: self._included(number, context))
 
-    def render(self, text: str, **values: Any) -> str:  # type: ignore[override]
+    def filled(self, text: str, values: Mapping[str, Any]) -> str:
         try:
-            return self.from_string(_TAG.sub(self._standard_tag, text)).render(**values)
-        except ResourceLimitError as error:
-            raise LimitError(f"its Liquid passes a limit: {error.message}", "Simplify it.") from error
+            return self.from_string(_TAG.sub(self._standard_tag, text)).render(values)
         except LiquidError as error:
             self.error(error)
             return text
 
     def error(self, exc: Any, msg: str | None = None, token: Any = None) -> None:
+        """The library calls this with each error, and goes on unless it raises."""
         if isinstance(exc, ResourceLimitError):
-            raise exc
-        # Jekyll also prints nothing for an expression that it cannot read, and goes on.
-        if not (isinstance(exc, LiquidError) and exc.token and self._is_in_output(exc.token)):
-            self._file.warn(
-                f"some Liquid could not be read, and is left out: {getattr(exc, 'message', msg)}."
-            )
-
-    @staticmethod
-    def _is_in_output(token: Any) -> bool:
-        return bool(
-            token.source.rfind("{{", 0, token.start_index + 2)
-            > token.source.rfind("{%", 0, token.start_index + 2)
-        )
+            raise LimitError(f"its Liquid passes a limit: {exc.message}", "Simplify it.") from exc
+        # Jekyll too prints nothing for a `{{ … }}` that it cannot read.
+        if not _is_in_output(getattr(exc, "token", None) or token):
+            self._file.warn(f"some Liquid cannot be read, and is left out: {getattr(exc, 'message', msg)}.")
 
     def _standard_tag(self, match: re.Match[str]) -> str:
         name, rest = match["name"], (match["rest"] or "").strip()
@@ -97,14 +86,17 @@ class _Renderer(Environment):
             return self._file.link_to(source / (rest.lstrip("/") if name == "link" else f"_posts/{rest}.md"))
         if name in ("include", "include_cached", "include_relative"):
             self._includes.append((name, rest))
-            return f"{match['base'] or ''}{{{{ {len(self._includes) - 1} | included }}}}"
+            output = f"{match['before']} {len(self._includes) - 1} | included {match['after']}"
+            return (match["base"] or "") + "{{" + output + "}}"
+        if name in ("highlight", "endhighlight"):
+            if self._file.path.suffix in (".html", ".htm"):
+                return "<pre>" if name == "highlight" else "</pre>"
+            return _fence(match, "".join(rest.split()[:1]))
         opener = name.removeprefix("end")
-        if opener == "highlight" or is_known_name(opener):
+        if is_known_name(opener):
             return f"{{% raw %}}{{% {name} {rest} %}}{{% endraw %}}"
         if opener == name and name not in _WORDLESS:
-            self._file.warn(
-                f"the tag {name} belongs to a plugin, which is not run; what it writes is left out."
-            )
+            self._file.warn(f"the tag {name} is a plugin's, and is not run; what it writes is left out.")
         return ""
 
     def _included(self, number: int, context: RenderContext) -> str:
@@ -113,7 +105,7 @@ class _Renderer(Environment):
         if parts is None:
             return ""
         scope = _variables(context)
-        name = self.render(parts[1], **scope).strip("\"'")
+        name = self.filled(parts[1], scope).strip("\"'")
         parameters = {
             key: self._value(variable, scope)
             if variable
@@ -127,14 +119,14 @@ class _Renderer(Environment):
         if self._depth > MAX_INCLUDE_DEPTH or self._count > MAX_INCLUDES:
             limit = f"{MAX_INCLUDE_DEPTH} levels or {MAX_INCLUDES:,} files"
             raise LimitError(f"includes pass the limit of {limit}", "Include less in one page.")
-        text = self.render(self._file.include(path, is_quoted=True), **{**scope, "include": parameters})
+        text = self.filled(self._file.include(path, is_quoted=True), {**scope, "include": parameters})
         self._depth -= 1
         return text
 
     def _value(self, variable: str, scope: dict[str, Any]) -> Any:
         found: list[Any] = []
         self.filters["kept"] = found.append
-        self.from_string(f"{{{{ {variable} | kept }}}}").render(**scope)
+        self.from_string(f"{{{{ {variable} | kept }}}}").render(scope)
         return found[0] if found else None
 
     def _stand_in(self, name: str, parameters: dict[str, Any]) -> str:
@@ -146,7 +138,41 @@ class _Renderer(Environment):
 
 def _variables(context: RenderContext) -> dict[str, Any]:
     """An include sees what the page has assigned, and the variables of the loops around it."""
-    return {name: context.scope[name] for name in context.scope if name not in ("now", "today", "text")}
+    return {name: context.scope[name] for name in context.scope if name not in ("now", "today")}
+
+
+def _is_in_output(token: Token | None) -> bool:
+    if token is None:
+        return False
+    end = token.start_index + 2
+    return token.source.rfind("{{", 0, end) > token.source.rfind("{%", 0, end)
+
+
+def _fence(tag: re.Match[str], language: str) -> str:
+    """On a line of its own, and longer than any that the sample is likely to hold."""
+    before = tag.string[tag.string.rfind("\n", 0, tag.start()) + 1 : tag.start()]
+    starts_line = not before.strip(" \t>")
+    ends_line = _END_OF_LINE.match(tag.string, tag.end())
+    return ("" if starts_line else "\n") + "~" * 7 + language + ("" if ends_line else "\n")
+
+
+def _jekyll_filters(config: Mapping[str, Any]) -> dict[str, Callable[..., Any]]:
+    """Those that change words or links. Any other that Liquid lacks leaves its input as it is."""
+    base = as_text(config.get("baseurl")).rstrip("/")
+    origin = as_text(config.get("url")).rstrip("/")
+    return {
+        "relative_url": lambda path: _below(base, path),
+        "absolute_url": lambda path: _below(origin + base, path),
+        "slugify": lambda text, *_: "-".join(re.findall(r"[^\W_]+", str(text).lower())),
+        "group_by": _grouped,
+    }
+
+
+def _grouped(items: Any, key: str) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for each in as_list(items):
+        groups[as_text(as_map(each).get(key))].append(each)
+    return [{"name": name, "items": members, "size": len(members)} for name, members in groups.items()]
 
 
 def _below(base: str, path: object) -> str:

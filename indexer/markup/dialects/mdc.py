@@ -9,10 +9,12 @@ from markdown_it.rules_inline import StateInline
 
 from indexer.data.loading import load_yaml
 from indexer.data.values import as_map, as_text
+from indexer.document.nodes import rewrite_inlines
+from indexer.document.tree import Node
 from indexer.markup.dialects.spans import bracketed_span
 from indexer.markup.markdown.document import Flavour
 from indexer.markup.markdown.rules import add_block_rule, context, emit_inline, emit_tag, inline_of
-from indexer.markup.markdown.state import State
+from indexer.markup.markdown.state import Context, State
 from indexer.markup.markdown.tags import Syntax, Tag, attributes
 from indexer.markup.markdown.templates import front_matter_value
 from search.errors import InputError
@@ -22,6 +24,7 @@ _BLOCK = re.compile(rf"(:++) ?(?:{_NAMED})?[ \t]*")
 _PHRASE = re.compile(rf"(?<![\w:]):(?=[\w-]+[\[{{]){_NAMED}")
 _SLOT = re.compile(r"#[A-Za-z][\w-]*(?:\{.*\})?[ \t]*")
 _VALUE = re.compile(r"\{\{ *\$doc\.([\w.]+)(?: *\|\| *'([^']*)')? *\}\}")
+_LINE_BREAK = re.compile(r"(?<!\S):br(?!\S)")
 _PROPERTIES = {"---": "---", "```yaml [props]": "```"}
 _OPEN = "mdc"
 
@@ -101,4 +104,13 @@ def mdc_phrase(state: StateInline, silent: bool) -> bool:
     return bool(match)
 
 
-MDC = Flavour(_plugin, has_indented_code=False)
+def _finish(nodes: list[Node], _page: Context) -> list[Node]:
+    """Text with no bracket never reaches the inline rules, and `:br` has none."""
+    rewrite_inlines(
+        nodes,
+        lambda part: [_LINE_BREAK.sub(" ", part) if isinstance(part, str) and part[:1] != "`" else part],
+    )
+    return nodes
+
+
+MDC = Flavour(_plugin, _finish, has_indented_code=False)

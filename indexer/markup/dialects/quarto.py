@@ -24,6 +24,8 @@ from search.index.model import reference_to
 _DIV = re.compile(r":{3,}+[ \t]*+(?:\{(.*)\}|([\w-]+))?[ \t:]*")
 _CELL = re.compile(r"(`{3,}+)[ \t]*\{(=?\w+)([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}[ \t]*")
 _HEADING = re.compile(r"(#{1,6}) +(.*?)(?: *\{[^{}]*\})?[ \t]*")
+# nbdev drops a heading that ends with a hyphen.
+_UNSHOWN_HEADING = re.compile(r"(?<=\n\n)#{1,6} .* -(?=\n\n|\n?\Z)")
 _CAPTION = re.compile(r"(?:Table)?: +(.*?) *\{[^{}]*\}[ \t]*")
 _VALUE = re.compile(r"(?<!\{)\{\{< *(var|meta) +([\w.-]+) *>\}\}")
 _REFERENCE = re.compile(r"(?<!\w)(\[-?)?@((sec|fig|tbl|lst|eq|thm|exm|def)-[\w-]*\w)(?(1)\])", re.IGNORECASE)
@@ -152,6 +154,8 @@ def _prepare(text: str, file: SourceFile, front: FrontMatter) -> str:
             file.warn(f"{match[1]} {match[2]} is in neither the page nor the config; left out.")
         return value
 
+    if file.path.suffix == ".ipynb":
+        text = _UNSHOWN_HEADING.sub("", text)
     return _VALUE.sub(printed, text)
 
 

@@ -27,7 +27,8 @@ class Selection:
             return text
         lines: list[str] | None = text.split("\n")
         if self.name and lines:
-            lines = _region(lines, self.name) or (_section(lines, self.name) if is_markdown else None)
+            marked = _region(lines, self.name) or _fragment(lines, self.name)
+            lines = marked or (_section(lines, self.name) if is_markdown else None)
         if lines is None:
             return None
         if self.ranges:
@@ -61,6 +62,12 @@ def _region(lines: list[str], name: str) -> list[str] | None:
         if chosen:
             return chosen
     return None
+
+
+def _fragment(lines: list[str], name: str) -> list[str] | None:
+    """Docsify writes the same marker before and after it."""
+    marks = [at for at, line in enumerate(lines) if f"/// [{name}]" in line or f"### [{name}]" in line]
+    return lines[marks[0] + 1 : marks[1]] if marks[1:] else None
 
 
 def _section(lines: list[str], name: str) -> list[str] | None:

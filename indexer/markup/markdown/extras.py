@@ -15,7 +15,7 @@ from indexer.markup.markdown.state import State
 # The library's rule takes any `{word}` for attributes, and not the `{: …}` of Python-Markdown and kramdown.
 _ATTRIBUTES = r"""\{(?::[^{}\n]*+|[ \t]*+(?:[.#][^\W\d]|[\w-]++=["'\w])[^{}\n]*+)\}"""
 _INLINE_ATTRIBUTES = re.compile(
-    rf"(?<=[)\]`*_]){_ATTRIBUTES}|(?<=\s)(?=\{{(?::? ?#[^\W\d]|: ?\.)){_ATTRIBUTES}$"
+    rf"(?:(?<=[)\]`*_])|(?<=>)(?=\{{:)){_ATTRIBUTES}|(?<=\s)(?=\{{(?::? ?#[^\W\d]|: ?\.)){_ATTRIBUTES}$"
 )
 _MARKER = re.compile(rf"(?:\[\[?_?(?i:toc)_?\]\]?|(?=\{{[:.# ]){_ATTRIBUTES})[ \t]*")
 _ABBREVIATION = re.compile(r"\*\[([^\[\]]+)\]: *([^*]*)")

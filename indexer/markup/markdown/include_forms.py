@@ -82,7 +82,7 @@ _READERS: dict[str, Callable[..., Include]] = {
     r"""\{\{?[%<]-?[ \t]*(?:include(?:-markdown|_relative)?|readfile)[ \t]+(?:file=)?"""
     r"""["']?([^\s"'%>]++).*[%>]\}\}?""": Include,
     r":::code[ \t](.*source=.*)": _docfx_code,
-    r"\[!((?i:include)|code(?:-[\w#+]+)?)[ \t]*\[[^\]]*\]\(([^)#?\s]++)([^)]*)\)\]": _docfx_link,
+    r"\[!((?i:include)|[Cc]ode(?:-[\w#+]+)?)[ \t]*\[[^\]]*\]\(([^)#?\s]++)([^)]*)\)\]": _docfx_link,
     r"\[[\w, ]*\]\((docblock://[^)?]++)[^)]*\)": Include,
 }
 _FORMS = [(re.compile(pattern), read) for pattern, read in _READERS.items()]

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.document.tree import Heading
@@ -70,6 +71,7 @@ class Jekyll(Site):
     indexes_readmes: bool
     # Posts appear with time. Empty where future ones are published too.
     today: str
+    zone: str
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
@@ -97,6 +99,7 @@ class Jekyll(Site):
             collections=_collections(config["collections"]),
             renders_bare_files=is_on_github or "jekyll-optional-front-matter" in f"{plugins}{gems}",
             indexes_readmes=is_on_github or "jekyll-readme-index" in f"{plugins}{gems}",
+            zone=config["timezone"].text(),
             today="" if config["future"].flag(is_on_github) else datetime.now(UTC).date().isoformat(),
         )
 
@@ -146,7 +149,9 @@ class Jekyll(Site):
         is_post = file.place.mount.collection == "posts"
         reasons = {
             "has no front matter, so it is no page": not (is_post or self._is_rendered(file, file.place)),
-            "not published yet": is_post and self.today and str(_date(file.place, front)) > self.today,
+            "not published yet": is_post
+            and self.today
+            and str(_date(file.place, front, self.zone)) > self.today,
             "a redirect or a not-found page": front.get("redirect_to") or file.place.path.stem == "404",
             "excluded from search": is_true(front.get("search_exclude")) or front.get("search") is False,
         }
@@ -182,7 +187,7 @@ class Jekyll(Site):
         name = as_text(front.get("slug")) or (dated[4] if dated else path.stem)
         stated = front.get("categories") or front.get("category")
         categories = [*above.split("/"), *map(as_text, as_list(stated) or as_text(stated).split())]
-        day = _date(place, front)
+        day = _date(place, front, self.zone)
         return {
             **parts,
             **{token: day.strftime(code) for token, code in _DATE_PARTS.items()},
@@ -238,7 +243,12 @@ def _matches(path: str, patterns: list[str]) -> bool:
     )
 
 
-def _date(place: Place, front: FrontMatter) -> date:
+def _date(place: Place, front: FrontMatter, zone: str) -> date:
+    """A time with an offset falls on the day that it is in the site's own zone."""
+    with suppress(ValueError, OverflowError, KeyError, OSError):
+        stated = datetime.fromisoformat(re.sub(r" (?=[-+Z][\d:]*$)", "", as_text(front.get("date"))))
+        if stated.tzinfo:
+            return stated.astimezone(ZoneInfo(zone) if zone else UTC).date()
     for written in (as_text(front.get("date")), place.path.stem):
         if parts := re.match(r"(\d{4})-(\d\d?)-(\d\d?)", written):
             with suppress(ValueError):

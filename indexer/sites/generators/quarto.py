@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from indexer.data.loading import load_data
@@ -45,11 +45,22 @@ class Quarto(Site):
     is_nbdev: bool
 
     @classmethod
+    def recognises(cls, project: Project) -> bool:
+        """A project of the default type is a set of separate documents."""
+        config = project.settings(_config(replace(project, warnings=[])))
+        is_typed = config["project"]["type"].text("default") != "default"
+        return is_typed or bool(config["website"] or config["book"] or config["project"]["output-dir"])
+
+    @classmethod
     def load(cls, project: Project) -> Self:
         values = _config(project)
         config = project.settings(values)
         site = config["book"] if config["book"] else config["website"]
         patterns = tuple(_chapters(config["book"])) or config["project"]["render"].texts()
+        if config["quartodoc"]:
+            project.warn_of_unfollowed("the API reference that quartodoc makes from the code")
+        if "/" in (kind := config["project"]["type"].text()):
+            project.warn_of_unfollowed(f"what the extension {kind} writes")
         output = config["project"]["output-dir"].text("_site")
         pages = Mount(
             project.folder,
@@ -102,6 +113,12 @@ class Quarto(Site):
         if self.is_nbdev and place.path.suffix == ".ipynb":
             name = re.sub(r"^\d+[a-z0-9]*_", "", name.lower())
         return str(place.path.with_name(f"{stated.removesuffix('.html') or name}.html"))
+
+    def link_target(self, file: TreeFile, link: str) -> str:
+        """A link to a source file may start at the project's folder."""
+        path, mark, anchor = link.partition("#")
+        is_source = path.startswith("/") and not path.startswith("//") and path.endswith(self.page_suffixes)
+        return file.link_to(self.folder / path[1:]) + mark + anchor if is_source else link
 
 
 def _config(project: Project) -> dict[str, Any]:
