@@ -9,6 +9,7 @@ SIGNALS = {
     "parent_headings": 0.1,
     "page_title": 0.5,
     "keywords": 0.5,
+    "listed_question": 5.0,
     "path": 0.1,
     "link_sentences": 0.07,
     "same_api": 0.2,
@@ -49,6 +50,11 @@ TOPICALITY = 0.15
 # That usual share of a word's passages, and how many passages like that a rare word is taken to have too.
 USUAL_IN_HEADINGS = 0.05
 PASSAGES_OF_DOUBT = 10
+
+# What the words of a listed question count for apart, as a share of the whole question.
+WORD_OF_A_QUESTION = 0.05
+# The share of their words that a query and a pinned question must have in common.
+PINNED_QUESTION = 0.75
 
 # How many passages tantivy picks for the query, and for each alternative.
 HITS = 64

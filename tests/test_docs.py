@@ -9,7 +9,7 @@ from dataclasses import fields
 
 import pytest
 
-from indexer.discovery.config import Config
+from indexer.discovery.config import Answer, Config
 from indexer.markup.markdown import document, parser
 from indexer.readers import formats
 from indexer.sites.generators import GENERATORS
@@ -69,6 +69,9 @@ def test_the_commands_run(page, checkout):
     assert all(f"\n{target}:" in (ROOT / "Makefile").read_text() for target in targets)
     done = shell([line for line in lines if not line.startswith(("make ", "source ", "pip "))], checkout)
     assert done.returncode == 0, done.stdout + done.stderr
+    if page.name == "improving.md":
+        quoted = [line for block in blocks(page, "text") for line in block.split("\n") if line != "…"]
+        assert [line for line in quoted if line not in done.stdout + done.stderr] == []
 
 
 def test_a_wrong_flag_fails_even_where_the_verb_is_not_run(tmp_path):
@@ -122,8 +125,8 @@ def test_the_table_of_commands_has_every_verb_and_flag():
 
 
 def test_everything_is_documented():
-    keys = [f"`{field.name}`" for shape in (Settings, Source, Config) for field in fields(shape)]
-    tables = {"`source`", "`synonyms`", "`server`"}
+    keys = [f"`{field.name}`" for shape in (Settings, Source, Answer, Config) for field in fields(shape)]
+    tables = {"`source`", "`synonyms`", "`answer`", "`server`"}
     names = [*(set(keys) - tables), *TOOLS, *(tool.route for tool in TOOLS.values())]
     assert [name for name in names if name not in MANUAL] == []
 

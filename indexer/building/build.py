@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from indexer.building.answers import attach_answers
 from indexer.building.reuse import Reuse
 from indexer.building.summary import (
     PackageSummary,
@@ -81,6 +82,8 @@ def build(
         _refuse_failures([outcome.failure for _, outcome in read if outcome.failure], warnings, strict)
         reopen_named_pages([outcome for _, outcome in read])
         workers.join_and_batch([(file, outcome) for file, outcome in read if outcome.entries])
+    warnings += attach_answers(config.answer, [outcome for _, outcome in read], config.encoding)
+    _refuse_failures([], warnings, strict)
     passed_over = found.passed_over | {
         str(file.path): each.passed_over for file, each in read if each.passed_over
     }
@@ -94,7 +97,9 @@ def build(
     sites = summarise((file, outcome.batch) for file, outcome in written if outcome.batch)
     packages = summarise_packages((file, outcome.batch) for file, outcome in written if outcome.batch)
     synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
-    options = BuildOptions(config.encoding, config.name, synonyms, page_suffixes())
+    options = BuildOptions(
+        config.encoding, config.name, synonyms, page_suffixes(), config.instructions.strip()
+    )
     with new_generation(out) as generation, IndexWriter(generation, options) as writer:
         for file, outcome in written:
             assert outcome.batch

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.code.languages import split_package
+from indexer.data.values import as_text
 from indexer.discovery.packages import code_folders
 from indexer.sites.generators import GENERATORS
 from indexer.sites.links import PLACEHOLDER
@@ -18,9 +19,19 @@ from search.text.tokens import DEFAULT_ENCODING
 DEFAULT_CONFIGS = (Path("docbudget.toml"), Path("corpus/docbudget.toml"))
 ERROR_FIELDS = ("code", "name", "status", "message", "cause", "next", "url")
 _LONGEST_NAME = 60
+_LONGEST_INSTRUCTIONS = 2000
 _PLACEHOLDERS = [
     name + slug for name in ("name", "method", "path", "tag", "summary") for slug in ("", "_slug")
 ]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An `[[answer]]`: questions that should find one entry."""
+
+    url: str
+    questions: list[str] | str
+    pin: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,8 @@ class Config:
     environment: Path | None = None
     source: list[Any] = field(default_factory=list)
     synonyms: dict[str, list[str] | str] = field(default_factory=dict)
+    answer: list[Any] = field(default_factory=list)
+    instructions: str = ""
     # Read by `python -m search serve`.
     server: dict[str, Any] = field(default_factory=dict)
 
@@ -58,7 +71,15 @@ def load_config(
     given: dict[str, Any] = {name: value for name, value in flags.items() if value}
     if "environment" in given:
         given["environment"] = Path(given["environment"])
-    config = replace(config, **given)
+    answers = [
+        _answer(table, f"{path}, answer {number}") for number, table in enumerate(config.answer, start=1)
+    ]
+    config = replace(config, answer=answers, **given)
+    if len(config.instructions) > _LONGEST_INSTRUCTIONS:
+        raise InputError(
+            f"{path}: instructions has {len(config.instructions):,} characters.",
+            f"Keep to {_LONGEST_INSTRUCTIONS:,}: every agent that connects pays for them.",
+        )
     if sources or path is None:
         return config, [_checked(Source(each), config, "Command line") for each in sources]
     if not config.source:
@@ -109,6 +130,17 @@ def _checked_page_link(template: str, where: str) -> str:
             'Write it as "{path}.html".',
         )
     return template
+
+
+def _answer(table: object, where: str) -> Answer:
+    answer = load_table(Answer, table, where)
+    stated = [answer.questions] if isinstance(answer.questions, str) else answer.questions
+    questions = list(filter(None, map(as_text, stated)))
+    if not answer.url.strip() or not questions:
+        raise InputError(
+            f"{where}: url or questions is empty.", "Give a link, and the questions that it answers."
+        )
+    return replace(answer, url=answer.url.strip(), questions=questions)
 
 
 def _checked(source: Source, config: Config, where: str) -> Source:

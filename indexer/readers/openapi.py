@@ -22,6 +22,7 @@ from search.errors import InputError
 from search.index.model import Entry
 from search.index.operation import Operation
 
+_MOST_KEYWORDS, _LONGEST_KEYWORD = 50, 300
 _SAMPLE_KEYS = ("x-codeSamples", "x-code-samples")
 
 
@@ -106,6 +107,7 @@ class _Spec:
         context = " ".join([*tags, "webhook"] if is_webhook else tags)
         entry = self._made.operation(operation.route, operation, card, url, context)
         entry.aliases = [operation.id] if operation.id else []
+        entry.questions = _keywords(self._resolver.child(node, "x-keywords").value)
         return entry
 
     def _link(self, operation: Operation, tag: str, title: str, fields: dict[str, Any]) -> str:
@@ -131,6 +133,12 @@ class _Spec:
 
     def _description(self, node: Node) -> str:
         return self._fields.text(self._resolver.child(node, "description").value)
+
+
+def _keywords(stated: Any) -> list[str]:
+    """A list, or one text with commas."""
+    listed = stated.split(",") if isinstance(stated, str) else as_list(stated)
+    return list(filter(None, (as_text(each)[:_LONGEST_KEYWORD] for each in listed[:_MOST_KEYWORDS])))
 
 
 def _domain(operation_id: str, tags: list[str], path: str) -> str:

@@ -35,7 +35,14 @@ STREAMS = (
     *(HEAD_TERMS, BODY_TERMS, WORDS, LABELS, WRITTEN_LINKS),
 )
 # The columns that count an entry's terms in HEAD_TERMS, in their order there.
-HEAD_FIELDS = ("name_terms", "context_terms", "heading_terms", "keyword_terms", "path_terms")
+HEAD_FIELDS = (
+    "name_terms",
+    "context_terms",
+    "heading_terms",
+    "keyword_terms",
+    "question_terms",
+    "path_terms",
+)
 
 Batch = dict[str, bytes]
 
@@ -265,6 +272,7 @@ def _identity(entry: Entry) -> int:
         entry.language,
         entry.version,
         entry.source,
+        *entry.questions,
         *(piece.text for piece in entry.pieces),
     ]
     return int.from_bytes(hashlib.blake2b(orjson.dumps(content), digest_size=8).digest())

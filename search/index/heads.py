@@ -30,7 +30,14 @@ def searched_head(entry: Entry) -> tuple[str, ...]:
     elif entry.operation:
         context += f" {entry.operation.summary}"
     path = path_names(entry.file) if entry.is_section else ()
-    return name, context, " ".join(entry.headings), " ".join(entry.keywords), " ".join([entry.source, *path])
+    return (
+        name,
+        context,
+        " ".join(entry.headings),
+        " ".join(entry.keywords),
+        "\n".join(entry.questions),
+        " ".join([entry.source, *path]),
+    )
 
 
 @lru_cache(maxsize=1)

@@ -15,7 +15,7 @@ from search.errors import IndexUnavailableError
 # The manifest, `entries.jsonl` and `passages.jsonl`. A change needs a migration and a test fixture.
 FORMAT_VERSION = 3
 # All other files. On a mismatch they are derived again from those three when the index is opened.
-DERIVED_VERSION = 11
+DERIVED_VERSION = 12
 
 MANIFEST = "manifest.json"
 REBUILD = "Run `docbudget build` again."
@@ -33,6 +33,8 @@ class BuildOptions:
     synonyms: dict[str, list[str]] = field(default_factory=dict)
     # A link may name a page by its source file. Formats 1 and 2 do not store these suffixes.
     page_suffixes: Sequence[str] = (".md", ".mdx", ".markdown", ".rst")
+    # The owner's words for agents.
+    instructions: str = ""
 
 
 @dataclass
@@ -104,6 +106,8 @@ def _seal(record: dict[str, Any]) -> str:
 def content_id(profile: BuildOptions, files: dict[str, str]) -> str:
     checksums = files["entries.jsonl"], files["passages.jsonl"]
     content = [profile.encoding, profile.name, profile.synonyms, *checksums]
+    # An index of an earlier release has none, and keeps its id.
+    content += [profile.instructions] if profile.instructions else []
     return hashlib.sha256(orjson.dumps(content)).hexdigest()[:16]
 
 

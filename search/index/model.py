@@ -170,6 +170,9 @@ class Entry:
     site: str = ""
     # A resource that is made from data and asked for by name: a schema, or a resource of an MCP server.
     is_resource_card: bool = False
+    # Searched but never shown: what its owner says that it answers, and those that it comes first for.
+    questions: list[str] = field(default_factory=list)
+    pinned_for: list[str] = field(default_factory=list)
     # Further names of an API object, which find it when asked for whole. They are not searched as words.
     exact_names: list[str] = field(default_factory=list)
     # Of a class: the name that its members are listed under, then those of the classes it inherits from.

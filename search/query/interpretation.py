@@ -10,6 +10,7 @@ from search.query.code_language import named_code_language
 from search.query.concept_finder import ConceptFinder
 from search.query.concepts import Concepts
 from search.query.filters import Filters, products_named
+from search.query.listed_questions import ListedQuestions
 from search.query.mentions import Mentions, find_mentions, named_in_other_words
 from search.query.messages import is_about_a_failure, own_names, reports_a_failure
 from search.query.products import Products
@@ -59,6 +60,7 @@ class Interpretation:
 class Interpreter:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._finder, self._products = snapshot, ConceptFinder(snapshot), Products(snapshot)
+        self._questions = ListedQuestions(snapshot)
 
     def products_meant(self, request: Request) -> list[str]:
         """Those that a request with no `source` names beyond doubt."""
@@ -71,8 +73,7 @@ class Interpreter:
         """`text` is the query or one of its alternatives. The search is kept to `products`, if any."""
         snapshot, filters = self._snapshot, Filters.of(request, self._snapshot, products)
         within = products_named(request.source, snapshot.manifest) if request.source else products
-        mentions = find_mentions(self._products.without(within, text), snapshot)
-        mentions.pinned = filters.within(mentions.pinned, snapshot)
+        mentions = self._mentions(text, within, filters)
         phrases = _phrases(text)
         language, rest = named_code_language(mentions.rest) if snapshot.sample_languages else ("", "")
         is_without_language = bool(language and rest) and not language_is_topic
@@ -97,6 +98,15 @@ class Interpreter:
             self._products.named_in(text),
             within,
         )
+
+    def _mentions(self, text: str, within: list[str], filters: Filters) -> Mentions:
+        snapshot, bare = self._snapshot, self._products.without(within, text)
+        mentions = find_mentions(bare, snapshot)
+        # An owner's question may name the product, or leave it out.
+        closeness, pins = self._questions.closeness(text, bare)
+        mentions.listed = {each: closeness[each] for each in filters.within(list(closeness), snapshot)}
+        mentions.pinned = filters.within(list(dict.fromkeys([*pins, *mentions.pinned])), snapshot)
+        return mentions
 
     def _only_elsewhere(self, concepts: Concepts, products: list[str]) -> list[str]:
         """The typed words that only other products have."""

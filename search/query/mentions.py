@@ -27,6 +27,8 @@ class Mentions:
     pinned: list[EntryNumber] = field(default_factory=list)
     # Named by ordinary words, which may have been meant as words.
     boosted: list[EntryNumber] = field(default_factory=list)
+    # How close the query is to a question that is listed for an entry, from 0 to 1.
+    listed: dict[EntryNumber, float] = field(default_factory=dict)
     # The query without the addresses that were recognised, whose hosts and ids are only noise.
     rest: str = ""
     is_only_names: bool = False

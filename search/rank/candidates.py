@@ -20,6 +20,7 @@ class Terms(NamedTuple):
     contexts: TermRuns
     parent_headings: TermRuns
     keywords: TermRuns
+    questions: TermRuns
     paths: TermRuns
     link_sentences: TermRuns
 
@@ -57,6 +58,7 @@ class Candidates:
             contexts=snapshot.terms_of_heads(entries, "context_terms"),
             parent_headings=snapshot.terms_of_heads(entries, "heading_terms"),
             keywords=snapshot.terms_of_heads(entries, "keyword_terms"),
+            questions=snapshot.terms_of_heads(entries, "question_terms"),
             paths=snapshot.terms_of_heads(entries, "path_terms"),
             link_sentences=snapshot.terms_of_links_to(entries),
         )

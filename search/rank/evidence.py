@@ -39,6 +39,8 @@ class Evidence:
         self.passage_bm25 = matcher.bm25(self.in_passages)
         # The share of the query that the best passage covers.
         self.focus = matcher.focus(self.in_passages, int(self.passage_bm25.argmax()))
+        if query.mentions.listed:
+            self.focus = max(self.focus, *query.mentions.listed.values())
 
     def _in_passage_bodies(self) -> Counts:
         """BM25F normalises each field for its own length."""

@@ -11,6 +11,7 @@ from search.query.interpretation import Interpretation
 from search.text.analysis import analyzer
 
 _PASSAGES_A_PIN = 12
+_MOST_LISTED = 3
 _MOST_NAMESAKES = 12
 
 
@@ -24,6 +25,9 @@ def find_passages(
     for at, phrasing in enumerate(phrasings):
         chosen.update(_hits(snapshot, phrasing, (weights.HITS_OF_A_GUESS if at else limit) + 2 * shown))
         for entry in (*phrasing.mentions.pinned, *phrasing.mentions.boosted, *_headed_by(snapshot, phrasing)):
+            chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
+        listed = phrasing.mentions.listed
+        for entry in sorted(listed, key=lambda each: -listed[each])[:_MOST_LISTED]:
             chosen.update(snapshot.passages_of(entry)[:_PASSAGES_A_PIN])
     # An operation, an error or an API object is known by its first line.
     entries = snapshot.entry_of_passage[list(chosen)]

@@ -70,6 +70,17 @@ def keywords(evidence: Evidence) -> Floats:
     return evidence.matcher.coverage(evidence.in_keywords)
 
 
+def listed_question(evidence: Evidence) -> Floats | None:
+    """The questions that its owner lists for the entry. A whole one counts for far more than a word."""
+    found, listed = evidence.found, evidence.query.mentions.listed
+    if not found.terms.questions.lengths.any():
+        return None
+    closeness = np.array([listed.get(each, 0.0) for each in found.entries.tolist()])
+    match = evidence.matcher.coverage(evidence.matcher.count(found.terms.questions))
+    scores: Floats = match * (weights.WORD_OF_A_QUESTION + closeness**2)
+    return scores
+
+
 def path(evidence: Evidence) -> Floats:
     """The page's folders and file name, which say where it stands in its site."""
     return evidence.matcher.coverage(evidence.in_paths)
@@ -199,7 +210,17 @@ def _is_one_of(evidence: Evidence, column: str, values: list[str]) -> Flags:
 
 # A piece's evidence is the sum of these.
 EVIDENCE = Signals(
-    of_entries=[page, same_api, heading, parent_headings, page_title, keywords, path, link_sentences],
+    of_entries=[
+        page,
+        same_api,
+        heading,
+        parent_headings,
+        page_title,
+        keywords,
+        listed_question,
+        path,
+        link_sentences,
+    ],
     of_passages=[passage],
     of_pieces=[sentence, opening, under_heading, quotation, asked_sample],
 )

@@ -42,7 +42,7 @@ def instructions(snapshot: Snapshot, profile: str) -> str:
         lines.append(_HOW_TO_SEARCH)
         if len(snapshot.manifest.sources) > 1:
             lines.append(f"- Send source, which is one of: {sources(snapshot, _SOURCES_IN_INSTRUCTIONS)}")
-    return "\n".join(lines)
+    return "\n".join([*lines, "", snapshot.manifest.profile.instructions]).rstrip()
 
 
 def platform(snapshot: Snapshot) -> str:

@@ -161,6 +161,14 @@ CASES = {
         "click winch",
         "b.md",
     ),
+    "listed_question": (
+        {
+            **pages(f"# Deck\n\n{TEXT}", f"# Hull\n\n{FILLER}"),
+            "docbudget.toml": '[[source]]\npath = "."\n[[answer]]\nurl = "b.md"\nquestions = ["oil a winch"]',
+        },
+        "how do I oil the winch",
+        "b.md",
+    ),
     "release_notes": (
         {"changelog.md": "# Changes\n\n## Winch\n\nAdded a winch.", "deck.md": f"# Deck\n\n{TEXT}"},
         "winch",
