@@ -7,6 +7,7 @@ from inspect import getdoc
 import typer
 
 from docbudget import reading
+from docbudget.adding import add
 from docbudget.comparing import diff
 from docbudget.fetching import fetch
 from docbudget.skill import skill
@@ -26,6 +27,10 @@ app = new_app(
     \b
     For a live site, in place of the first:
       docbudget fetch https://docs.example.com/ && docbudget build
+
+    \b
+    For the libraries that a project depends on, as they are installed:
+      docbudget add && docbudget build
     """
 )
 
@@ -41,7 +46,7 @@ def read(context: typer.Context) -> None:
 
 
 _PANELS = {
-    "Start": ("fetch", "build", "connect", "skill"),
+    "Start": ("add", "fetch", "build", "connect", "skill"),
     "Look up": ("query", "read"),
     "Serve": ("serve", "stdio", "catalogue", "misses"),
     "Pipeline": ("check", "eval", "diff", "publish"),
@@ -50,7 +55,7 @@ _VERBS: dict[str, Callable[..., object]] = {
     each.name or each.callback.__name__: each.callback
     for each in (*indexer.app.registered_commands, *search.app.registered_commands)
     if each.callback
-} | {each.__name__: each for each in (fetch, skill, serve, query, read, diff)}
+} | {each.__name__: each for each in (add, fetch, skill, serve, query, read, diff)}
 
 for panel, names in _PANELS.items():
     for name in names:

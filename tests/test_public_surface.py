@@ -41,6 +41,7 @@ VERBS = {command.partition(" ")[2]: flags for command, flags in COMMANDS.items()
     "fetch": "--name --out --config --via --include --exclude --header --ref --folder --base-url "
     "--allow-removal --max-pages --max-megabytes --max-seconds --json",
     "diff": f"{COMMANDS['indexer diff']} --queries --budget --fail-on-worse",
+    "add": "--dev --environment --config --json",
     "read": "--index --budget --cursor --source --version --title",
     "skill": "--index --name --out",
 }

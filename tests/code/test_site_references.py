@@ -116,9 +116,20 @@ def test_a_module_block_gives_what_the_module_exports(project):
 def test_a_source_can_name_the_code(project, named):
     site = sphinx(".. autofunction:: kiln.cool")
     code = {f"elsewhere/{path}": text for path, text in CODE.items()}
-    code |= distribution({path.removeprefix("src/"): text for path, text in CODE.items()})
+    installed = distribution({path.removeprefix("src/"): text for path, text in CODE.items()})
+    code |= {path.replace(".venv", "venv"): text for path, text in installed.items()}
     assert "defines them: kiln.cool." in project(code | source() | site).warnings[0]
     assert project(source(f'code = "{named}"')).names == ["kiln.cool"]
+
+
+def test_a_base_class_of_another_package_is_named_or_read_from_the_environment(project):
+    code = {"kiln.py": "from brick import Wall\nfrom enum import Enum\nclass Oven(Wall, Enum): ..."}
+    (warning,) = project(
+        code | source() | sphinx(".. autoclass:: kiln.Oven\n   :inherited-members:")
+    ).warnings
+    assert "defines them: brick.Wall." in warning
+    read = project(distribution({"brick.py": "class Wall:\n    def lean(self): 'Tilts.'"}, "brick"))
+    assert (members(read), read.warnings) == ("lean", [])
 
 
 def test_no_link_leads_to_code_outside_the_repository(project, tmp_path, tmp_path_factory):

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+from indexer.code.python.objects import kind_of
 from indexer.document.nodes import code_span
 from indexer.document.tree import ItemList, Link, Node, Paragraph
 from indexer.markup.sphinx.autodoc import Autodoc, Target
@@ -13,6 +14,7 @@ from search.index.model import reference_to
 _NAME = re.compile(r"^[ \t]*(~?)([A-Za-z_][\w.]*)", re.MULTILINE)
 _FIRST_SENTENCE = re.compile(r".*?(?:\.(?=\s+[A-Z])|\n\s*\n|\Z)", re.DOTALL)
 _TEMPLATE_OPTIONS = re.compile(r"\.\. auto(?:class|module)::.*\n((?:[ \t]+:[\w-]+:[^{\n]*\n)*)")
+_TEMPLATE_LOOP = re.compile(r"auto(method|attribute)::.*\{\{")
 
 
 def autosummary(directive: Directive) -> list[Node]:
@@ -46,12 +48,12 @@ def _page(directive: Directive, autodoc: Autodoc, target: Target) -> str:
     definition = target.definition
     kind = "module" if definition.is_module else "class" if definition.is_class else "function"
     template = _template(directive.scope, directive.options.get("template") or f"autosummary/{kind}.rst")
+    members = list(autodoc.members(target, _listing_options(directive.scope))) if kind != "function" else []
     lines = [target.name, "=" * len(target.name), "", f".. currentmodule:: {target.module}", ""]
-    lines += [f".. auto{kind}:: {target.name}", *(f"   {each}" for each in _template_options(template, kind))]
-    if kind != "function":
-        has_pages = ":toctree:" in template.partition("block modules")[0]
-        members = autodoc.members(target, _listing_options(directive.scope))
-        lines += _summary([each.name for each in members], [":toctree:"] if has_pages else [])
+    lines.append(f".. auto{kind}:: {target.name}")
+    lines += (f"   {each}" for each in _template_options(template, kind, members))
+    has_pages = ":toctree:" in template.partition("block modules")[0]
+    lines += _summary([each.name for each in members], [":toctree:"] if has_pages else [])
     if kind == "module" and "recursive" in directive.options:
         names = [f"{target.name}.{each}" for each in autodoc.library.submodules(definition) if each[0] != "_"]
         same = [f":template: {each}" for each in [directive.options.get("template")] if each]
@@ -59,16 +61,20 @@ def _page(directive: Directive, autodoc: Autodoc, target: Target) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _template_options(template: str, kind: str) -> list[str]:
-    """A template is never run. Its plain options are taken, and a loop over methods stands for them all."""
+def _template_options(template: str, kind: str, members: list[Target]) -> list[str]:
+    """A template is never run. Its plain options are taken, and a loop stands for all members of its kind."""
     if not template:
         return [":special-members: __init__"] if kind == "class" else []
     stated = _TEMPLATE_OPTIONS.search(template)
     options = [each.strip() for each in (stated[1] if stated else "").splitlines()]
-    if re.search(r"automethod::.*\{\{", template):
-        options += [":inherited-members:", ":undoc-members:"]
-        options += [":special-members: __call__"] if "__call__" in template else []
-    return options
+    loops = set(_TEMPLATE_LOOP.findall(template))
+    looped = (each for each in members if _directive_for(each) in loops)
+    names = [each.path.rpartition(".")[2] for each in looped] + re.findall("__call__", template)
+    return [*options, f":members: {', '.join(names)}"] if loops and names else options
+
+
+def _directive_for(member: Target) -> str:
+    return "method" if kind_of(member.definition, is_member=True) == "method" else "attribute"
 
 
 def _listing_options(scope: Scope) -> dict[str, str]:
