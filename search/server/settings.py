@@ -23,7 +23,7 @@ _DAY = 24 * 3600
 _PATHS = ("index", "tokens_file", "query_log")
 _FILE_KEYS = (
     *("name", "encoding", "default_version", "base_url", "site", "language"),
-    *("source", "synonyms", "server"),
+    *("source", "synonyms", "answer", "instructions", "server"),
 )
 _PREFIX = "DOCBUDGET_"
 _OTHER_VARIABLES = ("config", "token", "vocabulary_dir")

@@ -1,13 +1,16 @@
 """`[[answer]]`, `x-keywords` and `instructions`: what an owner mends with."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+from indexer.discovery.config import Config
 from search import DocSearch
 from search.errors import InputError
 from search.index.snapshot import Snapshot
+from search.server.settings import load_settings
 from search.tools.teaching import instructions
 from tests.support import BASE_URL, build_index, write_files
 
@@ -17,7 +20,7 @@ OPERATIONS = {
 }
 FILES = {
     "docs/shelves.md": "# Shelves\n\nStore them on edge.\n\n## Care\n\n### Wash\n\nBrush on alumina.\n",
-    "docs/lid.md": "# Open the lid\n\nTo open the lid, lift the latch.\n\n## Pots\n\nPots go under the lid.\n",
+    "docs/lid.md": "# Open the lid\n\nTo open the lid, lift the latch.\n\n## Pots\n\nPots go under it.\n",
     "docs/old/lid.md": "# Cover\n\nIt was a slab.\n",
     "api.json": json.dumps({"openapi": "3.1.0", "paths": {"/burner": OPERATIONS}}),
 }
@@ -102,3 +105,8 @@ def test_the_owners_instructions_follow_ours_and_make_a_new_release(build):
         build(top=f'instructions = "{"a" * 2001}"\n')
     with pytest.raises(InputError, match="answer 1: url or questions is empty"):
         build("shelves.md", [" "])
+
+
+def test_a_server_takes_a_config_with_every_key_of_a_build(tmp_path):
+    (path := tmp_path / "docbudget.toml").write_text("".join(f"[{each.name}]\n" for each in fields(Config)))
+    assert load_settings(path) == load_settings()
