@@ -91,8 +91,8 @@ class _Unread:
                 by_format[name].append(path)
         for name, paths in by_format.items():
             yield (
-                f"{self._source.path / paths[0]}:1: {_counted(paths, f'{name} file')} not indexed, since that "
-                f"format is not read. {_WAY_OUT} To do without, add them to the source's `exclude`."
+                f"{self._source.path / paths[0]}:1: {_counted(paths, f'{name} file')} not indexed, since "
+                f"that format is not read. {_WAY_OUT} To do without, add them to the source's `exclude`."
             )
 
     def of_generators(self) -> Iterator[str]:

@@ -45,7 +45,7 @@ _OPEN = "divs"
 
 @dataclass
 class _Div:
-    element: str
+    opener: Tag
     # In a tabset, the level of the headings that name its tabs, once the first is met.
     tab_level: int = 0
 
@@ -66,12 +66,13 @@ def pandoc_div(state: State, line: int, _end: int, silent: bool) -> bool:
     state.line = line + 1
     if match[1] is not None or match[2]:
         tag = _opening(match[1] or f".{match[2] or ''}", state.context)
-        opened.append(_Div(tag.name))
+        opened.append(_Div(tag))
         emit_tag(state, tag)
     elif opened:
         div = opened.pop()
-        for name in ["Tab", div.element] if div.tab_level else [div.element]:
-            emit_tag(state, Tag(Syntax.ELEMENT, name, closes=True))
+        if div.tab_level:
+            emit_tag(state, Tag(Syntax.ELEMENT, "Tab", closes=True))
+        emit_tag(state, Tag(div.opener.syntax, div.opener.name, closes=True))
     return True
 
 
@@ -79,7 +80,7 @@ def _opening(written: str, page: Context) -> Tag:
     stated, classes = attributes(written), re.findall(r"(?<!\S)\.([\w-]+)", written)
     values = {"title": stated.get("title", ""), "id": "".join(re.findall(r"(?<!\S)#([\w-]+)", written)[:1])}
     if not _is_shown(classes, stated, page):
-        return Tag(Syntax.ELEMENT, "Comment", {"hidden": "true"})
+        return Tag(Syntax.COLONS, "comment")
     if callout := next((each for each in classes if each.startswith("callout")), ""):
         return Tag(Syntax.ELEMENT, "Callout", {**values, "type": callout})
     return Tag(Syntax.ELEMENT, "Tabs" if "panel-tabset" in classes else "Div", values)
@@ -117,7 +118,10 @@ def pandoc_caption(state: State, line: int, _end: int, silent: bool) -> bool:
 def quarto_tab(state: State, line: int, _end: int, silent: bool) -> bool:
     opened, heading = state.env.get(_OPEN), state.match(_HEADING, line)
     if not (
-        heading and opened and opened[-1].element == "Tabs" and opened[-1].tab_level in (0, len(heading[1]))
+        heading
+        and opened
+        and opened[-1].opener.name == "Tabs"
+        and opened[-1].tab_level in (0, len(heading[1]))
     ):
         return False
     if not silent:
