@@ -221,7 +221,7 @@ def test_every_signal_has_a_case():
 
 
 def test_every_signal_has_a_label_in_the_playground():
-    script = (ROOT / "search" / "server" / "static" / "answer.js").read_text()
+    script = (ROOT / "search" / "server" / "static" / "reasons.js").read_text()
     labels = script.partition("const SIGNALS = {")[2].partition("}")[0]
     assert set(re.findall(r"(?m)^  (\w+):", labels)) == weights.SIGNALS.keys()
 

@@ -1,6 +1,8 @@
 import gc
 import os
+import shutil
 import threading
+from urllib.parse import urlencode
 
 import pytest
 
@@ -43,3 +45,31 @@ def client_with(sample_index, issuer):
     )
     # An app follows its issuer until it is collected.
     gc.collect()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a server's page, which must then raise no error and load nothing from elsewhere."""
+    page, errors, requested, visited = browser.new_page(), [], [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: requested.append(request.url))
+
+    def visit(server, path="/", **parameters):
+        visited.append(str(server.base_url))
+        page.goto(f"{visited[-1]}{path}?{urlencode(parameters, doseq=True)}".removesuffix("?"))
+        return page
+
+    visit.searches = lambda: [url for url in requested if "playground/search" in url]
+    yield visit
+    page.close()
+    assert not errors
+    assert all(url.startswith((*visited, "data:")) for url in requested)

@@ -1,8 +1,6 @@
-import shutil
-from urllib.parse import urlencode
-
 import pytest
 
+from tests.server.browser import wait_for_answer
 from tests.server.support import ACTIVE_TOKEN, TOKENS, serving
 
 in_a_browser = pytest.mark.services
@@ -68,34 +66,6 @@ def test_every_example_finds_its_own_kind(server):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a server's page, which must then raise no error and load nothing from elsewhere."""
-    page, errors, requested, visited = browser.new_page(), [], [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: requested.append(request.url))
-
-    def visit(server, path="/", **parameters):
-        visited.append(str(server.base_url))
-        page.goto(f"{visited[-1]}{path}?{urlencode(parameters)}".removesuffix("?"))
-        return page
-
-    visit.searches = lambda: [url for url in requested if "playground/search" in url]
-    yield visit
-    page.close()
-    assert not errors
-    assert all(url.startswith((*visited, "data:")) for url in requested)
-
-
-@pytest.fixture(scope="module")
 def guarded(index_of):
     files = {
         "docbudget.toml": CONFIG,
@@ -105,18 +75,6 @@ def guarded(index_of):
     }
     with serving(index_of(files), DOCBUDGET_TOKENS_FILE=TOKENS) as client:
         yield client
-
-
-def wait_for_answer(page, server, query, budget=1200, **arguments):
-    """Until the page holds just what the tool gives."""
-    text = server.get("/v1/search", params={"query": query, "tokenBudget": budget, **arguments}).text
-    page.locator("#status", has_text=f"of {budget:,} tokens").wait_for()
-    held = page.locator("#exact").evaluate(
-        "async (node, text) => { for (let n = 0; n < 600 && node.textContent !== text; n++)"
-        " await new Promise((go) => setTimeout(go, 50)); return node.textContent; }",
-        text,
-    )
-    assert held == text
 
 
 def signed_in(page):
@@ -171,7 +129,7 @@ def test_an_empty_page_offers_examples(visit, server):
     wait_for_answer(page, server, query)
     assert page.is_hidden("#examples")
     page.fill("#query", "")
-    assert page.is_visible("#examples")
+    page.locator("#examples button").first.wait_for()
 
 
 @in_a_browser
@@ -192,7 +150,7 @@ def test_results_follow_the_budget_with_few_calls(visit, server):
     wait_for_answer(page, server, "deployment", 300)
     page.fill("#budget", "50")
     page.press("#budget", "Enter")
-    page.locator("#status.refused", has_text="from 100 to 4800").wait_for()
+    page.locator("#status.refused", has_text="from 100 to 4,800").wait_for()
 
 
 @in_a_browser
@@ -203,10 +161,10 @@ def test_a_late_answer_does_not_stop_the_search_for_a_newer_budget(visit, server
     page.evaluate(
         """() => { const real = fetch; window.fetch = async (...call) => {
           window.fetch = real;
-          const body = await (await real(...call)).json();
+          const body = await (await real(...call)).text();
           budget.value = 500;
           budget.dispatchEvent(new Event("input"));
-          return { ok: true, json: () => body };
+          return { ok: true, text: () => body };
         }; }"""
     )
     page.fill("#budget", "300")
@@ -217,11 +175,13 @@ def test_a_late_answer_does_not_stop_the_search_for_a_newer_budget(visit, server
 def test_the_page_does_not_insist_after_a_429(visit, sample_index):
     with serving(sample_index, "--public", DOCBUDGET_CALLS_PER_HOUR=1) as limited:
         page = visit(limited, query="deployment")
-        page.locator("#status", has_text="Over the limit").wait_for()
+        page.locator("article").first.wait_for()
+        page.press("#query", "Enter")
+        page.locator("#status", has_text="Over the rate limit. Wait").wait_for()
         for _ in range(3):
             page.press("#query", "Enter")
         page.locator("#status", has_text="Over the rate limit. Wait").wait_for()
-        assert len(visit.searches()) == 1
+        assert len(visit.searches()) == 2
 
 
 @in_a_browser
@@ -247,8 +207,8 @@ def test_reasons_and_further_results(visit, server):
     page = visit(server, query="deployment")
     answer = server.get("/playground/search?query=deployment").json()
     page.get_by_text("Why this rank").first.click()
-    strongest = max(answer["excerpts"][0]["evidence"].values())
-    assert page.text_content(".signals b") == f"{strongest:.0%}"
+    share = answer["excerpts"][0]["evidence"]["sentence"]
+    assert f"In one sentence or line{share:.0%}" in page.text_content(".signals")
 
     page.click("#next")
     wait_for_answer(page, server, "deployment", cursor=answer["cursor"])

@@ -2,6 +2,8 @@
 //
 // The text is not general Markdown: each line is a paragraph, an item or a row, with no blank line between.
 
+import { element } from "./elements.js";
+
 const FENCE = /^(`{3,})([^`]*)$/;
 const HEADING = /^#{1,6} /;
 const ROW = /^\|.*\|$/;
@@ -13,13 +15,6 @@ const CALLOUT = /^(?:Warning|Caution|Danger|Important|Deprecated)\b[^:]{0,30}:/;
 const FACT = /^([A-Z][a-z]+(?: [a-z]+){0,2}:|Returns \w{3}\b)(.*)$/;
 const PARAMETER = /^([^\s`*]+)( \(.*)$/;
 const SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|\*\*(?=\S)(.+?)(?<=\S)\*\*/g;
-
-export function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
 
 /** A function from text to nodes, with these words marked. */
 export function marker(words) {

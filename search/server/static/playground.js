@@ -1,69 +1,22 @@
-// The form, the address and the calls. The address holds the search; the token stays in its field.
+// Runs the searches. The address holds the search; the token stays in its field.
 
-import { KINDS, byId, figure, showAnswer } from "./answer.js";
-import { element } from "./excerpt-text.js";
+import { removeAnswer, showAnswer } from "./answer.js";
+import { Refusal, forgetRateLimit, get, refusalFor, waitMs } from "./calls.js";
+import { KINDS, byId, element, figure } from "./elements.js";
+import { BUDGETS, FILTERS, blame, fillForm, form, formParameters, moveSlider, showChoices } from "./form.js";
 
-const FILTERS = { source: "sources", kind: "kinds", language: "languages", version: "versions", codeLanguage: "codeLanguages" };
-const DEFAULT_BUDGET = "1200";
-// The slider's stops. Small budgets differ most, so they lie closest.
-const BUDGETS = [100];
-for (const [last, step] of [[300, 10], [600, 25], [1200, 50], [2400, 100], [4800, 200]]) {
-  while (BUDGETS.at(-1) < last) BUDGETS.push(BUDGETS.at(-1) + step);
-}
 // A moving budget is searched once it rests, and meanwhile at most once a second.
 const REST_MS = 250;
 const LONGEST_LAG_MS = 1000;
+// A quicker answer needs no word of waiting.
+const SLOW_MS = 400;
 
-const form = byId("form");
-const answers = new Map();
-let index = null;
+let searched = new URLSearchParams();
 let latestSearch = 0;
 let timer = 0;
 let movingSince = 0;
-let refusedUntil = 0;
-
-class Refusal extends Error {}
-
-async function get(path, parameters = {}) {
-  // A caller that insists after a 429 gets frozen.
-  const wait = Math.ceil((refusedUntil - Date.now()) / 1000);
-  if (wait > 0) throw new Refusal(`Over the rate limit. Wait ${wait} seconds.`);
-  const token = byId("token").value.trim();
-  if (/[^ -~]/.test(token)) throw new Refusal("The token holds a character that no token has. Paste it again.");
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`${path}?${new URLSearchParams(parameters)}`, { headers }).catch(() => {
-    throw new Refusal("The server cannot be reached. Check that it is running, then search again.");
-  });
-  if (response.ok) return response;
-  if (response.headers.has("WWW-Authenticate")) byId("token-field").hidden = false;
-  if (response.status === 429) refusedUntil = Date.now() + 1000 * (Number(response.headers.get("Retry-After")) || 0);
-  const problem = await response.json().catch(() => null);
-  if (problem?.code === "missing_token") throw new Refusal("This server needs a token. Paste one into Access token.");
-  throw new Refusal(problem?.code ? problem.detail : `The server answered with status ${response.status}. Try again shortly.`);
-}
-
-async function read(url, source, cursor) {
-  const response = await get("v1/documentation_read", { url, source: source ?? form.source.value, cursor });
-  const header = (name) => response.headers.get(`Docbudget-${name}`);
-  return { text: await response.text(), tokens: Number(header("Tokens")), cursor: header("Next-Cursor") };
-}
-
-function formParameters(cursor = "") {
-  const stated = [...new FormData(form), ["cursor", cursor]];
-  return new URLSearchParams(stated.filter(([name, value]) => value.trim() && !(name === "tokenBudget" && value === DEFAULT_BUDGET)));
-}
-
-function offer(select, value) {
-  if (![...select.options].some((option) => option.value === value)) {
-    select.add(new Option((select.name === "kind" && KINDS[value]) || value, value));
-  }
-}
-
-function moveSlider() {
-  const stop = BUDGETS.findLastIndex((budget) => budget <= Number(form.tokenBudget.value));
-  byId("slider").value = Math.max(0, stop);
-  byId("slider").ariaValueText = `${form.tokenBudget.value} tokens`;
-}
+// Whether the address's page is still owed, because its call failed or the token has changed.
+let isOwed = false;
 
 function showStatus(message, isRefusal = false) {
   byId("status").textContent = message;
@@ -79,63 +32,90 @@ function clear() {
 }
 
 function blank() {
-  for (const id of ["excerpts", "more", "exact", "notice", "hint", "legend"]) byId(id).replaceChildren();
-  byId("answer").hidden = byId("views").hidden = true;
+  removeAnswer();
+  byId("examples").hidden = byId("pages").hidden = true;
   byId("results").ariaBusy = false;
-  byId("examples").hidden = !index || Boolean(form.query.value.trim());
   showStatus("");
+  blame("");
 }
 
-function showIndex() {
-  byId("platform").textContent = index.name;
-  for (const [name, listed] of Object.entries(FILTERS)) {
-    for (const value of index[listed]) offer(form[name], value);
-    form[name].closest("label").hidden = index[listed].length < 2 && !form[name].value;
-  }
-  const groups = Object.entries(index.examples).filter(([, queries]) => queries.length);
-  byId("examples").replaceChildren(
-    element("h2", "", "Try one from this index"),
-    ...groups.map(([kind, queries]) => {
-      const label = `${KINDS[kind]}${kind === "resource" ? " section" : ""}s: ${figure(index.counts[kind])}`;
-      return element("div", "", element("h3", "", label), ...queries.map(example));
-    }),
-  );
+function showExamples({ examples, counts }) {
+  const groups = Object.entries(counts).map(([kind, count]) => {
+    const label = `${KINDS[kind]}${kind === "resource" ? " section" : ""}s: ${figure(count)}`;
+    return element("div", "", element("h3", "", label), ...examples[kind].map(example));
+  });
+  const heading = groups.length ? `Try one from ${form.source.value || "this index"}` : "Nothing in this index passes these filters";
+  byId("examples").replaceChildren(element("h2", "", heading), ...groups);
+  byId("examples").hidden = false;
 }
 
 function example(query) {
   const button = element("button", "", query);
   button.addEventListener("click", () => {
     form.query.value = query;
-    form.requestSubmit();
+    form.query.focus();
+    go();
   });
   return button;
 }
 
+/** A button with nowhere to go is only marked so: a disabled one would lose the focus. */
+function showPages(label, previous, next) {
+  byId("page").textContent = label;
+  byId("previous").textContent = label ? "Previous results" : "First results";
+  for (const [id, cursor] of Object.entries({ previous, next })) {
+    byId(id).ariaDisabled = cursor === null;
+    byId(id).value = cursor ?? "";
+  }
+  byId("pages").hidden = previous === null && next === null;
+}
+
+function show(reply) {
+  showChoices(reply);
+  if (reply.examples) {
+    if (searched.has("whyNot")) showStatus("Type the question that should find that page.");
+    return showExamples(reply);
+  }
+  showAnswer(reply);
+  showStatus(`${figure(reply.tokens)} of ${figure(reply.budget)} tokens${reply.page > 1 ? `, page ${reply.page}` : ""}`);
+  showPages(`Page ${reply.page}`, reply.page > 1 ? reply.previous : null, reply.cursor || null);
+}
+
+function showFailure(error) {
+  const refusal = error instanceof Refusal ? error : new Refusal("The server's answer cannot be read. Try again shortly.");
+  showStatus(refusal.message, true);
+  blame(refusal.field);
+  isOwed = !refusal.code.endsWith("_cursor");
+  if (searched.has("cursor") && refusal.field !== "token") showPages("", "", null);
+  // Unless the budget has moved meanwhile, and its search is due.
+  if (waitMs() && !movingSince) timer = setTimeout(() => search(searched), waitMs() + 100);
+}
+
+/** If what had the focus is gone afterwards, the keyboard goes on from the top of the results. */
+function replaceResults(fill) {
+  const focused = document.activeElement;
+  blank();
+  fill();
+  if (focused !== document.body && !focused.checkVisibility()) byId("results").focus({ preventScroll: true });
+}
+
 async function search(parameters) {
   const thisSearch = ++latestSearch;
-  const key = String(parameters);
+  // A slow answer must not replace that of a later search.
+  const isLatest = () => thisSearch === latestSearch;
+  searched = parameters;
+  isOwed = false;
   clearTimeout(timer);
   byId("results").ariaBusy = true;
+  const slow = setTimeout(() => isLatest() && showStatus("Waiting for the server…"), SLOW_MS);
   try {
-    index ??= await (await get("playground/index")).json();
-    showIndex();
-    const isAsked = parameters.has("query");
-    const answer = isAsked && (answers.get(key) ?? (await (await get("playground/search", parameters)).json()));
-    // A slow answer must not replace that of a later search.
-    if (thisSearch !== latestSearch) return;
-    blank();
-    if (!answer) return;
-    answers.set(key, answer);
-    showAnswer(answer, read);
-    showStatus(`${figure(answer.tokens)} of ${figure(answer.budget)} tokens${parameters.has("cursor") ? ", further results" : ""}`);
-    byId("next").value = answer.cursor;
-    byId("answer").hidden = byId("views").hidden = false;
+    if (form.tokenBudget.validity.badInput) throw refusalFor("invalid_budget");
+    const { text } = await get(parameters.has("query") ? "playground/search" : "playground/index", parameters);
+    if (isLatest()) replaceResults(() => show(JSON.parse(text)));
   } catch (error) {
-    if (thisSearch !== latestSearch) return;
-    blank();
-    showStatus(error instanceof Refusal ? error.message : "The server's answer cannot be read. Try again shortly.", true);
-    // Unless the budget has moved meanwhile, and its search is due.
-    if (refusedUntil > Date.now() && !movingSince) timer = setTimeout(() => search(parameters), refusedUntil - Date.now() + 100);
+    if (isLatest()) replaceResults(() => showFailure(error));
+  } finally {
+    clearTimeout(slow);
   }
 }
 
@@ -150,16 +130,16 @@ function go({ cursor, isBudget = false } = {}) {
   search(parameters);
 }
 
+/** Stays on the same page of results, if the form still asks for the same ones. */
+function goAgain() {
+  const asked = (parameters) => String([...parameters].filter(([name]) => name !== "cursor" && name !== "whyNot"));
+  go({ cursor: (asked(formParameters()) === asked(searched) && searched.get("cursor")) || "" });
+}
+
 function followAddress() {
   const stated = new URLSearchParams(location.search);
-  form.query.value = stated.get("query") ?? "";
-  form.tokenBudget.value = stated.get("tokenBudget") ?? DEFAULT_BUDGET;
-  for (const name of Object.keys(FILTERS)) {
-    offer(form[name], stated.get(name) ?? "");
-    form[name].value = stated.get(name) ?? "";
-  }
-  moveSlider();
-  clear();
+  fillForm(stated);
+  replaceResults(clear);
   search(formParameters(stated.get("cursor") ?? ""));
 }
 
@@ -179,11 +159,15 @@ function showView(isExact) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  answers.clear();
-  go();
+  if (isOwed) goAgain();
+  else go();
 });
-form.query.addEventListener("input", clear);
-for (const name of Object.keys(FILTERS)) form[name].addEventListener("change", () => go());
+form.query.addEventListener("input", () => {
+  clear();
+  if (!form.query.value) search(formParameters());
+});
+form.alternatives.addEventListener("input", () => form.query.value && clear());
+for (const name of [...FILTERS, "alternatives"]) form[name].addEventListener("change", () => go());
 form.tokenBudget.addEventListener("input", followBudget);
 form.tokenBudget.addEventListener("change", () => form.tokenBudget.validity.valid || go({ isBudget: true }));
 byId("slider").max = BUDGETS.length - 1;
@@ -192,16 +176,27 @@ byId("slider").addEventListener("input", () => {
   followBudget();
 });
 byId("token").addEventListener("input", () => {
-  answers.clear();
-  refusedUntil = 0;
+  forgetRateLimit();
   clear();
+  isOwed = true;
 });
-byId("token").addEventListener("paste", () => setTimeout(go));
-byId("next").addEventListener("click", () => {
-  go({ cursor: byId("next").value });
-  scrollTo(0, 0);
-});
+form.whyNot.addEventListener("input", () => byId("verdict").replaceChildren());
+for (const field of [byId("token"), form.whyNot]) {
+  const apply = () => (goAgain(), byId("summary").scrollIntoView({ block: "nearest" }));
+  field.addEventListener("paste", () => setTimeout(apply));
+  field.addEventListener("keydown", (event) => event.key === "Enter" && (event.preventDefault(), apply()));
+}
+for (const button of [byId("previous"), byId("next")]) {
+  button.addEventListener("click", () => {
+    if (button.ariaDisabled === "true") return;
+    go({ cursor: button.value });
+    scrollTo(0, 0);
+  });
+}
 byId("show-excerpts").addEventListener("click", () => showView(false));
 byId("show-exact").addEventListener("click", () => showView(true));
 addEventListener("popstate", followAddress);
+// A browser may keep the whole page for Back, with an answer that the server would no longer give.
+addEventListener("pagehide", clear);
+addEventListener("pageshow", (event) => event.persisted && followAddress());
 followAddress();
