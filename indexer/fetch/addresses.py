@@ -8,7 +8,9 @@ from urllib.parse import unquote
 
 from httpx2 import URL, InvalidURL
 
-FILE_SUFFIX = re.compile(r"\.(?:html?|php|aspx?|mdx?|txt|xml|gz|json|ya?ml)$", re.IGNORECASE)
+FILE_SUFFIX = re.compile(
+    r"\.(?:html?|php|aspx?|mdx?|txt|xml|gz|json|ya?ml|graphqls?|gql|proto)$", re.IGNORECASE
+)
 # Sphinx publishes each page's source under `_sources`.
 _SPHINX_SOURCE = re.compile(r"/_sources(/.+?)(?:\.(?:rst|md|ipynb))?(?:\.txt)?$")
 _MARKDOWN = re.compile(r"\.mdx?$")

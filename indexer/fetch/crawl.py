@@ -128,7 +128,9 @@ class Crawl:
         saved = None
         try:
             page = await self._page_of(lead.url) if _is_source(lead) and not self.docsify_folder else None
-            saved = page or await self._downloads.get(lead.url, _DOCUMENTS, lead.as_of)
+            # A schema that a page links to is as likely a sample as the API.
+            wanted = (*_DOCUMENTS, *media.SCHEMAS) if lead.is_needed else _DOCUMENTS
+            saved = page or await self._downloads.get(lead.url, wanted, lead.as_of)
         except WithheldError as error:
             self._found.withhold(lead.url, str(error))
         except AbsentError as error:

@@ -13,8 +13,9 @@ from indexer.fetch.addresses import all_resolved
 from search.errors import InputError
 
 DATA = (".json", ".yaml")
+SCHEMAS = (".graphql", ".graphqls", ".gql", ".proto")
 TEXT = (".md", ".txt")
-SPEC_NAME = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$", re.IGNORECASE)
+SPEC_NAME = re.compile(r"(?:openapi|swagger|asyncapi)[^/]*\.(?:json|ya?ml)$", re.IGNORECASE)
 _BY_MEDIA_TYPE = {"html": ".html", "markdown": ".md", "json": ".json", "yaml": ".yaml", "openapi": ".yaml"}
 _BY_NAME = {".mdx": ".md", ".yml": ".yaml", ".htm": ".html", ".gz": ".xml"}
 _REFERENCE_TO_A_FILE = re.compile(r"""\$ref["']?\s*+:\s*+["']?+[^#]""")

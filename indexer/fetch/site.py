@@ -72,7 +72,7 @@ class SiteCopier:
     async def _open(self) -> SavedFile | None:
         """What the URL gives, if that is a page or a file. Where it leads settles the scope."""
         scope = self._scope
-        wanted = (".html", *media.DATA, *(media.TEXT if scope.names_a_file else ()))
+        wanted = (".html", *media.DATA, *media.SCHEMAS, *(media.TEXT if scope.names_a_file else ()))
         url = scope.prefix if _way_named_by(scope.start) else scope.start
         opened = await self._downloads.optional(url, wanted)
         if opened is None or opened.suffix != ".html":

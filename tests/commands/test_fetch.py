@@ -313,6 +313,15 @@ def test_a_spec_comes_with_the_files_that_it_refers_to(site, fetch, docbudget):
     )
 
 
+def test_a_graphql_schema_is_fetched_by_its_address(site, fetch, docbudget):
+    site.pages = {"/api/schema.graphql": "type Query { pots: Int }"}
+    assert fetch("/api/schema.graphql")["files"] == 1
+    docbudget("build")
+    assert (
+        DocSearch.open(".docbudget").search("pots").excerpts[0].url == f"{site.url}/api/schema.graphql#pots"
+    )
+
+
 def test_the_config_keeps_all_else_and_no_password_is_saved(site, docbudget, here):
     mine = '# Ours\r\n[[source]]\r\npath = "docs"  # hand-written\r\n\r\n[server]\r\nport = 9\r\n'
     write_files(here, {"docbudget.toml": "\ufeff" + mine})
