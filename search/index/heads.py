@@ -15,14 +15,14 @@ _LAYOUT = re.compile(
 
 def heading_of(entry: Entry) -> str:
     """What its author calls it in words."""
-    return entry.operation.summary if entry.operation and entry.operation.path else entry.name
+    return entry.operation.summary if entry.operation and entry.name == entry.operation.route else entry.name
 
 
 def searched_head(entry: Entry) -> tuple[str, ...]:
     """The text of each of `batch.HEAD_FIELDS`."""
     name = " ".join([entry.name, *entry.aliases])
     context = entry.context if entry.page_title == entry.name else f"{entry.page_title} {entry.context}"
-    if entry.operation and entry.operation.path:
+    if entry.operation and entry.name == entry.operation.route:
         # The segments before the last one only say where the thing acted on belongs.
         *parents, last = _PATH_PARAMETER.sub("", entry.operation.path).rstrip("/").split("/")
         name = " ".join([entry.operation.summary, entry.operation.method, last, *entry.aliases])

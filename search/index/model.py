@@ -41,6 +41,7 @@ class Role(IntEnum):
     RESPONSE = 6
     RAISERS = 7  # the operations that an error names first
     MORE_RAISERS = 8  # the others, which only a read shows
+    OPENING = 9  # the first sentences and the warnings of an operation's guide
 
 
 class Grouping(IntEnum):

@@ -19,6 +19,7 @@ from search.rank.ranking import Ranking
 
 # The lines of an entry that is named outright come before any that is only ranked, and its essentials first.
 NAMED, _ESSENTIAL = 2, 5
+_OF_A_CALL = (Role.SUMMARY, Role.REQUIRED, Role.ACCESS, Role.EXAMPLE)
 
 
 @dataclass
@@ -74,7 +75,8 @@ def _of_an_operation(ranking: Ranking, pieces: Scored, by_score: Floats, of_brie
     worth = np.where(pieces.opens_a_line_of(Role.REQUIRED), by_score.max(), by_score)
     # The best match can be called before another gets its details.
     if ranking.relevance[pieces.candidate] == 1:
-        worth[pieces.opens_a_line_of(Role.REQUIRED, Role.ACCESS, Role.EXAMPLE)] = weights.BEST_CALL
+        worth[pieces.opens_a_line_of(*_OF_A_CALL)] = weights.BEST_CALL
+        worth[pieces.rows["role"] == Role.OPENING] = by_score.max()
     worth *= _share_of_details(ranking, of_brief)
     worth[0] = of_brief
     return worth
@@ -87,7 +89,7 @@ def _share_of_details(ranking: Ranking, of_brief: float) -> float:
 
 def _of_a_named_entry(ranking: Ranking, pieces: Scored, unnamed: Floats) -> Floats:
     """Its lines come in their order, unless the rest of the query points to some of them."""
-    is_essential = pieces.opens_a_line_of(Role.SUMMARY, Role.REQUIRED, Role.ACCESS, Role.EXAMPLE)
+    is_essential = pieces.opens_a_line_of(*_OF_A_CALL)
     is_error = ranking.found.entry_rows["kind"][pieces.candidate] == ERROR
     if is_error or ranking.query.mentions.is_only_names:
         asked = np.zeros(len(unnamed))

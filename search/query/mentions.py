@@ -49,13 +49,8 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
     mentions = Mentions(rest=query)
     whole = names.named(bare)
     is_one_word = len(bare.split()) == 1
-    if is_one_word and whole:
-        mentions.pinned = [
-            each for each in whole if _is_distinctive(bare) or _kind(snapshot, each) in ("error", "object")
-        ]
-        # A schema often shares its name with an operation, and says less.
-        mentions.pinned.sort(key=lambda each: _kind(snapshot, each) == "resource")
-        mentions.is_only_names = mentions.is_look_up = bool(mentions.pinned)
+    mentions.pinned = list(dict.fromkeys([*names.calls.get(bare, ()), *_by_one_name(bare, whole, snapshot)]))
+    mentions.is_only_names = mentions.is_look_up = bool(mentions.pinned)
     mentions.boosted = [each for each in whole if is_one_word or _kind(snapshot, each) != "resource"]
     if not mentions.pinned:
         addresses = find_addresses(query, snapshot)
@@ -73,6 +68,15 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
         mentions.boosted += _objects(mentions.rest, snapshot)
     del mentions.pinned[_MOST_PINS:]
     return mentions
+
+
+def _by_one_name(query: str, named: list[EntryNumber], snapshot: Snapshot) -> list[EntryNumber]:
+    """Those of `named` that a query of one word can only mean."""
+    if len(query.split()) != 1:
+        return []
+    meant = (each for each in named if _is_distinctive(query) or _kind(snapshot, each) in ("error", "object"))
+    # A schema often shares its name with an operation, and says less.
+    return sorted(meant, key=lambda each: _kind(snapshot, each) == "resource")
 
 
 def _names(query: str, snapshot: Snapshot) -> tuple[list[EntryNumber], bool]:

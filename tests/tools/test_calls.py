@@ -91,6 +91,15 @@ def test_the_best_match_of_a_question_can_be_called(kiln):
     assert all(each in text for each in (SERVER, AUTH))
 
 
+@pytest.mark.parametrize("query", ["POST /clays/7", "wedge the clay"])
+def test_a_guides_opening_and_warnings_come_before_optional_inputs(index_of, query):
+    paths = {"/clays/{id}": {"post": operation("wedge", "Wedge", {"properties": OPTIONS})}}
+    guide = "# Wedge the clay\n\n`POST /clays/{id}`\n\nIt drives out air.\n\nIt is old.\n\n"
+    guide += "> [!WARNING]\n> It is slow."
+    text = searched(engine_of(index_of({"api.json": spec(paths), "clay.md": guide})), query, 100)
+    assert "It drives out air." in text and "Warning: It is slow." in text and "cooling" not in text
+
+
 def test_what_operations_share_is_said_once_and_a_host_of_its_own_is_marked(kiln):
     text = searched(kiln, "getKiln upload dropTasks")
     assert (text.count(SERVER), text.count(AUTH)) == (1, 1)

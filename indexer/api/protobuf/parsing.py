@@ -23,6 +23,8 @@ _NOT_FOR_READERS = re.compile(
 )
 _CROSS_REFERENCE = re.compile(r"\[([^][\n]+)\]\[[\w.]*\]")
 _ADJACENT_STRINGS = re.compile(r'"\s+"|""')
+# A comment after their closing brace only says what ends there.
+_BLOCKS = (ast.Message, ast.Enum, ast.Service, ast.OneOf)
 
 
 class Declaration(NamedTuple):
@@ -72,7 +74,7 @@ def declarations(elements: Iterable[Any]) -> list[Declaration]:
                 found[-1][1].append(inner.text)
         elif not each.inline:
             leading.append(each.text)
-        elif found:
+        elif found and not isinstance(found[-1][0], _BLOCKS):
             found[-1][1].append(each.text)
     return [Declaration(node, _comment(texts)) for node, texts in found]
 

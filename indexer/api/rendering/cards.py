@@ -32,7 +32,7 @@ def operation_pieces(operation: Operation, card: Card) -> list[Piece]:
     if card.deprecation:
         pieces += line(Role.SUMMARY, f"Deprecated: {description_line(card.deprecation)}")
     opening, rest = divided(card.prose) if card.leads_with_prose else ([], card.prose)
-    pieces += in_role(Role.TEXT, opening)
+    pieces += in_role(Role.OPENING, opening)
     for label, text in stated_terms(operation, card).items():
         pieces += line(Role.OPTIONAL, f"{label}: {text}")
     pieces += [*inputs.optional(), *other_routes(card), *results, *_other_outcomes(operation, card)]
