@@ -26,8 +26,8 @@ from indexer.sites.source_file import SourceFile
 from indexer.sources.source import Source
 from search.errors import InputError
 from search.index.installed import save_installed
-from search.index.layout import new_generation
-from search.index.manifest import BuildOptions
+from search.index.layout import kept_generation, new_generation
+from search.index.manifest import BuildOptions, Manifest
 from search.index.passed_over import save_passed_over
 from search.index.writer import IndexWriter
 from search.text.tokens import check_encoding
@@ -100,15 +100,7 @@ def build(
     options = BuildOptions(
         config.encoding, config.name, synonyms, page_suffixes(), config.instructions.strip()
     )
-    with new_generation(out) as generation, IndexWriter(generation, options) as writer:
-        for file, outcome in written:
-            assert outcome.batch
-            writer.add(outcome.batch)
-            reuse.note_written(file, outcome)
-            outcome.batch = None
-        reuse.save(generation)
-        manifest = writer.finish()
-        save_passed_over(generation, passed_over)
+    manifest = _write(written, options, passed_over, reuse, out)
     save_installed(out, {each.id: each.record for each in found.packages if each.record})
     seconds = round(time.perf_counter() - started, 2)
     reused = len(files) - len(unread)
@@ -126,6 +118,31 @@ def build(
         packages,
         summarise_restricted(each for _, outcome in read for each in outcome.restricted),
     )
+
+
+def _write(
+    written: Sequence[tuple[SourceFile, Outcome]],
+    options: BuildOptions,
+    passed_over: dict[str, str],
+    reuse: Reuse,
+    out: Path,
+) -> Manifest:
+    for file, outcome in written:
+        reuse.note_written(file, outcome)
+    if manifest := reuse.unchanged(options):
+        with kept_generation(out, manifest) as generation:
+            if generation:
+                save_passed_over(generation, passed_over)
+                return manifest
+    with new_generation(out) as generation, IndexWriter(generation, options) as writer:
+        for _, outcome in written:
+            assert outcome.batch
+            writer.add(outcome.batch)
+            outcome.batch = None
+        reuse.save(generation)
+        manifest = writer.finish()
+        save_passed_over(generation, passed_over)
+    return manifest
 
 
 def _pass_over_included(read: Sequence[tuple[SourceFile, Outcome]]) -> None:

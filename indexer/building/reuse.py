@@ -15,7 +15,7 @@ from indexer.sources.tree_file import fingerprint
 from search.errors import IndexUnavailableError
 from search.index.batch import STREAMS
 from search.index.layout import current_generation
-from search.index.manifest import Manifest
+from search.index.manifest import BuildOptions, Manifest
 
 RECORDS = "sources.json"
 
@@ -39,13 +39,19 @@ class Reuse:
         self._written = [0] * len(STREAMS)
         self._previous: dict[str, Record] = {}
         self._streams: list[bytes] = []
+        # The previous generation's, until a batch differs from what that holds.
+        self._manifest: Manifest | None = None
+        self._stored = b""
         try:
             generation = current_generation(index)
-            stored = orjson.loads((generation / RECORDS).read_bytes())
+            self._stored = (generation / RECORDS).read_bytes()
+            stored = orjson.loads(self._stored)
             if stored["recipe"] == self._recipe:
-                Manifest.read(generation).verify(generation)
+                manifest = Manifest.read(generation)
+                manifest.verify(generation)
                 self._streams = [(generation / name).read_bytes() for name in STREAMS]
                 self._previous = {key: Record(**record) for key, record in stored["files"].items()}
+                self._manifest = manifest
         except (IndexUnavailableError, OSError, ValueError, KeyError):
             pass  # with no sound previous generation, every file is read
 
@@ -70,6 +76,9 @@ class Reuse:
         self._written = [
             start + len(outcome.batch[name]) for start, name in zip(starts, STREAMS, strict=True)
         ]
+        ahead = zip(self._streams, STREAMS, starts, strict=False)
+        if not all(stream.startswith(outcome.batch[name], start) for stream, name, start in ahead):
+            self._manifest = None
         # Files with warnings or restricted parts are read again, so that each build reports them.
         # A package is too slow to read for that, and its warnings stay the same until it is upgraded.
         if not outcome.entries and not outcome.restricted and (file.source.package or not outcome.warnings):
@@ -78,8 +87,21 @@ class Reuse:
                 outcome.consulted, outcome.included, spans, outcome.warnings
             )
 
+    def unchanged(self, options: BuildOptions) -> Manifest | None:
+        """The previous generation's manifest, if a new one would be the same."""
+        is_same = self._written == list(map(len, self._streams)) and self._record() == self._stored
+        previous = self._manifest
+        return (
+            previous
+            if previous and is_same and orjson.dumps(previous.profile) == orjson.dumps(options)
+            else None
+        )
+
     def save(self, generation: Path) -> None:
-        (generation / RECORDS).write_bytes(orjson.dumps({"recipe": self._recipe, "files": self._records}))
+        (generation / RECORDS).write_bytes(self._record())
+
+    def _record(self) -> bytes:
+        return orjson.dumps({"recipe": self._recipe, "files": self._records})
 
     def _key(self, file: SourceFile) -> str:
         if id(file.source) not in self._settings:

@@ -57,6 +57,11 @@ class CodeFiles:
     def warn(self, message: str, path: Path | None = None, line: int | None = None) -> None:
         """One fault in a package may show in each of its files."""
         if len(self._file.warnings) < _MOST_WARNINGS:
-            self._file.warn(message, line, path)
+            self._file.warn(message, line, path and from_here(path))
         else:
             self._file.warn(f"its code has more faults than the {_MOST_WARNINGS} that are listed.")
+
+
+def from_here(path: Path) -> Path:
+    """As a message shows it: from the working folder, if it is inside that."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from indexer.code.files import from_here
 from indexer.code.languages import is_package, split_package
 from indexer.code.package import NotInstalledError, Package
 from indexer.discovery.detection import is_for_tests, site_without_config
@@ -55,7 +56,8 @@ def list_package(source: Source) -> PackageListing:
     reasons = package.left_out | {each: _page_reason(PurePosixPath(each)) for each in package.pages}
     paths = (*package.code, *package.pages)
     reasons |= {each: "excluded by the config" for each in paths if not is_chosen(source, each)}
-    found.passed_over = {str(package.folder / path): reason for path, reason in reasons.items() if reason}
+    folder = from_here(package.folder)
+    found.passed_over = {str(folder / path): reason for path, reason in reasons.items() if reason}
     found.files = _files(source, package.without({path for path, reason in reasons.items() if reason}))
     return found
 
@@ -72,7 +74,7 @@ def _files(stated: Source, package: Package) -> list[SourceFile]:
     shared: dict[str, Any] = {
         "source": source,
         "site": site_without_config(DEFAULTS[0], package.folder),
-        "root": package.folder,
+        "root": from_here(package.folder),
         "product": source.package,
     }
 

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from search.errors import IndexUnavailableError
-from search.index.manifest import MANIFEST, damaged
+from search.index.manifest import MANIFEST, Manifest, damaged
 
 DEFAULT_INDEX = Path(".docbudget")
 LOCK = "docbudget.lock"
@@ -66,6 +66,20 @@ def new_generation(index: Path) -> Iterator[Path]:
         if failure := _TANTIVY_IO_FAILURE.search(str(error)):
             raise unwritable(index, failure[0].strip().replace("io::Error", "a write failed")) from error
         raise
+
+
+@contextmanager
+def kept_generation(index: Path, manifest: Manifest) -> Iterator[Path | None]:
+    """For a build that has nothing new: the current generation, unless another build has replaced it."""
+    from filelock import FileLock
+
+    try:
+        with FileLock(index / LOCK):
+            _remove_unused_generations(index)
+            generation = current_generation(index)
+            yield generation if Manifest.read(generation) == manifest else None
+    except OSError as error:
+        raise unwritable(index, error.strerror or str(error)) from error
 
 
 def unwritable(index: Path, reason: str) -> IndexUnavailableError:

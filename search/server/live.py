@@ -5,9 +5,12 @@ import logging
 import threading
 import time
 import weakref
+from pathlib import Path
 
 from search.docsearch import Engine
 from search.errors import DocBudgetError
+from search.index.installed import outdated_packages
+from search.index.manifest import REBUILD
 from search.releases.location import Location
 from search.server.logs import event, log
 from search.server.metrics import Metrics
@@ -17,6 +20,7 @@ _POLL_SECONDS = 0.4
 _RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
 _EXIT_WAIT_SECONDS = 3
+_PACKAGE_CHECK_SECONDS = 30
 
 
 class LiveIndex:
@@ -28,6 +32,7 @@ class LiveIndex:
         self.engine = self._open()
         self._failed: str | None = None
         self._retry_at = self._delay = 0.0
+        self._folder, self._outdated, self._check_at = Path(address), list[str](), 0.0
         # At exit Python removes the temporary folders in use. A reload must not be filling one just then.
         reloading = threading.Lock()
         atexit.register(reloading.acquire, timeout=_EXIT_WAIT_SECONDS)
@@ -57,6 +62,14 @@ class LiveIndex:
             self._metrics.reloads.labels("ok").inc()
             event("reloaded", index=self.engine.snapshot.manifest.id)
 
+    def check_packages(self) -> None:
+        """Says once that packages were upgraded or removed after the index was built from them."""
+        if time.monotonic() >= self._check_at:
+            self._check_at = time.monotonic() + _PACKAGE_CHECK_SECONDS
+            before, self._outdated = self._outdated, outdated_packages(self._folder)
+            if set(self._outdated) - set(before):
+                event("index_outdated", logging.WARNING, packages=self._outdated, remedy=REBUILD)
+
     def _open(self) -> Engine:
         return Engine(self._location.open(), self._headroom)
 
@@ -70,6 +83,7 @@ def _follow(reference: "weakref.ref[LiveIndex]", reloading: threading.Lock) -> N
         try:
             with reloading:
                 index.refresh()
+                index.check_packages()
         except Exception:
             # A process on its way out starts no thread, and checking an index needs some.
             if not threading.main_thread().is_alive():

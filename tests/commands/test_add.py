@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import sys
 import tomllib
 
@@ -10,8 +11,9 @@ import pytest
 from search import DocSearch
 from search.errors import InputError
 from search.index.installed import outdated_packages
+from search.index.layout import current_generation
 from tests.code.support import SITE, distribution, node_package
-from tests.support import write_files
+from tests.support import environment, wait_until, write_files
 
 KILN = {"kiln/__init__.py": "def preheat(hours):\n    'Dries the clay.'"}
 TYPES = {"index.d.ts": "/** Turns it. */\nexport declare function spin(): void;"}
@@ -154,6 +156,38 @@ def test_a_build_follows_an_upgrade_and_reads_only_that_package(here, docbudget,
     assert link == "pypi:kiln@3.0/__init__.py#preheat"
     assert "Dries the clay." in docbudget("read", link)
     assert "Findings: 0" in docbudget("check")
+
+
+def test_a_build_with_nothing_changed_keeps_the_generation(here, add, build):
+    write_files(here, distribution(KILN) | node_package(TYPES, "wheel"))
+    add("pypi:kiln", "npm:wheel")
+
+    def generation():
+        build()
+        return current_generation(here / ".docbudget")
+
+    first = generation()
+    assert generation() == first
+    config = here / "docbudget.toml"
+    config.write_text(f'name = "Studio"\n{config.read_text()}')
+    assert (second := generation()) != first
+    config.write_text(config.read_text().rpartition("[[source]]")[0])
+    assert generation() != second
+
+
+def test_a_server_says_that_its_index_is_behind(here, add, build):
+    write_files(here, node_package(TYPES, "wheel"))
+    add("npm:wheel"), build()
+    write_files(here, node_package(TYPES, "wheel", version="3.0"))
+    command = [sys.executable, "-m", "docbudget", "stdio"]
+    log = here / "log"
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors, env=environment()),
+    ):
+        wait_until(lambda: "index_outdated" in log.read_text())
+    (said,) = (json.loads(each) for each in log.read_text().splitlines() if "index_outdated" in each)
+    assert said["packages"] == ["npm:wheel"]
 
 
 def test_a_colleague_who_lacks_a_package_is_warned(here, add, build):

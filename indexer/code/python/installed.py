@@ -9,6 +9,7 @@ from email.parser import HeaderParser
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from indexer.code.files import from_here
 from indexer.code.package import NotInstalledError, Package
 from indexer.code.python.paths import SUFFIXES, left_out, modules_among
 from indexer.code.python.requirements import canonical
@@ -29,7 +30,7 @@ def installed(name: str, project: Path, environment: Path | None) -> Package:
     found = (each for folder in folders for each in sorted(folder.glob("*-info")) if _is_of(each, name))
     info = next(found, None)
     if info is None:
-        raise NotInstalledError(f"in {os.path.relpath(folders[0])}")
+        raise NotInstalledError(f"in {from_here(folders[0])}")
     record = next(filter(Path.is_file, (info / "METADATA", info / "PKG-INFO")), info)
     metadata = HeaderParser().parsestr(read_text(record))
     folder, paths = _contents(info, name)
