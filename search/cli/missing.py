@@ -11,6 +11,7 @@ from search.terminal import note, print_json, show
 
 if TYPE_CHECKING:
     from search.evaluation.gaps import Gap, Wording
+    from search.evaluation.logged import Search
 
 _MOST_LISTED = 5
 
@@ -40,7 +41,11 @@ def misses(
     if as_json:
         briefly = [{"query": each.questions[0].lower(), "count": each.count} for each in lacking]
         print_json({"queries": len(searches), "misses": briefly, "gaps": lacking, "wordings": worded})
-        return
+    else:
+        _show_report(searches, lacking, worded)
+
+
+def _show_report(searches: list["Search"], lacking: list["Gap"], worded: list["Wording"]) -> None:
     unmatched = [each for each in searches if not each.matched]
     doubtful = [each for each in searches if each.matched and each.doubtful]
     print(

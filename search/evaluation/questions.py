@@ -51,12 +51,11 @@ def _question(record: Any, number: int, where: str) -> Question:
         raise InputError(f"{where}: not a JSON object.", _SHAPE)
     arguments = {name: record[name] for name in _ARGUMENTS if record.get(name) is not None}
     query = Request.of({"query": record.get("query"), **arguments}).query
-    return Question(str(record.get("id", number)), query, _needs(record, where), arguments)
+    is_open = record.get("found") is True and not record.get("needs") and not _simple(record)
+    return Question(str(record.get("id", number)), query, [] if is_open else _needs(record, where), arguments)
 
 
 def _needs(record: dict[str, Any], where: str) -> list[list[Proof]]:
-    if record.get("found") is True and not record.get("needs") and not _simple(record):
-        return []
     needs = record.get("needs") or [[_simple(record)]]
     if not isinstance(needs, list) or not all(isinstance(need, list) and need for need in needs):
         raise InputError(f"{where}: needs is not a list of lists.", _SHAPE)

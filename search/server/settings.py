@@ -22,8 +22,8 @@ DEFAULT_TOKENS_FILE = "docbudget-tokens.json"
 _DAY = 24 * 3600
 _PATHS = ("index", "tokens_file", "query_log")
 _FILE_KEYS = (
-    *("name", "encoding", "default_version", "base_url", "site", "language"),
-    *("source", "synonyms", "answer", "instructions", "server"),
+    *("name", "encoding", "default_version", "base_url", "site", "language", "page_link", "audience"),
+    *("environment", "source", "synonyms", "answer", "instructions", "server"),
 )
 _PREFIX = "DOCBUDGET_"
 _OTHER_VARIABLES = ("config", "token", "vocabulary_dir")

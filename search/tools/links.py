@@ -1,5 +1,6 @@
 """The entries that a link stands for. Several can share one, and a title, a source or a version picks."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import chain
 from urllib.parse import unquote
@@ -54,15 +55,7 @@ def in_any_version(snapshot: Snapshot, link: Link, search_tool: str = "documenta
     own = entries_of_source(snapshot, link.source)
     found = {number: head for number, head in _page(snapshot, link.address).items() if number in own}
     if not found:
-        names = snapshot.names
-        if named := [each for each in names.with_route(link.url) or names.named(link.url) if each in own]:
-            heads = {each: snapshot.head(each) for each in named}
-            return _first_of_each_version(_titled(heads, link.title) or heads)
-        close = _near_pages(snapshot, link.address) if "/" in link.address else ""
-        raise NotFoundError(
-            "No page has that link, and no operation or error that name.",
-            f"Call {search_tool} for a link.{close or offered(names.near(link.url))}",
-        )
+        return _named(snapshot, link, own, search_tool)
     anchored = _anchored(found, link.anchor) if link.anchor else found
     if not link.title:
         return anchored
@@ -72,6 +65,18 @@ def in_any_version(snapshot: Snapshot, link: Link, search_tool: str = "documenta
     raise NotFoundError(
         f"Nothing at that link has the title {echo(link.title)}.",
         f"Call again without it.{near(link.title, (head.name for head in found.values()))}",
+    )
+
+
+def _named(snapshot: Snapshot, link: Link, own: Container[EntryNumber], search_tool: str) -> Heads:
+    names = snapshot.names
+    named = names.with_route(link.url) or names.named(link.url)
+    if heads := {each: snapshot.head(each) for each in named if each in own}:
+        return _first_of_each_version(_titled(heads, link.title) or heads)
+    close = _near_pages(snapshot, link.address) if "/" in link.address else ""
+    raise NotFoundError(
+        "No page has that link, and no operation or error that name.",
+        f"Call {search_tool} for a link.{close or offered(names.near(link.url))}",
     )
 
 
