@@ -15,6 +15,7 @@ from indexer.readers.outcome import Outcome
 from search.index.batch import ENTRIES, PASSAGES, stored_entries
 from search.index.model import Entry
 from search.index.names import most_similar
+from search.index.urls import split_anchor
 
 
 class _UnresolvedError(Exception):
@@ -72,7 +73,7 @@ class _Targets:
 
     def of(self, url: str) -> list[_Place]:
         """One entry, in each product and version that has the link or the name."""
-        address, _, anchor = url.partition("#")
+        address, anchor = split_anchor(url)
         is_a_name = url in self._names and _plain(address) not in self._pages
         places = self._names[url] if is_a_name else self._page(_plain(address))
         if anchor and not is_a_name:
@@ -97,7 +98,7 @@ class _Targets:
         return self._pages[pages[0]]
 
     def _anchored(self, page: list[_Place], anchor: str) -> list[_Place]:
-        anchors = {each: unquote(self._heads[each].url.partition("#")[2]) for each in page}
+        anchors = {each: unquote(split_anchor(self._heads[each].url)[1]) for each in page}
         found = [each for each in page if anchors[each] == anchor]
         if found := found or [each for each in page if anchor in self._heads[each].anchors]:
             return found

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from search.index.urls import split_anchor
+
 _NOT_WORDS = re.compile(r"\]\([^)]*\)|</?(?:a|br|p|span)\b[^>]*>")
 _HAN_OR_KANA = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
 _WORD = re.compile(rf"[{_HAN_OR_KANA}]|[^\W_{_HAN_OR_KANA}]+")
@@ -63,6 +65,6 @@ class Question:
 
 def _is_link_to(expected: str, url: str) -> bool:
     """A link without an anchor expects any section of its page, and a relative one any base URL."""
-    found = (url if "#" in expected else url.partition("#")[0]).rstrip("/")
+    found = (url if split_anchor(expected)[1] else split_anchor(url)[0]).rstrip("/")
     wanted = expected.rstrip("/")
     return found == wanted or found.endswith("/" + wanted.lstrip("/"))

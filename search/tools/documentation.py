@@ -59,7 +59,7 @@ def _sharing_notice(link: Link, meant: list[Entry]) -> str:
         listed = ", ".join(sources[:_MOST_SOURCES] + ([GAP] if sources[_MOST_SOURCES:] else []))
         return f"This link is in several sources, read in this order: {listed}. Send source for one."
     # An excerpt from a data file may come without its fragment.
-    sharing = [each for each in meant if link.anchor or "#" not in each.url or each.links_to_data_file]
+    sharing = [each for each in meant if link.anchor or each.url == each.page_url or each.links_to_data_file]
     is_picked = link.title and not link.title.endswith(GAP)
     if len(sharing) > 1 and not is_picked and not all(each.is_section for each in sharing):
         return f"{len(sharing)} entries have this link. Send title for one."

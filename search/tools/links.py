@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from search.errors import NotFoundError
 from search.index.model import TITLE_SEPARATOR, Entry, EntryNumber
 from search.index.snapshot import Snapshot
+from search.index.urls import split_anchor
 from search.query.filters import is_same_version
 from search.query.request import echo
 from search.text.tokens import GAP
@@ -26,11 +27,11 @@ class Link:
 
     @property
     def address(self) -> str:
-        return self.url.strip("<> ").partition("#")[0]
+        return split_anchor(self.url.strip("<> "))[0]
 
     @property
     def anchor(self) -> str:
-        return unquote(self.url.strip("<> ").partition("#")[2])
+        return unquote(split_anchor(self.url.strip("<> "))[1])
 
 
 def entries_at(snapshot: Snapshot, url: str, search_tool: str = "documentation_search") -> list[EntryNumber]:
@@ -81,7 +82,7 @@ def _named(snapshot: Snapshot, link: Link, own: Container[EntryNumber], search_t
 
 
 def _anchored(page: Heads, anchor: str) -> Heads:
-    anchors = {number: unquote(head.url.partition("#")[2]) for number, head in page.items()}
+    anchors = {number: unquote(split_anchor(head.url)[1]) for number, head in page.items()}
     found = {number: head for number, head in page.items() if anchors[number] == anchor}
     found = found or {number: head for number, head in page.items() if anchor in head.anchors}
     if not found:

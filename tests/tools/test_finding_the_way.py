@@ -128,3 +128,16 @@ def test_one_reply_shows_every_folder_with_its_most_linked_titles(large):
     assert not reply.next_cursor and count(reply.text) > 250
     assert f"- {BASE_URL}flat/* (110 pages): Note 77; " in reply.text
     assert refused(large, "documentation_read", url=f"{BASE_URL}none/*").code == "not_found"
+
+
+def test_a_site_that_routes_after_its_hash_is_read_and_mended(index_of):
+    link = f"{BASE_URL}#/shelves?id=wash"
+    config = f'base_url = "{BASE_URL}"\n[[source]]\npath = "."\nsite = "docsify"\n'
+    config += f'[[answer]]\nurl = "{link}"\nquestions = ["welded pots"]\n'
+    page = "# Shelves\n\nStore them on edge.\n\n## Wash\n\nBrush on alumina.\n"
+    engine = engine_of(
+        index_of({"docbudget.toml": config, "shelves.md": page, "README.md": "# Home\n\nHello."})
+    )
+    assert call(engine, "documentation_search", query="welded").text.split("\n")[1] == link
+    assert call(engine, "documentation_read", url=link).text.startswith(f"## Shelves › Wash\n{link}\nBrush")
+    assert f"- Shelves {BASE_URL}#/shelves" in call(engine, "documentation_read").text
