@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import bm25s
@@ -37,15 +38,27 @@ def our_sections(snapshot: Snapshot) -> list[Chunk]:
 
 def langchain_sections(labelled: LabelledSet, snapshot: Snapshot) -> list[Chunk]:
     """LangChain splits the Markdown. It has no reader for the other formats, so there it gets our entries."""
+    return _sections(labelled.docs, snapshot.all_entries())
+
+
+def product_sections(labelled: LabelledSet, snapshot: Snapshot, product: str) -> list[Chunk]:
+    """Of a set that has a folder for each product."""
+    return _sections(
+        labelled.docs / product, (each for each in snapshot.all_entries() if each.source == product)
+    )
+
+
+def _sections(folder: Path, entries: Iterable[Entry]) -> list[Chunk]:
     splitter = MarkdownHeaderTextSplitter([("#" * level, f"h{level}") for level in range(1, 5)])
     sections = []
-    for path in sorted(labelled.docs.rglob("*.md")):
+    for path in sorted(folder.rglob("*.md")):
         for section in splitter.split_text(path.read_text(errors="replace")):
             headings = [re.sub("<[^>]*>", "", each) for each in section.metadata.values()] or [path.stem]
             title = " › ".join(dict.fromkeys((headings[0], headings[-1])))
-            url = BASE_URL + path.relative_to(labelled.docs).as_posix()
-            sections.append(Chunk(title, url, section.page_content))
-    others = (each for each in snapshot.all_entries() if each.pieces and not each.file.endswith(".md"))
+            sections.append(
+                Chunk(title, BASE_URL + path.relative_to(folder).as_posix(), section.page_content)
+            )
+    others = (each for each in entries if each.pieces and not each.file.endswith(".md"))
     # A schema would only stand in the way of the operations.
     wanted = (each for each in others if each.kind != "resource" or not each.links_to_data_file)
     return sections + [

@@ -5,9 +5,11 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+from zlib import crc32
 
 from indexer.building.build import build
 from indexer.discovery.config import load_config
@@ -18,6 +20,8 @@ from search.text.languages import language_code
 
 BASE_URL = "https://docs.example.com/"
 BUDGETS = (100, 300, 1200, 4800)
+# A third of each set, picked by the hash of its id, is kept out of sight while weights are chosen.
+PARTS = ("all", "tuned", "held-out")
 SAMPLE = Path(__file__).parent.parent / "corpus"
 
 
@@ -26,6 +30,8 @@ class LabelledSet:
     folder: Path
     # For a set that has only questions.
     shared_docs: Path | None = None
+    # One of PARTS.
+    part: str = "all"
 
     @property
     def name(self) -> str:
@@ -44,16 +50,27 @@ class LabelledSet:
         """Whether each question names, under `code`, the language that it wants a sample in."""
         return all("code" in each for each in self.lines("queries.jsonl"))
 
-    def questions(self) -> list[Question]:
-        return read_questions(self.folder / "queries.jsonl")
+    @property
+    def has_tasks(self) -> bool:
+        """Whether each question is a coding task, which counts only if all its needs are met."""
+        return all("task" in each for each in self.lines("queries.jsonl"))
 
-    def lines(self, name: str) -> list[dict[str, str]]:
+    def questions(self) -> list[Question]:
+        """Their alternatives may stand in a file of their own."""
+        guesses = {
+            str(each["id"]): {"alternatives": each["alternatives"]}
+            for each in self.lines("alternatives.jsonl")
+        }
+        questions = (each for each in read_questions(self.folder / "queries.jsonl") if self._holds(each.id))
+        return [replace(each, arguments={**each.arguments, **guesses.get(each.id, {})}) for each in questions]
+
+    def lines(self, name: str) -> list[dict[str, Any]]:
         path = self.folder / name
-        return (
-            [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
-            if path.is_file()
-            else []
-        )
+        records = map(json.loads, filter(str.strip, path.read_text().splitlines())) if path.is_file() else ()
+        return [each for each in records if self._holds(str(each.get("id", each.get("query"))))]
+
+    def _holds(self, question_id: str) -> bool:
+        return self.part in ("all", "held-out" if crc32(question_id.encode()) % 3 == 0 else "tuned")
 
     def build(self, out: Path) -> Path:
         if (config := self.folder / "docbudget.toml").is_file():
@@ -61,6 +78,10 @@ class LabelledSet:
         else:
             build(*load_config(None, [self.docs], base_url=BASE_URL, language=self.language), out)
         return out
+
+
+def alternatives(question: Question) -> list[str]:
+    return list(question.arguments.get("alternatives") or ())
 
 
 def set_options(description: str) -> ArgumentParser:

@@ -62,7 +62,7 @@ HITS_AMONG_OPERATIONS = 160
 HITS_OF_A_GUESS = 24
 
 # The say of an alternative, as a share of the query's, which therefore wins between two equal matches.
-ALTERNATIVE = 0.9
+ALTERNATIVE = 0.95
 
 # BM25F over a passage and its entry's head (Robertson, Zaragoza and Taylor, 2004).
 K1 = 1.0

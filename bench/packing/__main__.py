@@ -9,7 +9,7 @@ from textwrap import fill
 from bench import chunks
 from bench.packing.measures import Measures, mean_of, measure
 from bench.packing.usability import Usability
-from bench.sets import BUDGETS, LabelledSet, built_sets, set_options
+from bench.sets import BUDGETS, PARTS, LabelledSet, built_sets, set_options
 from search.docsearch import DocSearch, Engine
 from search.index.snapshot import Snapshot
 
@@ -94,13 +94,15 @@ def print_measures(means: Results) -> None:
 def main() -> None:
     parser = set_options("Recall against budget, beside baselines.")
     parser.add_argument("--chart", type=Path, help="draw recall against budget into this file")
+    parser.add_argument("--part", choices=PARTS, default="all", help="score only these questions")
     arguments = parser.parse_args()
     # The sets of one folder have a mean of their own.
     groups: dict[Path, dict[str, Results]] = defaultdict(dict)
     usability = Usability()
     for labelled, snapshot in built_sets(arguments.folders, arguments.docs, arguments.indexes):
+        labelled.part = arguments.part
         usability.add(labelled, DocSearch(Engine(snapshot)))
-        if not labelled.asks_for_samples:
+        if not labelled.asks_for_samples and not labelled.has_tasks:
             groups[labelled.folder.parent][labelled.name] = run_set(labelled, snapshot)
     for by_set in groups.values():
         print_recall(by_set)

@@ -15,11 +15,12 @@ from statistics import fmean, median, quantiles
 from tiktoken_ext import openai_public
 
 from bench import chunks
-from bench.sets import LabelledSet
+from bench.sets import LabelledSet, alternatives
 from bench.speed import rivals
 from bench.speed.bare import CHUNK_CHARACTERS, BareTantivy
 from bench.speed.processes import python, seconds_of
 from search.docsearch import DocSearch, Engine
+from search.evaluation.recall import Question
 from search.index.snapshot import Snapshot
 
 BUDGET = 1200
@@ -40,6 +41,11 @@ def milliseconds(search: Callable[[str], object], queries: Sequence[str]) -> lis
 def our_round(snapshot: Snapshot, queries: Sequence[str]) -> list[float]:
     """A new engine for each round, so that no query finds its own words already looked up."""
     return milliseconds(DocSearch(Engine(snapshot)).search, queries)
+
+
+def round_with_alternatives(snapshot: Snapshot, questions: Sequence[Question]) -> list[float]:
+    docs, guesses = DocSearch(Engine(snapshot)), {each.query: alternatives(each) for each in questions}
+    return milliseconds(lambda query: docs.search(query, alternatives=guesses[query]), list(guesses))
 
 
 def our_median(index: Path, queries: Sequence[str]) -> float:
@@ -76,12 +82,16 @@ def compare_searches(labelled: LabelledSet, index: Path, scratch: Path) -> None:
         }
         answerers["docbudget, words looked up before"] = answerers["docbudget"]
         times: dict[str, list[float]] = {name: [] for name in ("bare tantivy", *answerers)}
+        guessing: list[float] = []
         # Interleaved, so that a busy moment on the machine falls on all alike.
         for _ in range(_ROUNDS):
             for name, search in {"bare tantivy": bare.search, **answerers}.items():
                 times[name] += (
                     our_round(snapshot, queries) if name == "docbudget" else milliseconds(search, queries)
                 )
+            guessing += round_with_alternatives(snapshot, [each for each in questions if alternatives(each)])
+    if guessing:
+        print(f"search with alternatives: {median(guessing) / median(times['docbudget']):.1f}× one with none")
     for name, each in times.items():
         recall = f", recall {recalls[name]:.3f}" if name in recalls else ""
         ratio = median(each) / median(times["bare tantivy"])

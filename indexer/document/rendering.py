@@ -152,7 +152,12 @@ class Renderer:
         is_free = all(each.grouping == Grouping.INTRODUCTION for each in first.opens)
         fits = len(text) + len(first.text) < pieces.LONGEST_PIECE
         if is_short and is_free and first.form == Form.LINE and fits:
-            return [pieces.prefixed(text, first)._replace(links=last.links + first.links), *body[1:]]
+            # A card is a link with a caption, and stays bare unless that caption is a sentence.
+            is_bare = last.is_bare_link and not first.text.endswith((*_ENDS_A_SENTENCE, ":"))
+            joined = pieces.prefixed(text, first)._replace(
+                links=last.links + first.links, is_bare_link=is_bare
+            )
+            return [joined, *body[1:]]
         closed = pieces.sentence(text, last.form)._replace(links=last.links)
         return [*head[:-1], closed, *body]
 

@@ -133,9 +133,6 @@ class Analyzer:
         if suffix:
             return Token((joined + suffix,))
         kept = tuple(part for part in parts if not self.is_stop_word(part))
-        # `user.model_dump` also holds `.model_dump`, which a query for `model_dump` finds.
-        members = (split_identifier(each) for each in core.split(".")[1:])
-        kept += tuple(f".{''.join(each)}" for each in members if len(each) > 1)
         if prefix and joined:
             return Token((prefix + joined,), (joined, *kept) if len(parts) > 1 else kept)
         if _VERSION.fullmatch(joined.lower()):
@@ -162,7 +159,7 @@ class Analyzer:
     def _analyze(self, token: str) -> _Analysed:
         if len(self._memo) > _MEMO_SIZE:
             self._memo.clear()
-        words = _flat(self.words(token))
+        words = _flat(self.words(token)) + _members(token)
         found = [(term_id(word), "") if is_unspaced(token) else self._indexed(word) for word in words]
         self._memo[token] = _Analysed([term for term, _ in found], [line for _, line in found if line])
         return self._memo[token]
@@ -170,6 +167,12 @@ class Analyzer:
     def _id_and_line(self, word: str) -> tuple[int, str]:
         term = term_id(self._stem(word))
         return term, f"{fold(word)} {term} {word[0].isupper():d} {self._language}\n" if word.isalpha() else ""
+
+
+def _members(token: str) -> tuple[str, ...]:
+    """`user.model_dump` also holds `.model_dump`, which a query for `model_dump` finds."""
+    names = map(split_identifier, token.lstrip(".").split(".")[1:])
+    return tuple(f".{''.join(words)}" for words in names if len(words) > 1)
 
 
 def _flat(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

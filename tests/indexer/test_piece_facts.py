@@ -62,6 +62,14 @@ def test_a_link_is_bare_only_outside_a_sentence(built, line, is_bare):
     assert Snapshot.open(index).pieces["is_bare_link"].tolist() == [is_bare]
 
 
+@pytest.mark.parametrize(
+    ("caption", "is_bare"), [("Where to buy it", True), ("It is sold by the litre.", False)]
+)
+def test_a_card_is_a_bare_link_unless_its_caption_is_a_sentence(built, caption, is_bare):
+    index = built({"a.mdx": f'# Deck\n\n<Card title="Winch oil" href="/b">\n{caption}\n</Card>'}).index
+    assert Snapshot.open(index).pieces["is_bare_link"].tolist() == [is_bare]
+
+
 def test_an_entry_states_whether_it_is_a_card(built):
     result = built({"openapi.json": json.dumps(SPEC)})
     assert [each.name for each in result.entries if each.is_section] == ["Boats"]
