@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bench.calls import CHECKS, judge
+from bench.calls.judge import CHECKS, judge
 from tests.indexer.specs import INTEGER, STRING, holding, ref, requiring, spec
 from tests.support import count
 from tests.tools.support import call, engine_of, parts, refused

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.calls import judge
+from bench.calls.judge import judge
 from tests.support import write_files
 from tests.tools.support import call, engine_of
 

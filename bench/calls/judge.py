@@ -1,15 +1,7 @@
-"""Whether an answer is enough to write the call, for every operation of an API.
+"""Holds each operation's answers against what its API asks of a call."""
 
-    python -m bench.calls SPEC...
-
-A SPEC is an OpenAPI or AsyncAPI document, a tool catalogue, a GraphQL schema, or a folder of protos.
-Each is read without the indexer's walk, and `jsonschema`, `graphql-core` or `protoc` is the judge.
-"""
-
-import argparse
 import json
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,14 +11,11 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
-from bench.calls_named import NamedCall, named_calls
-from bench.calls_spec import Expected, expectations
+from bench.calls.named import NamedCall, named_calls
+from bench.calls.specs import Expected, expectations
 from indexer.api.inputs import WHOLE_BODY
-from indexer.building.build import build
-from indexer.discovery.config import load_config
 from search.docsearch import Engine
 from search.query.request import MAX_BUDGET, MIN_BUDGET
-from search.releases.location import Location
 from search.tools.catalogue import TOOLS
 
 CHECKS = ("required", "server", "auth", "schema", "example")
@@ -138,26 +127,3 @@ def _all_pages(engine: Engine, **arguments: str) -> str:
         texts.append(_HINT.sub("", reply.text))
         if not (cursor := reply.next_cursor):
             return "\n".join(texts)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("specs", nargs="+", type=Path)
-    parser.add_argument("--budget", type=int, default=600)
-    options = parser.parse_args()
-    for spec in options.specs:
-        with tempfile.TemporaryDirectory() as folder:
-            build(*load_config(None, [spec], base_url="https://docs.example.com/"), Path(folder))
-            tally = judge(spec, Engine(Location(Path(folder)).open()), options.budget)
-        print(f"{spec}: {', '.join(f'{check} {tally.share(check)}' for check in tally.asked)}", flush=True)
-        for line in (
-            *tally.remaining,
-            *(f"{each} (the spec's own example is wrong)" for each in tally.spec_faults),
-        ):
-            print(f"  {line}")
-
-
-if __name__ == "__main__":
-    main()

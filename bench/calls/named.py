@@ -14,7 +14,7 @@ import graphql
 from google.api import field_behavior_pb2
 from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
 
-from bench.calls_spec import Place, root_of
+from bench.calls.specs import Place, root_of
 from indexer.data.values import as_list, as_map
 
 _BORROWED = ("google/api/", "google/iam/", "google/longrunning/", "google/protobuf/", "grpc/")
