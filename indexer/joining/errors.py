@@ -26,16 +26,19 @@ def merge_catalogued(errors: list[ApiEntry]) -> list[ApiEntry]:
         if not each.page_title and _key(each) in on_pages:
             rows.setdefault(_key(each), []).append(each)
     for key, listed in rows.items():
-        page = on_pages[key]
-        page.aliases = list(dict.fromkeys(name for each in (page, *listed) for name in each.aliases))
-        told, facts = page.failure, [each.failure for each in (*listed, page)]
-        told.statuses = [text for each in facts for text in each.statuses]
-        told.causes = [text for each in facts for text in each.causes]
-        told.remedies = [text for each in facts for text in each.remedies]
-        told.notes = [text for each in facts for text in each.notes]
-        said = Said(piece.text for text in {*told.causes, *told.remedies} for piece in prose(text))
-        told.prose = said.new_in(told.prose)
+        _take_in(on_pages[key], listed)
     return [each for listed in rows.values() for each in listed]
+
+
+def _take_in(page: ApiEntry, rows: list[ApiEntry]) -> None:
+    page.aliases = list(dict.fromkeys(name for each in (page, *rows) for name in each.aliases))
+    told, facts = page.failure, [each.failure for each in (*rows, page)]
+    told.statuses = [text for each in facts for text in each.statuses]
+    told.causes = [text for each in facts for text in each.causes]
+    told.remedies = [text for each in facts for text in each.remedies]
+    told.notes = [text for each in facts for text in each.notes]
+    said = Said(piece.text for text in {*told.causes, *told.remedies} for piece in prose(text))
+    told.prose = said.new_in(told.prose)
 
 
 def _key(error: ApiEntry) -> tuple[str, ...]:
