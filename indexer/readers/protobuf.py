@@ -84,7 +84,11 @@ class _Proto:
         methods = [each for each in service.members if isinstance(each.node, ast.Method)]
         methods = [each for each in methods if self._admits(service, each)]
         if methods and service.comment:
-            yield self._made.resource(service.node.name, service.node.name, description(service.comment))
+            name = service.node.name
+            entry = self._made.resource(name, name, description(service.comment))
+            entry.aliases = list(dict.fromkeys([name, self._proto.qualified(name)]))
+            entry.is_resource_card = True
+            yield entry
         yield from (self._operation(service, each) for each in methods)
 
     def _admits(self, *owners: Declaration) -> bool:

@@ -159,3 +159,43 @@ def test_internal_methods_fields_and_their_types_are_only_for_that_audience(buil
     assert [each.name for each in public.entries] == ["A.Do", "Pot"]
     assert "secret" not in str([(each.pieces, each.operation) for each in public.entries]).lower()
     assert [each.name for each in inside.entries] == ["A.Do", "A.Smash", "Pot", "SecretPlan", "SecretCost"]
+
+
+RULES = r"""
+service Pots { rpc Throw(Pot) returns (Pot); }
+enum Clay { CLAY_UNSPECIFIED = 0; STONEWARE = 1; }
+message Pot {
+  string code = 1 [(buf.validate.field).string = {pattern: "^\\d{2}$"}];
+  Clay clay = 2 [(validate.rules).enum = {defined_only: true, not_in: [0]}];
+  repeated string glazes = 3 [(buf.validate.field).repeated.min_items = 1];
+  int32 grams = 4 [(buf.validate.field).int32.gt = 0];
+  // Optional. Scratched in.
+  string mark = 5 [(buf.validate.field).string.pattern = "^[a-z]*$"];
+  int32 handles = 6 [(buf.validate.field).int32.gte = 0];
+  optional string lid = 7 [(buf.validate.field).string.min_len = 1];
+  string owner = 8 [(buf.validate.field) = {ignore: IGNORE_IF_ZERO_VALUE, string: {email: true}}];
+  string shop = 9 [(validate.rules).string = {uri: true, ignore_empty: true}];
+  google.protobuf.StringValue note = 10 [(buf.validate.field).string.min_len = 1];
+  repeated string tags = 11 [(buf.validate.field).repeated.items.string.min_len = 1];
+}
+"""
+
+
+def test_a_field_is_required_when_its_validator_refuses_the_empty_value(built):
+    pots = built({"a.proto": f'syntax = "proto3";{RULES}'})
+    operation = pots["Pots.Throw"].operation
+    assert operation.input_schema["required"] == ["code", "clay", "glazes", "grams"]
+    assert operation.example == {"code": "00", "clay": "STONEWARE", "glazes": ["<glazes>"], "grams": 1}
+    assert "- mark (string, pattern `^[a-z]*$`): Scratched in." in pots.lines("Pots.Throw")
+    # In an edition, a field that is left out is known to be, and is not checked.
+    edition = built({"a.proto": f'edition = "2023";{RULES}'})
+    assert edition["Pots.Throw"].operation.input_schema["required"] == []
+
+
+def test_services_of_one_package_are_named_entries_and_no_pages_of_one_title(built):
+    def service(name):
+        return f"package kiln; message {name}M {{}}\n// Of {name}.\nservice {name} {{ rpc Do({name}M) returns ({name}M); }}"
+
+    snapshot = Snapshot.open(built({"a.proto": service("Pots"), "b.proto": service("Ovens")}).index)
+    assert [snapshot.head(each).name for each in snapshot.names.named("kiln.Ovens")] == ["Ovens"]
+    assert not snapshot.qualifiers

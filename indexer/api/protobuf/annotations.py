@@ -8,6 +8,8 @@ from proto_schema_parser import ast
 
 from indexer.api.facts import HttpRule
 from indexer.api.protobuf.parsing import Declaration, plain
+from indexer.api.protobuf.scalars import SCALARS
+from indexer.api.schema.fitting import matches
 
 _REQUIRING = (
     "buf.validate.field.required",
@@ -27,8 +29,13 @@ _BOUNDS = {
     "max_len": "maxLength",
     "min_items": "minItems",
     "max_items": "maxItems",
+    "pattern": "pattern",
 }
-_RULE = re.compile(r"(?:buf\.validate\.field|validate\.rules)\.\w+\.(\w+)")
+_RULE = re.compile(r"(?:buf\.validate\.field|validate\.rules)\.(\w+)\.(\w+)")
+_LEAST = ("gte", "len", "min_len", "min_bytes", "min_items", "min_pairs")
+_IGNORING = re.compile(r"\.(?:ignore|ignore_empty|skipped)$")
+# The card says which it is, beside the field's type.
+_NEED = re.compile(r"^(?:Required|Optional)\.\s*")
 _FORMATS = ("uuid", "email", "hostname", "uri", "ipv4", "ipv6")
 _HTTP = "(google.api.http)"
 _VERBS = ("get", "put", "post", "delete", "patch")
@@ -46,6 +53,32 @@ def is_required(declared: Declaration) -> bool:
     )
 
 
+def refuses_zero(field: Declaration) -> bool:
+    """Whether a validator refuses a proto3 field that is left out, which it sees as zero or empty."""
+    options = field.options
+    is_ignored = any(
+        _IGNORING.search(path) and values[0] not in (False, "IGNORE_UNSPECIFIED")
+        for path, values in options.items()
+    )
+    if is_ignored or getattr(field.node, "cardinality", None) == ast.FieldCardinality.OPTIONAL:
+        return False
+    # A message that is left out is not checked, and that holds for the wrappers of scalars.
+    kinds = ("enum", "repeated", "map", *SCALARS.keys() & {getattr(field.node, "type", "")})
+    rules = ((match, values) for path, values in options.items() if (match := _RULE.fullmatch(path)))
+    return any(match[1] in kinds and _excludes_zero(match[2], values) for match, values in rules)
+
+
+def _excludes_zero(rule: str, values: list[Any]) -> bool:
+    value = values[0]
+    if rule == "pattern":
+        return not matches(str(value), "")
+    if rule == "not_in":
+        return 0 in values or "" in values
+    if rule in _FORMATS:
+        return value is True
+    return isinstance(value, int | float) and (value >= 0 if rule == "gt" else rule in _LEAST and value > 0)
+
+
 def is_deprecated(declared: Declaration) -> bool:
     return True in declared.options.get("deprecated", ())
 
@@ -61,7 +94,7 @@ def field_keywords(declared: Declaration) -> dict[str, Any]:
     behaviours = options.get("google.api.field_behavior", ())
     found: dict[str, Any] = {_BEHAVIOURS[each]: True for each in behaviours if each in _BEHAVIOURS}
     for path, (value, *_) in options.items():
-        rule = match[1] if (match := _RULE.fullmatch(path)) else ""
+        rule = match[2] if (match := _RULE.fullmatch(path)) else ""
         if rule in _BOUNDS:
             found[_BOUNDS[rule]] = value
         elif rule in _FORMATS and value is True:
@@ -70,8 +103,8 @@ def field_keywords(declared: Declaration) -> dict[str, Any]:
             found["default"] = value
     if is_deprecated(declared):
         found["deprecated"] = True
-    if declared.comment:
-        found["description"] = declared.comment
+    if text := _NEED.sub("", declared.comment):
+        found["description"] = text
     return found
 
 

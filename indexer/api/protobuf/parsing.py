@@ -23,6 +23,8 @@ _NOT_FOR_READERS = re.compile(
 )
 _CROSS_REFERENCE = re.compile(r"\[([^][\n]+)\]\[[\w.]*\]")
 _ADJACENT_STRINGS = re.compile(r'"\s+"|""')
+# The parser leaves escapes as they are written.
+_ESCAPED = re.compile(r"""\\([\\"'])""")
 # A comment after their closing brace only says what ends there.
 _BLOCKS = (ast.Message, ast.Enum, ast.Service, ast.OneOf)
 
@@ -49,7 +51,8 @@ class Declaration(NamedTuple):
         return [each for each in held if isinstance(each, ast.Option)]
 
 
-def parse_proto(text: str, path: Path) -> list[Declaration]:
+def parse_proto(text: str, path: Path) -> tuple[bool, list[Declaration]]:
+    """Whether its syntax is proto3, and what it declares."""
     listener = _Refusal(path)
     parser = Parser(setup_lexer=partial(_set_up_lexer, listener), setup_parser=listener.listen_to)
     try:
@@ -58,7 +61,7 @@ def parse_proto(text: str, path: Path) -> list[Declaration]:
         raise InputError(f"{path}:1: nested too deeply to be read.", "Flatten it.") from None
     except ValueError as error:
         raise InputError(f"{path}:1: not valid protobuf: {str(error)[:200]}.", "Correct it.") from error
-    return declarations(tree.file_elements)
+    return tree.syntax == "proto3", declarations(tree.file_elements)
 
 
 def declarations(elements: Iterable[Any]) -> list[Declaration]:
@@ -82,7 +85,7 @@ def declarations(elements: Iterable[Any]) -> list[Declaration]:
 def plain(value: Any) -> Any:
     """An option's scalar value."""
     if isinstance(value, str):
-        return _ADJACENT_STRINGS.sub("", value)
+        return _ESCAPED.sub(r"\1", _ADJACENT_STRINGS.sub("", value))
     return value.name if isinstance(value, ast.Identifier) else value
 
 

@@ -21,6 +21,7 @@ class ProtoFile:
     path: Path
     declarations: list[Declaration] = field(default_factory=list)
     fault: InputError | None = None
+    is_proto3: bool = False
     package: str = ""
     is_vendored: bool = False
     # By their full names.

@@ -16,7 +16,7 @@ _WELL_KNOWN: dict[str, Schema] = {
     **{f"{name}Value": SCALARS[name.lower()] for name in _WRAPPED},
     "Timestamp": {"type": "string", "format": "date-time"},
     "Duration": {"type": "string", "examples": ["1s"]},
-    "FieldMask": {"type": "string", "examples": ["name"]},
+    "FieldMask": {"type": "string", "examples": ["<field>"]},
     "Value": {"type": "string"},
     "NullValue": {"type": "null"},
     "ListValue": {"type": "array"},

@@ -6,7 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from proto_schema_parser import ast
 
-from indexer.api.protobuf.annotations import field_keywords, is_deprecated, is_internal, is_required
+from indexer.api.protobuf.annotations import (
+    field_keywords,
+    is_deprecated,
+    is_internal,
+    is_required,
+    refuses_zero,
+)
 from indexer.api.protobuf.files import ImportFinder, is_common_package, is_in_vendor_folder
 from indexer.api.protobuf.parsing import Declaration, parse_proto
 from indexer.api.protobuf.proto_file import NamedType, ProtoFile
@@ -65,7 +71,7 @@ class Schemas(LinkedSchemas):
     def _declared(self, path: Path) -> ProtoFile:
         file = self._files[path] = ProtoFile(path)
         try:
-            file.declarations = parse_proto(read_text(path), path)
+            file.is_proto3, file.declarations = parse_proto(read_text(path), path)
         except InputError as error:
             file.fault = error
         file.package = next((each.node.name for each in file.of_kind(ast.Package)), "")
@@ -107,7 +113,8 @@ class Schemas(LinkedSchemas):
         for member in self._fields(message, scope, file):
             if _is_field(member):
                 properties[_field_name(member)] = self._field(member, scope, file)
-                required += [_field_name(member)] if is_required(member) else []
+                is_needed = is_required(member) or (file.is_proto3 and refuses_zero(member))
+                required += [_field_name(member)] if is_needed else []
             else:
                 options = self._fields(member, scope, file)
                 # Google marks a required `oneof` on its fields.

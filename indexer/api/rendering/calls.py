@@ -59,7 +59,8 @@ def other_routes(card: Card) -> list[Piece]:
 
 
 def _route(rule: HttpRule) -> str:
-    body = {"": "", "*": " (the other fields are the body)"}.get(rule.body, f" (the body is {rule.body})")
+    rest = "the other fields are" if "{" in rule.template else "the request is"
+    body = {"": "", "*": f" ({rest} the body)"}.get(rule.body, f" (the body is {rule.body})")
     return f"{rule.method} {rule.template}{body}"
 
 
