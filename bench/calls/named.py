@@ -38,6 +38,8 @@ def named_calls(spec: Path) -> list[NamedCall] | None:
             list(_fields(graphql.build_schema(spec.read_text("utf-8"), assume_valid=True)))
         )
     root = root_of(spec)
+    if "__schema" in (result := as_map(root.get("data") or root.value)):
+        return _with_namesakes(list(_fields(graphql.build_client_schema(result, assume_valid=True))))
     return list(_exchanges(root)) if root.get("asyncapi") else None
 
 
@@ -139,6 +141,8 @@ def _exchanges(root: Place) -> Iterator[NamedCall]:
 def _exchange(name: str, messages: list[Place]) -> NamedCall:
     payloads = [each.at("payload") for each in messages if each.get("payload")]
     payloads = [each.at("schema") if each.get("schemaFormat") else each for each in payloads]
+    # A remote schema is read by neither side.
+    payloads = [each for each in payloads if each.value]
     required = as_list(payloads[0].get("required")) if len(payloads) == 1 else []
     return NamedCall(name, required, partial(_payload_fault, payloads) if payloads else None, {name: [name]})
 

@@ -74,6 +74,8 @@ class Place(NamedTuple):
         place = Place(value, f"{self.uri}/{quote(str(key).replace('~', '~0').replace('/', '~1'))}")
         while isinstance(reference := as_map(place.value).get("$ref"), str):
             address, _, pointer = urljoin(place.uri, reference).partition("#")
+            if not address.startswith("file:"):
+                return Place(None, place.uri)
             target = _registry(address).resolver(address).lookup(f"#{pointer}")
             place = Place(target.contents, f"{address}#{pointer}")
         return place
