@@ -166,6 +166,8 @@ class MessageCall(NamedTuple):
     # By the reader of the document.
     is_received: bool
     example: Any
+    # The optional query parameters and headers of the connection.
+    options: list[Field]
 
 
 @dataclass

@@ -14,10 +14,13 @@ _MOST_SCHEMAS = 400
 
 
 def arguments(
-    card: Card, parameters: list[Shape], body: Shape | None
+    card: Card, parameters: list[Shape], body: Shape | None, *, listed_levels: int = 1
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The fields of an object stand beside the parameters. Any other body is one argument."""
-    outline = _Outline()
+    """The fields of an object stand beside the parameters. Any other body is one argument.
+
+    Optional fields are given for `listed_levels` of the body. Two suit an API that wraps them in an `input`.
+    """
+    outline = _Outline(listed_levels)
     schema: dict[str, Any] = {"type": "object", "properties": {}, "required": []}
     example: dict[str, Any] = {}
 
@@ -51,10 +54,10 @@ def arguments(
 
 
 class _Outline:
-    """Types, choices and bounds. Below the top, only what is required."""
+    """Types, choices and bounds. Below the listed levels, only what is required."""
 
-    def __init__(self) -> None:
-        self._left = _MOST_SCHEMAS
+    def __init__(self, listed_levels: int) -> None:
+        self._left, self._listed_levels = _MOST_SCHEMAS, listed_levels
 
     def of(self, shape: Shape, level: int, binding: bool, listed: Field | None = None) -> dict[str, Any]:
         self._left -= 1
@@ -67,12 +70,18 @@ class _Outline:
         if goes_deeper and shape.values and not shape.properties:
             found["additionalProperties"] = self.of(shape.values, level + 1, binding)
         if shape.properties and (listed or (goes_deeper and binding)):
+            opened = self._opened(listed, level + 1)
             found["properties"] = {
-                name: self.of(shape.field(name), level + 1, name in shape.required)
+                name: self.of(shape.field(name), level + 1, name in shape.required, opened.get(name))
                 for name in _sent_names(shape, listed)
             }
             found["required"] = [name for name in found["properties"] if name in shape.required]
         return {key: value for key, value in found.items() if value not in ({}, [])}
+
+    def _opened(self, listed: Field | None, level: int) -> dict[str, Field]:
+        """Its required fields, where their own optional ones are given too."""
+        inner = listed.fields if listed and level < self._listed_levels else []
+        return {each.name: each for each in inner if each.is_required and each.fields}
 
     def _any_of(self, shape: Shape, level: int, binding: bool, listed: Field | None) -> dict[str, Any]:
         if len(shape.leaves) > FIELDS:

@@ -6,6 +6,7 @@ from indexer.api.error_enums import returned_codes
 from indexer.api.facts import Body, Card, Field, Response
 from indexer.api.fields import Fields, holder
 from indexer.api.inputs import arguments
+from indexer.api.schema.examples import PLUMBING
 from indexer.api.schema.shapes import Shape
 from search.index.operation import Operation
 
@@ -19,9 +20,9 @@ def add_request(operation: Operation, card: Card, fields: Fields, shape: Shape, 
         value = fields.listed("request", shape, operation.id, "sent", required=True, opens_named=True)
         value.fields.sort(key=_is_long)
         for each in value.fields:
-            each.fields = sorted(each.fields, key=_is_long)
+            each.fields = sorted(each.fields, key=lambda inner: (inner.name in PLUMBING, _is_long(inner)))
         card.body = Body(value, [], example=example)
-    operation.input_schema, operation.example = arguments(card, [], shape)
+    operation.input_schema, operation.example = arguments(card, [], shape, listed_levels=2)
 
 
 def _is_long(field: Field) -> bool:

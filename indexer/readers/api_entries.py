@@ -46,7 +46,11 @@ class ApiEntries:
     def schema(self, name: str, shape: Shape) -> Entry:
         value = self.fields.defined(name, shape)
         meanings = {key: as_text(text) for key, text in as_map(shape.keywords.get(MEANINGS)).items()}
-        entry = self.resource(name, name, schema_pieces(description(value.description), value, meanings))
+        return self.card(name, schema_pieces(description(value.description), value, meanings))
+
+    def card(self, name: str, pieces: list[Piece]) -> Entry:
+        """For a part of a schema that is asked for by name."""
+        entry = self.resource(name, name, pieces)
         entry.aliases, entry.context, entry.weight = [name], "schema", weights.SCHEMA
         entry.is_resource_card = entry.is_secondary = True
         return entry

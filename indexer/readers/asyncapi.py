@@ -1,13 +1,14 @@
 """AsyncAPI 2 and 3: each send and each receive is an operation."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from indexer.api.asyncapi.access import BrokerAccess
 from indexer.api.asyncapi.exchanges import Exchange, exchanges, trait
-from indexer.api.asyncapi.payloads import Payloads
+from indexer.api.asyncapi.payloads import CONNECTION, Payloads
 from indexer.api.facts import Card
-from indexer.api.operations import domain_of, risk_of_name, summarised
+from indexer.api.operations import risk_of_name, summarised
 from indexer.api.rendering.access import shared_pieces
 from indexer.api.rendering.fields import json_text
 from indexer.api.schema.pointers import DataFile, Node, Resolver
@@ -24,6 +25,7 @@ from search.index.operation import Operation
 
 _ACTIONS = ("send", "receive", "publish", "subscribe")
 _LONGEST_BINDINGS = 300
+_NO_SUBJECT = ("api", "ws")
 
 
 def is_asyncapi(data: Any) -> bool:
@@ -83,7 +85,7 @@ class _Document:
         title, text = self._words(exchange)
         summary, card.prose = summarised(title, description(text))
         operation = Operation(id=exchange.id, summary=summary, protocol="asyncapi")
-        operation.domain = slug(tags[0]) if tags else domain_of(exchange.address or name)
+        operation.domain = slug(tags[0]) if tags else self._domain(exchange.address)
         operation.names = [exchange.address, *(each for each, _ in exchange.messages)]
         operation.risk = "read" if exchange.is_received else risk_of_name(name, summary) or "write"
         operation.deprecated = any(
@@ -95,6 +97,12 @@ class _Document:
         url = templated_link(self._file, tag=next(iter(tags), ""), **parts)
         url = url or web_address(trait(self._resolver, exchange.node, "externalDocs").fields.get("url"))
         return self._made.operation(name, operation, card, url, " ".join([*tags, exchange.address, "event"]))
+
+    def _domain(self, address: str) -> str:
+        """The first word of a channel that is no version and no parameter."""
+        words = re.findall(r"[^\W_]+", re.sub(r"\{[^{}]*\}", "", address).lower())
+        telling = (each for each in words if each not in _NO_SUBJECT and not re.fullmatch(r"v?\d\w*", each))
+        return next(telling, slug(self._title))
 
     def _tags(self, exchange: Exchange) -> list[Node]:
         owners = (exchange.node, *self._resolver.items(exchange.node, "traits"), exchange.channel)
@@ -127,9 +135,8 @@ class _Document:
             stated = trait(self._resolver, owner, "bindings")
             for protocol in stated.fields:
                 own = self._resolver.child(stated, protocol).fields
-                kept = {
-                    key: each for key, each in own.items() if key != "bindingVersion" and each not in ({}, [])
-                }
+                said = ("bindingVersion", *(CONNECTION if protocol in ("ws", "http") else ()))
+                kept = {key: each for key, each in own.items() if key not in said and each not in ({}, [])}
                 if kept and len(text := json_text(kept)) <= _LONGEST_BINDINGS and "$ref" not in text:
                     bindings[protocol] = bindings.get(protocol, {}) | kept
         names = [as_text(name) for name, _ in exchange.messages if name]

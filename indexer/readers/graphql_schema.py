@@ -1,6 +1,7 @@
 """GraphQL schemas: the fields of the root types are operations, and the other types are entries."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -14,15 +15,19 @@ from indexer.api.graphql.definitions import (
     Definition,
     Definitions,
     Member,
+    arguments_of,
     deprecation,
     described,
     is_internal,
+    type_name,
+    type_text,
 )
 from indexer.api.graphql.documents import example_document
 from indexer.api.graphql.parsing import introspected_definitions, parse_definitions
 from indexer.api.graphql.schemas import Schemas
-from indexer.api.operations import domain_of, risk_of_name, summarised
+from indexer.api.operations import risk_of_name, summarised
 from indexer.api.payloads import add_request, add_result
+from indexer.api.rendering.cards import field_pieces
 from indexer.api.schema.examples import example_of
 from indexer.api.visibility import shows_internal
 from indexer.markup.description import description
@@ -43,6 +48,8 @@ _DEFINES = re.compile(
 )
 # Servers refuse to list a connection without it.
 _PAGE_SIZE = "first"
+_PAGING = {"first", "last", "after", "before"}
+_MOST_WAYS = 3
 
 
 def read_graphql(file: SourceFile) -> list[Entry]:
@@ -92,9 +99,11 @@ class _Schema:
             for field in self._own_fields(each)
         ]
         own = [each for each in schemas.definitions if each.path == self._path and each.name not in roots]
-        types = [schemas.shape(schemas.of[each]) for each in own if schemas.is_public(each)]
-        self._warn_of_undefined_types()
+        public = list(filter(schemas.is_public, own))
+        types = [schemas.shape(schemas.of[each]) for each in public]
         named = [self._made.schema(each.name, each) for each in types]
+        named += self._fields_with_arguments(public, roots)
+        self._warn_of_undefined_types()
         return [*self._guides(), *operations, *named, *self._made.errors(types)]
 
     def _own_fields(self, root: Definition) -> Iterator[Member]:
@@ -104,6 +113,32 @@ class _Schema:
                 is_marked = root.is_internal or is_internal(field.node)
                 if self._file.admits("operation", [INTERNAL] if is_marked else []):
                     yield field
+
+    def _fields_with_arguments(self, owners: list[Definition], roots: dict[str, str]) -> Iterator[Entry]:
+        """Most reading is done through these, and a type's entry has no room to explain their arguments."""
+        ways: dict[str, list[str]] = defaultdict(list)
+        for root in (each for each in self._schemas.definitions if each.name in roots):
+            for field in root.members("fields"):
+                ways[type_name(field.node.type)].append(f"{roots[root.name].capitalize()}.{field.name}")
+        for owner in owners:
+            for field in owner.members("fields"):
+                if any(each.name not in _PAGING for each in arguments_of(field)):
+                    yield self._field(owner, field, ways[owner.name][:_MOST_WAYS])
+
+    def _field(self, owner: Definition, field: Member, ways: list[str]) -> Entry:
+        """`ways` are root fields that return its owner."""
+        schemas, name, reason = self._schemas, f"{owner.name}.{field.name}", deprecation(field.node)
+        arguments = schemas.shape(schemas.of_arguments(field))
+        value = self._made.fields.listed("", arguments, name, "sent", required=True, opens_named=True)
+        value.fields.sort(key=lambda each: (not each.is_required, len(each.fields), each.name in _PAGING))
+        facts = [f"Returns {type_text(field.node.type)}."]
+        facts += [f"Select it within {' or '.join(ways)}."] if ways else []
+        facts += [] if reason is None else [f"Deprecated. {reason}".strip()]
+        entry = self._made.card(name, field_pieces(description(described(field.node)), facts, value))
+        if reason is None:
+            # It is what a caller writes, as an operation is, and not a mere list of names.
+            entry.weight, entry.is_secondary = 1.0, False
+        return entry
 
     def _guides(self) -> Iterator[Entry]:
         for node in self._schemas.definitions.files[self._path]:
@@ -115,7 +150,7 @@ class _Schema:
         card = Card(deprecation=reason or "", leads_with_prose=True)
         summary, card.prose = summarised("", description(described(field.node)))
         operation = Operation(
-            id=field.name, summary=summary, domain=domain_of(field.name), protocol="graphql"
+            id=field.name, summary=summary, domain=schemas.domains.of(field), protocol="graphql"
         )
         operation.risk = risk_of_name(field.name, summary) or "write" if kind == "mutation" else "read"
         operation.deprecated = reason is not None

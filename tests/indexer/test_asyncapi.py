@@ -106,3 +106,52 @@ def test_what_cannot_be_read_is_named(built):
         "a schema in application/v",
         "the operation reportHeat ",
     ]
+
+
+SOCKET = """
+asyncapi: 2.6.0
+info: {title: Kiln events, version: "1"}
+channels:
+  /v1/{studio}/sound:
+    bindings:
+      ws:
+        method: GET
+        query: {required: [rate], properties: {codec: {enum: [pcm]}, rate: {type: integer}}}
+        headers: {$ref: "#/components/schemas/Headers"}
+    publish:
+      operationId: hum
+      message:
+        oneOf: [{payload: {type: string, format: binary}}, {$ref: "#/components/messages/sound/Stop"}]
+    subscribe: {operationId: listen, message: {payload: {properties: {pitch: {type: integer}}}}}
+  /: {subscribe: {operationId: greet}}
+components:
+  messages:
+    sound/Stop: {payload: {type: object, required: [stop], properties: {stop: {type: boolean}}}}
+  schemas:
+    Headers: {properties: {X-Trace: {type: string}}}
+"""
+
+
+def test_a_connection_has_inputs_whichever_way_its_messages_go(built):
+    result = built({"events.yaml": SOCKET})
+    assert result.lines("listen")[2:] == [
+        "- studio (channel, string, required)",
+        "- rate (connection query, integer, required)",
+        YOU_RECEIVE,
+        'Example: {"pitch":1}',
+        'Bindings: {"ws":{"method":"GET"}}',
+        "- pitch (payload, integer)",
+        "- codec (connection query): One of: pcm.",
+        "- X-Trace (connection header, string)",
+    ]
+    assert result["listen"].operation.input_schema["required"] == ["studio", "rate"]
+
+
+def test_a_reference_may_leave_a_slash_unescaped_and_an_example_is_not_raw_bytes(built):
+    result = built({"events.yaml": SOCKET})
+    assert 'Example: {"stop":false}' in result.lines("hum") and not result.warnings
+
+
+def test_a_domain_is_no_version_and_no_parameter(built):
+    result = built({"events.yaml": SOCKET})
+    assert [result[each].operation.domain for each in ("hum", "greet")] == ["sound", "kiln-events"]

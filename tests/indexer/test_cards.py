@@ -417,3 +417,21 @@ def test_a_tool_that_is_only_not_read_only_is_destructive_and_a_partial_list_is_
     result = built({"tools.json": json.dumps({"result": {"tools": [tool], "nextCursor": "2"}})})
     assert result["clear"].operation.risk == "destructive"
     assert result.warnings[0].startswith("tools.json:1: this is one page of a longer list.")
+
+
+def test_numbered_files_are_one_line_and_an_example_in_json_comes_before_the_other_types(built):
+    note = {"properties": {"note": STRING}}
+    files = {f"files[{n}]": {**STRING, "format": "binary"} for n in range(4)}
+    content = {
+        "application/json": {"schema": note},
+        "application/x-www-form-urlencoded": {"schema": note},
+        "multipart/form-data": {"schema": {"properties": note["properties"] | files}},
+    }
+    post = {"summary": "Send", "requestBody": {"required": True, "content": content}}
+    assert built({"api.json": spec({"/a": {"post": post}})}).lines("POST /a")[1:] == [
+        'Example: POST /a {"note":"<note>"}',
+        "Content-Type: application/json or application/x-www-form-urlencoded",
+        "- note (body, string)",
+        "- or another body, as multipart/form-data, with the same fields, and:",
+        "  - files[0] to files[3] (binary string)",
+    ]

@@ -48,6 +48,7 @@ def test_a_card_spells_out_inputs_then_gives_a_document_and_what_comes_back(kiln
         "Example: mutation($input: Booking!) { bookFiring(input: $input) { oven { heat id } "
         'errors { code message } } } with variables {"input":{"cone":1}}',
         "Returns (BookingPayload): Fields: clientMutationId, oven, errors",
+        "Arguments:",
         "- input.air (Air): One of: OXIDATION, REDUCTION.",
         "- input.hold (Hold)",
         "  - minutes (Int!, required)",
@@ -143,3 +144,47 @@ def test_inaccessible_fields_and_their_types_are_only_for_the_internal_audience(
     assert [each.name for each in public.entries] == ["Query.pot", "Pot", "Size"]
     assert "secret" not in str([(each.pieces, each.operation) for each in public.entries]).lower()
     assert {"Query.secretSmash", "SecretPlan", "SecretCost"} <= {each.name for each in inside.entries}
+
+
+STUDIO = """
+type Query { studio(name: String!): Studio, mine: Studio, clock: Int }
+type Mutation { retireKilnShelf(input: Retirement!): RetireKilnShelfPayload, sweepStudios: Int }
+input Retirement { clientMutationId: String, id: ID!, reason: String }
+type RetireKilnShelfPayload { actor: Studio, kilnShelf: KilnShelf }
+type KilnShelf { id: ID! }
+type Studio {
+  id: ID!
+  "Its shelves."
+  shelves(first: Int, "Only those so wide." width: Int, wear: Wear!): [KilnShelf!]
+  neighbours(first: Int, after: String): [Studio]
+}
+enum Wear { NEW CRACKED }
+"""
+
+
+def test_a_field_with_arguments_of_its_own_is_an_entry(built):
+    studio = built({"a.graphql": STUDIO})
+    assert studio.lines("Studio.shelves") == [
+        "Its shelves.",
+        "Returns [KilnShelf!]. Select it within Query.studio or Query.mine.",
+        "Arguments:",
+        "- wear (Wear!, required): One of: NEW, CRACKED.",
+        "- width (Int): Only those so wide.",
+        "- first (Int)",
+    ]
+    assert "Studio.neighbours" not in studio.names("resource")
+
+
+def test_a_mutation_selects_what_it_changed_and_its_tool_takes_optional_inputs(built):
+    studio = built({"a.graphql": STUDIO})
+    assert "(input: $input) { kilnShelf { id } }" in str(studio.lines("Mutation.retireKilnShelf"))
+    wrapped = studio["Mutation.retireKilnShelf"].operation.input_schema["properties"]["input"]
+    assert (list(wrapped["properties"]), wrapped["required"]) == (
+        ["id", "reason", "clientMutationId"],
+        ["id"],
+    )
+
+
+def test_a_domain_is_the_type_that_a_field_names_or_returns(built):
+    operations = [each.operation for each in built({"a.graphql": STUDIO}).entries if each.operation]
+    assert [each.domain for each in operations] == ["studio", "studio", "clock", "kiln-shelf", "studio"]

@@ -194,7 +194,9 @@ def test_a_field_is_required_when_its_validator_refuses_the_empty_value(built):
 
 def test_services_of_one_package_are_named_entries_and_no_pages_of_one_title(built):
     def service(name):
-        return f"package kiln; message {name}M {{}}\n// Of {name}.\nservice {name} {{ rpc Do({name}M) returns ({name}M); }}"
+        return "package kiln; message XM {}\n// Of X.\nservice X { rpc Do(XM) returns (XM); }".replace(
+            "X", name
+        )
 
     snapshot = Snapshot.open(built({"a.proto": service("Pots"), "b.proto": service("Ovens")}).index)
     assert [snapshot.head(each).name for each in snapshot.names.named("kiln.Ovens")] == ["Ovens"]

@@ -1,6 +1,7 @@
 """What an operation's messages hold: the channel's parameters, the headers and the payload."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from indexer.api.asyncapi.avro import from_avro
@@ -15,6 +16,8 @@ from indexer.data.values import as_map, as_text
 from indexer.sites.source_file import SourceFile
 from search.index.operation import Operation
 
+# The keys of a binding that hold a schema of inputs, and where those are sent.
+CONNECTION = {"query": "connection query", "headers": "connection header"}
 _JSON_SCHEMA = re.compile(r"^$|asyncapi|openapi|schema\+(?:json|yaml)")
 
 
@@ -26,12 +29,20 @@ class Payloads:
 
     def read(self, exchange: Exchange, operation: Operation, card: Card, owner: str) -> None:
         shapes = self._add_parameters(exchange, card, owner)
+        options = []
+        for field, shape in self._connection(exchange, owner):
+            if field.is_required:
+                shapes.append(shape)
+                card.parameters.append(field)
+                card.examples[field.place, field.name] = example_of(shape, field.name)
+            else:
+                options.append(field)
         shapes += self._add_headers(exchange, card, owner)
         payload = self._payload(exchange.messages)
         example = self._add_body(exchange, payload, card, owner) if payload.keywords else None
-        card.call = MessageCall(exchange.address, exchange.is_received, example)
+        card.call = MessageCall(exchange.address, exchange.is_received, example, options)
         if exchange.is_received:
-            channel = [each for each in card.parameters if each.place == "channel"]
+            channel = [each for each in card.parameters if each.place != "header"]
             only_channel = Card(parameters=channel, examples=card.examples)
             operation.input_schema = arguments(only_channel, shapes[: len(channel)], None)[0]
             operation.output_keys = self._fields.keys(payload)
@@ -74,6 +85,18 @@ class Payloads:
             card.parameters.append(field)
             card.examples["channel", field.name] = example_of(shapes[-1], name)
         return shapes
+
+    def _connection(self, exchange: Exchange, owner: str) -> Iterator[tuple[Field, Shape]]:
+        """What a WebSocket's handshake or an HTTP request takes, whichever way the messages go."""
+        for holder, protocol in ((exchange.channel, "ws"), (exchange.node, "http")):
+            binding = self._resolver.child(trait(self._resolver, holder, "bindings"), protocol)
+            for key, place in CONNECTION.items():
+                schema = self._shapes.of(binding.at(key))
+                for name in list(schema.properties)[:FIELDS]:
+                    shape, is_required = schema.field(name), name in schema.required
+                    field = self._fields.listed(name, shape, owner, "sent", required=is_required)
+                    field.place = place
+                    yield field, shape
 
     def _add_headers(self, exchange: Exchange, card: Card, owner: str) -> list[Shape]:
         """A header is required when every message requires it."""

@@ -12,6 +12,7 @@ from indexer.api.graphql.definitions import (
     type_name,
     type_text,
 )
+from search.text.analysis import name_key
 
 _MOST_LEAVES = 3
 _MOST_LEVELS = 3
@@ -46,6 +47,7 @@ class _Selector:
         leaves = telling if len(leaves) > _MOST_LEAVES and telling else leaves
         # A field with arguments may be a connection, which a server refuses without a page size.
         objects = [each for each in usable if self._composite(each) and not arguments_of(each)]
+        objects.sort(key=lambda each: -_shared_length(each, field))
         followed = _followed(objects, leaves, is_payload) if level < _MOST_LEVELS else []
         names = leaves[:_MOST_LEAVES] + [each.name + self.selection(each, level + 1) for each in followed]
         return f" {{ {' '.join(names) or '__typename'} }}"
@@ -64,6 +66,11 @@ def _followed(objects: list[Member], leaves: list[str], is_payload: bool) -> lis
     items = [named[name] for name in _ITEMS if name in named]
     others = [each for each in objects if each.name not in _ERRORS] if is_payload or not leaves else []
     return (items or others)[:1] + errors
+
+
+def _shared_length(inner: Member, outer: Member) -> int:
+    """`updateIssue` changes its payload's `issue`, though `actor` comes first."""
+    return len(inner.name) if name_key(inner.name) in name_key(outer.name) else 0
 
 
 def _is_usable(field: Member) -> bool:

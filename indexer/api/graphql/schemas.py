@@ -19,6 +19,7 @@ from indexer.api.graphql.definitions import (
     type_name,
     type_text,
 )
+from indexer.api.graphql.domains import Domains
 from indexer.api.schema.keywords import LABEL, MEANINGS, USES
 from indexer.api.schema.linked import LinkedSchemas, Schema, sentences
 
@@ -39,7 +40,7 @@ _CUSTOMARY: dict[str, Schema] = {
 class Schemas(LinkedSchemas):
     def __init__(self, definitions: Definitions) -> None:
         super().__init__()
-        self.definitions = definitions
+        self.definitions, self.domains = definitions, Domains(definitions)
         # The names of the types that each file uses and none defines.
         self.undefined: dict[Path, dict[str, None]] = defaultdict(dict)
         self.of = {each: self.declare(each.name) for each in definitions}

@@ -3,7 +3,7 @@
 from indexer.api.facts import Card, GraphQLCall, HttpRule, MessageCall, RpcCall
 from indexer.api.rendering.access import access_lines
 from indexer.api.rendering.example import example_call
-from indexer.api.rendering.fields import json_text, line
+from indexer.api.rendering.fields import field_lines, json_text, line
 from indexer.api.rendering.inputs import Inputs
 from indexer.document.pieces import LONGEST_PIECE, one_line
 from search.index.model import Form, Piece, Role
@@ -50,10 +50,16 @@ def call_lines(operation: Operation, card: Card, inputs: Inputs) -> list[Piece]:
     if card.is_webhook:
         notice = _fact("Webhook: the platform sends this request to you.")
         return [notice, *parameters, *fields, *access, *_media_types(card)]
-    return [*parameters, *fields, *access, *_media_types(card), *_example(example_call(operation, card))]
+    types, call_example = _media_types(card), _example(example_call(operation, card))
+    # An example in JSON says its own type, so the other types can wait.
+    is_json = card.body is not None and card.body.media_types[:1] == ["application/json"]
+    return [*parameters, *fields, *access, *(call_example + types if is_json else types + call_example)]
 
 
-def other_routes(card: Card) -> list[Piece]:
+def later_lines(card: Card) -> list[Piece]:
+    """They follow the optional inputs."""
+    if isinstance(card.call, MessageCall):
+        return [piece for each in card.call.options for piece in field_lines(Role.OPTIONAL, each, each.place)]
     routes = card.call.routes[1:] if isinstance(card.call, RpcCall) else []
     return [piece for each in routes for piece in line(Role.OPTIONAL, f"Also HTTP: {_route(each)}")]
 

@@ -6,7 +6,7 @@ from itertools import chain
 from indexer.api.facts import Card, Failure, Field, GraphQLCall, MessageCall, Raisers, Response, Sample
 from indexer.api.rendering import fields
 from indexer.api.rendering.access import scopes
-from indexer.api.rendering.calls import call_lines, other_routes
+from indexer.api.rendering.calls import call_lines, later_lines
 from indexer.api.rendering.fields import in_role, item, line
 from indexer.api.rendering.inputs import Inputs
 from indexer.api.rendering.opening import divided
@@ -35,7 +35,11 @@ def operation_pieces(operation: Operation, card: Card) -> list[Piece]:
     pieces += in_role(Role.OPENING, opening)
     for label, text in stated_terms(operation, card).items():
         pieces += line(Role.OPTIONAL, f"{label}: {text}")
-    pieces += [*inputs.optional(), *other_routes(card), *results, *_other_outcomes(operation, card)]
+    optional = list(inputs.optional())
+    # After what comes back, a bare list would pass for the result's fields.
+    if optional and isinstance(card.call, GraphQLCall):
+        pieces.append(Piece("Arguments:", role=Role.OPTIONAL, announces=True))
+    pieces += [*optional, *later_lines(card), *results, *_other_outcomes(operation, card)]
     return pieces + in_role(Role.TEXT, rest) + inputs.unions.in_full() + _samples(card.samples)
 
 
@@ -54,6 +58,12 @@ def schema_pieces(words: list[Piece], value: Field, meanings: Mapping[str, str])
     if listed and not value.cases and not value.step:
         return [*words, Piece("Fields:", announces=True), *listed]
     return [*words, *prose(f"{fields.head(value, 'Type')}. {fields.choices(value)}"), *listed]
+
+
+def field_pieces(words: list[Piece], facts: list[str], arguments: Field) -> list[Piece]:
+    """Of a GraphQL field that takes arguments and is no operation."""
+    said = prose(description_line(" ".join(facts)))
+    return [*words, *said, Piece("Arguments:", announces=True), *fields.nested(Role.TEXT, arguments)]
 
 
 def error_pieces(failure: Failure, raisers: Raisers | None) -> list[Piece]:
@@ -125,7 +135,7 @@ def _success(response: Response) -> Iterator[Piece]:
         told.append(f"Fields: {', '.join(response.keys)}{more}")
     if response.example is not None:
         told.append(f"For example: `{fields.json_text(response.example)}`")
-    words = " ".join(filter(None, [words + "." * (words[-1:].isalnum() and any(told)), *told]))
+    words = " ".join(filter(None, [words + "." * (words[-1:] not in ".!?:。" and any(told)), *told]))
     yield from line(Role.RESPONSE, f"{said}: {words}" if words else said + ":" * bool(value and value.fields))
     if value:
         yield from fields.nested(Role.RESPONSE, value)

@@ -1,7 +1,9 @@
 """A card's inputs. What is required all the way down is listed by its path; the rest keeps its nesting."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from indexer.api.facts import Body, Card, Field
 from indexer.api.rendering import fields
@@ -15,6 +17,7 @@ from search.index.model import Form, Piece, Role
 _DESCRIBED_AT_ONCE = 200
 _SHORT_RULES = 40
 _SHORT_CHOICES = 160
+_POSITION = re.compile(r"\[\d+\]$")
 _NOT_OBJECTS = ("array", "string", "integer", "number", "boolean")
 
 
@@ -120,12 +123,21 @@ def _other_form(media_type: str, form: Field, main: Field) -> list[Piece]:
     rest = replace(
         form, fields=[each for each, known in zip(form.fields, is_known, strict=True) if not known]
     )
-    listed = list(fields.nested(Role.OPTIONAL, rest, indent=1))
+    listed = list(fields.nested(Role.OPTIONAL, _with_runs_joined(rest), indent=1))
     opening = f"or another body, as {media_type}"
     if shared:
         same = "fields" if set(shared) == {each.name for each in main.fields} else ", ".join(shared)
         opening += f", with the same {same}{', and' if listed else ''}"
     return item(Role.OPTIONAL, f"{opening}:" if listed else opening) + listed
+
+
+def _with_runs_joined(form: Field) -> Field:
+    """`files[0]` to `files[9]`, which differ only in their numbers, are one line."""
+    joined: list[Field] = []
+    for _, alike in groupby(form.fields, lambda each: replace(each, name=_POSITION.sub("[]", each.name))):
+        first, *others = alike
+        joined.append(replace(first, name=f"{first.name} to {others[-1].name}") if others else first)
+    return replace(form, fields=joined)
 
 
 def _texts(field: Field) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from indexer.api.schema.fitting import fits, matches, needed
-from indexer.api.schema.shapes import Shape
+from indexer.api.schema.shapes import SchemaVariant, Shape
 from indexer.data.values import as_json, as_list, as_text
 
 _FORMATS = {
@@ -32,7 +32,7 @@ _MOST_TRIED = 8
 _SHOWN_LEVELS = 4
 _LONGEST_MADE = 300
 # Relay gives every input this field, which only comes back as it was sent.
-_PLUMBING = ("clientMutationId",)
+PLUMBING = ("clientMutationId",)
 
 
 def example_of(
@@ -100,7 +100,8 @@ class _Maker:
 
     def _candidates(self, shape: Shape, name: str, level: int) -> Iterator[Any]:
         objects = []
-        for variant in shape.leaves[:_MOST_TRIED]:
+        # Raw bytes cannot be printed, so any other variant shows more.
+        for variant in sorted(shape.leaves[:_MOST_TRIED], key=_is_binary):
             value = self.value(variant.shape, name, level + 1)
             if isinstance(value, dict):
                 value |= [(variant.tag.key, as_json(variant.tag.values[0]))] if variant.tag else []
@@ -155,13 +156,17 @@ class _Maker:
         return found
 
 
+def _is_binary(variant: SchemaVariant) -> bool:
+    return variant.shape.keywords.get("format") == "binary"
+
+
 def _ordinary_first(shape: Shape, names: Iterable[Any]) -> list[str]:
     """Those that may be sent. A current field with a plain value shows best what a call is like."""
 
     def oddness(name: str) -> tuple[bool, ...]:
         field = shape.field(name)
         kinds = {kind for each in (field, *(leaf.shape for leaf in field.leaves)) for kind in each.types}
-        return field.says("deprecated"), name in _PLUMBING, not kinds.isdisjoint(("object", "array"))
+        return field.says("deprecated"), name in PLUMBING, not kinds.isdisjoint(("object", "array"))
 
     known = (
         each for each in islice(names, _MOST_TRIED * 4) if isinstance(each, str) and each in shape.properties

@@ -16,6 +16,7 @@ from indexer.sites.source_file import SourceFile
 _WRITTEN = re.compile(r"""\$ref["']?\s*:\s*["']?([^\s"',}]+)|\n""")
 _LONGEST_QUOTED = 200
 # No list is longer, and Python refuses to convert thousands of digits.
+_LONGEST_KEY = 2000
 _INDEX_DIGITS = 9
 
 
@@ -118,12 +119,7 @@ class Resolver:
         value, pointer = start.value, unquote(pointer)
         if pointer and "/" not in pointer and pointer not in as_map(value):
             value, pointer = start.file.identified.get(f"#{pointer}"), ""
-        for step in pointer.lstrip("/").split("/") if pointer.strip("/") else ():
-            name = step.replace("~1", "/").replace("~0", "~")
-            if isinstance(value, list) and name.isdecimal() and len(name) <= _INDEX_DIGITS:
-                value = value[int(name)] if int(name) < len(value) else None
-            else:
-                value = as_map(value).get(name)
+        value = _pointed(value, pointer)
         if value is None:
             self._report(reference, origin, "points to nothing")
         return Node(value, start.file)
@@ -153,6 +149,22 @@ class Resolver:
             self._lines[origin.path] = _first_lines(self._texts.get(origin.path, self._file.text))
         line = self._lines[origin.path].get(reference)
         self._file.warn(f"$ref {reference[:_LONGEST_QUOTED]} {problem}.", line, origin.path)
+
+
+def _pointed(value: Any, pointer: str) -> Any:
+    """Some generators leave a key's slashes unescaped, so a step that names nothing goes on into the next."""
+    name = ""
+    for step in pointer.lstrip("/").split("/") if pointer.strip("/") else ():
+        name += step.replace("~1", "/").replace("~0", "~")
+        if isinstance(value, list) and name.isdecimal() and len(name) <= _INDEX_DIGITS:
+            value, name = value[int(name)] if int(name) < len(value) else None, ""
+        elif name in as_map(value):
+            value, name = value[name], ""
+        elif len(name) > _LONGEST_KEY:
+            break
+        else:
+            name += "/"
+    return None if name else value
 
 
 def _first_lines(text: str) -> dict[str, int]:
