@@ -1,7 +1,10 @@
 """Exact look-up of entries by name, code or route."""
 
+import glob
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from itertools import islice
 
 from search.index.model import Entry, EntryNumber
@@ -13,6 +16,8 @@ NAMES = "names.json"
 _MOST_DOTS = 10
 _NEAREST = 3
 _LEAST_LIKENESS = 60
+_LONGEST_CHANNEL = 500
+_PARAMETER = re.compile(r"\{[^{}]*\}")
 
 # The method, the path and the entry.
 Route = tuple[str, str, EntryNumber]
@@ -84,6 +89,18 @@ class NameTable:
             pairs = ((each, pair) for each in held for pair in self.names.get(name_key(each), ()))
             found += islice((entry for wanted, (written, entry) in pairs if written == wanted), 1)
         return found
+
+    def on_channel(self, address: str) -> list[EntryNumber]:
+        """The operations whose channel is this once its parameters are filled in. The most literal wins."""
+        if address.isalnum() or len(address) > _LONGEST_CHANNEL:
+            return []
+        fitting = {}
+        for template in (each for each in self.calls if "{" in each):
+            parts = _PARAMETER.split(template)
+            is_alike = template.count("/") == address.count("/") and name_key("".join(parts))
+            if is_alike and fnmatchcase(address, "?*".join(map(glob.escape, parts))):
+                fitting[template] = sum(map(len, parts))
+        return self.calls[max(fitting, key=fitting.__getitem__)] if fitting else []
 
     def with_route(self, text: str) -> list[EntryNumber]:
         """The operations whose `METHOD /path` is exactly this."""

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import filterfalse, product
+from itertools import filterfalse, islice, product
 
 from search.index.model import KINDS, EntryNumber
 from search.index.snapshot import Snapshot
@@ -10,6 +10,7 @@ from search.query.addresses import find_addresses
 from search.text.analysis import split_identifier
 
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?")
+_DOTTED = re.compile(r"\b\w+(?:\.\w+)+")
 _CODE_VALUE = re.compile(r"""(?:code|error|type)["']?\s*[:=]\s*["']?([^\W\d]\w*)""", re.IGNORECASE)
 # Elsewhere a number is a duration or an id, and one from 100 to 599 is more likely an HTTP status.
 _CODE_NUMBER = re.compile(
@@ -60,12 +61,15 @@ def find_mentions(query: str, snapshot: Snapshot) -> Mentions:
             addresses.unknown,
         )
         mentions.nearest_routes, mentions.is_only_names = addresses.nearest, addresses.is_all
+        if not routed and (routed := _on_channels(query, snapshot)):
+            mentions.unknown_route, mentions.nearest_routes, mentions.is_only_names = "", [], is_one_word
         named, is_a_list = _names(mentions.rest, snapshot)
         # In a pasted failure, the error is the question and the route only its setting.
         errors = [each for each in named if _kind(snapshot, each) == "error"]
         mentions.pinned = list(dict.fromkeys([*errors, *routed, *named]))
         mentions.is_look_up = bool(errors or routed or is_a_list)
         mentions.boosted += _objects(mentions.rest, snapshot)
+        _pin_owners_of_fields(mentions, snapshot)
     del mentions.pinned[_MOST_PINS:]
     return mentions
 
@@ -77,6 +81,30 @@ def _by_one_name(query: str, named: list[EntryNumber], snapshot: Snapshot) -> li
     meant = (each for each in named if _is_distinctive(query) or _kind(snapshot, each) in ("error", "object"))
     # A schema often shares its name with an operation, and says less.
     return sorted(meant, key=lambda each: _kind(snapshot, each) == "resource")
+
+
+def _on_channels(query: str, snapshot: Snapshot) -> list[EntryNumber]:
+    words = dict.fromkeys(query.split() if snapshot.names.calls else ())
+    stripped = (each.strip("\"'`?(),.") for each in words)
+    addresses = islice((each for each in stripped if not each.isalnum()), _MOST_PINS)
+    return [each for address in addresses for each in snapshot.names.on_channel(address)]
+
+
+def _pin_owners_of_fields(mentions: Mentions, snapshot: Snapshot) -> None:
+    """`Oven.heat` is no entry, but a line of the schema `Oven`, which the word `heat` picks out."""
+    for name in list(dict.fromkeys(_DOTTED.findall(mentions.rest)))[:_MOST_PINS]:
+        owner, _, member = name.rpartition(".")
+        named = [] if snapshot.names.named(name) else snapshot.names.named(owner)
+        if holding := [each for each in named if _lists(snapshot, each, member)]:
+            mentions.pinned += (each for each in holding if each not in mentions.pinned)
+            mentions.rest = mentions.rest.replace(name, member)
+
+
+def _lists(snapshot: Snapshot, schema: EntryNumber, member: str) -> bool:
+    """As a field or as a value."""
+    listed = re.compile(rf"(?:^- |One of: |, ){re.escape(member)}(?: \(|,|\.?$)")
+    pieces = snapshot.entry(schema).pieces if snapshot.head(schema).is_resource_card else ()
+    return any(listed.search(each.text) for each in pieces)
 
 
 def _names(query: str, snapshot: Snapshot) -> tuple[list[EntryNumber], bool]:

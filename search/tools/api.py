@@ -62,7 +62,7 @@ def describe_api(call: Call) -> Reply:
         path = _AROUND_A_PATH.sub("", path)
         found = [each for each in names.with_route(asked) if each in own]
         found = found or names.routed(method, path, own)
-    found = in_default_version(snapshot, found)
+    found = in_default_version(snapshot, found or [each for each in names.on_channel(asked) if each in own])
     if not found and path:
         nearest = names.nearest_routes(method, path, own)
         remedy = f" Nearest routes, which are other operations: {', '.join(nearest)}" if nearest else ""
@@ -71,9 +71,15 @@ def describe_api(call: Call) -> Reply:
         raise NotFoundError(
             f"No operation is {echo(asked)}.", f"Call search_api.{offered(names.near(asked))}"
         )
-    operations = set(names.operations)
-    found = [each for each in found if each in operations] or found[:1]
-    return call.part_of(_cards(snapshot, found))
+    return call.part_of(_cards(snapshot, _meant(snapshot, asked, found)))
+
+
+def _meant(snapshot: Snapshot, asked: str, found: list[EntryNumber]) -> list[EntryNumber]:
+    """Operations before a schema, though GraphQL tells the type `Oven` from the field `oven` by case."""
+    operations = set(snapshot.names.operations)
+    if asked not in snapshot.names.calls and snapshot.head(found[0]).name == asked:
+        operations -= {each for named in snapshot.names.calls.values() for each in named}
+    return [each for each in found if each in operations] or found[:1]
 
 
 def _cards(snapshot: Snapshot, found: list[EntryNumber]) -> LongText:

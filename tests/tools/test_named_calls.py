@@ -30,6 +30,9 @@ asyncapi: 2.6.0
 info: {title: Kiln, version: "1"}
 channels:
   /heat: {publish: {message: {payload: {required: [celsius], properties: {celsius: {type: integer}}}}}}
+  /ovens/{serial}/door: {subscribe: {operationId: watchDoor}}
+  /ovens/{serial}/{part}: {subscribe: {operationId: watchPart}}
+  kiln.{serial}.lit: {subscribe: {operationId: watchFlame}}
 """
 FILES = {"schema.graphql": GRAPHQL, "protos/ovens.proto": PROTO, "events.yaml": EVENTS}
 SPECS = ["schema.graphql", "protos", "events.yaml"]
@@ -61,3 +64,33 @@ def test_the_discovery_tools_know_them(kiln):
     assert call(kiln, "describe_api", path="/heat").text.startswith("## publish /heat")
     example = '{"name":"bookFiring","arguments":{"input":{"cone":1,"air":"OXIDATION"}}}'
     assert f"Example call: {example}" in call(kiln, "toolset_read", domain="book").text
+
+
+@pytest.mark.parametrize(
+    ("asked", "title"),
+    [
+        ("/ovens/7/door", "watchDoor"),
+        ("/ovens/7/vent", "watchPart"),
+        ("kiln.a7.lit", "watchFlame"),
+        ("what comes on `kiln.a7.lit`?", "watchFlame"),
+        ("Booking.cone", "GraphQL › Booking"),
+        ("Air.OXIDATION", "GraphQL › Air"),
+        ("Spark.key", "kiln › Spark"),
+    ],
+)
+def test_a_filled_channel_and_a_field_of_a_type_are_found(kiln, asked, title):
+    assert call(kiln, "documentation_search", query=asked).text.startswith(f"## {title}\n")
+
+
+@pytest.mark.parametrize("asked", ["kiln.a7.doused", "Booking.weather"])
+def test_a_channel_or_a_field_that_does_not_exist_is_not(kiln, asked):
+    assert call(kiln, "documentation_search", query=asked).text.startswith(f"Not found: {asked}")
+
+
+def test_describe_api_tells_a_type_from_a_field_by_case_and_takes_a_filled_channel(kiln):
+    texts = (call(kiln, "describe_api", name=each).text for each in ("Oven", "oven", "/ovens/7/door"))
+    assert [each.partition("\n")[0] for each in texts] == [
+        "## GraphQL › Oven",
+        "## Query.oven",
+        "## watchDoor",
+    ]
