@@ -1,6 +1,6 @@
 """The markup in a package's comments, which belongs to no site."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from indexer.document.limits import LimitError
 from indexer.document.tree import Code, Node
@@ -16,14 +16,16 @@ class CommentMarkup:
 
     def __init__(self, file: SourceFile) -> None:
         self._file = file
+        # Overrides, twins and shared parameters repeat much of a package's text.
+        self.markdown, self.rst = cache(self._read_markdown), cache(self._read_rst)
 
-    def markdown(self, text: str) -> list[Node]:
+    def _read_markdown(self, text: str) -> list[Node]:
         try:
             return parse_markdown(with_doctests_fenced(text), is_comment=True)
         except LimitError:
             return [Code(text)]
 
-    def rst(self, text: str) -> list[Node]:
+    def _read_rst(self, text: str) -> list[Node]:
         try:
             return self._rst.blocks(text, 1)
         except LimitError:
