@@ -55,6 +55,7 @@ def members(read):
             "__call__ _tap fire",
         ),
         ("", "autodoc_default_options = {'members': True}", "fire"),
+        (":members:|:special-members:", "autodoc_class_signature = 'separated'", "__call__ fire"),
         (":no-members:", "autodoc_default_options = {'members': True}", ""),
     ],
 )
@@ -156,3 +157,18 @@ def test_references_resolve_and_a_change_to_the_code_reaches_the_page(tmp_path):
     report, snapshot = built()
     assert report.reused == 1
     assert "A box." in [piece.text for each in snapshot.all_entries() for piece in each.pieces]
+
+
+def test_autodoc_gives_no_anchor_that_the_built_site_lacks(project):
+    code = dedent("""
+        LIMIT = 3
+        class Oven:
+            size: int
+            def __init__(self): self.spare = 1
+            def fire(self): "Heats."
+        Stove = Oven
+    """)
+    page = ".. automodule:: kiln\n   :members:\n   :undoc-members:"
+    read = project({"kiln.py": code} | source() | sphinx(page))
+    assert sorted(read.names) == ["kiln.Oven", "kiln.Oven.fire", "kiln.Oven.size", "kiln.Stove"]
+    assert read.lines("kiln.Stove")[-1] == "Alias of `Oven`."

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from indexer.code.python.library import Definition, Library
 from indexer.code.python.objects import Describer
 from indexer.code.python.repository import site_library
-from indexer.document.nodes import walk
-from indexer.document.tree import Anchor, ApiObject, Node
+from indexer.document.nodes import code_span, walk
+from indexer.document.tree import Anchor, ApiObject, Node, Paragraph
 from indexer.markup.sphinx.directive import Directive
 from indexer.markup.sphinx.scope import Scope
 
 _ARGUMENT = re.compile(r"([\w.]+(?:::[\w.]+)?)\s*(\(.*)?", re.DOTALL)
 _MEMBER_KINDS = ("method", "attribute", "property")
 _DEEPEST_CLASS = 4
-_CONSTRUCTOR = "__init__"
+_CONSTRUCTORS = ("__init__", "__new__")
 
 Options = Mapping[str, str]
 
@@ -74,10 +74,12 @@ class Autodoc:
             *_names(options.get("special-members", "")),
             *_names(options.get("private-members", "")),
         ]
+        if owner.definition.is_class and self._scope.project.text("autodoc_class_signature") == "separated":
+            asked += _CONSTRUCTORS
         excluded = _names(options.get("exclude-members", ""))
         for name in dict.fromkeys([*asked, *offered]):
             found = None if name in excluded else self.library.member(owner.definition, name)
-            if found is None or found.is_module or (name == _CONSTRUCTOR and not owner.definition.is_class):
+            if found is None or found.is_module:
                 continue
             if name in asked or self._is_shown(name, found, options):
                 yield owner.member(name, found)
@@ -102,8 +104,6 @@ class Autodoc:
             options[name] = f"{options.get(name, '')},{value[1:]}" if value.startswith("+") else value
         if "inherited-members" in options:
             options.setdefault("members", "")
-        if self._scope.project.text("autodoc_class_signature") == "separated":
-            options["special-members"] = f"{options.get('special-members', '')},{_CONSTRUCTOR}"
         return {name: value for name, value in options.items() if f"no-{name}" not in stated}
 
     def _module(self, target: Target, options: Options) -> list[Node]:
@@ -128,7 +128,11 @@ class Autodoc:
             found.lineage = [target.name]
             for base in self.library.unread_bases(definition) if "inherited-members" in options else ():
                 self._scope.note_unfilled(base, self._directive.line)
-            found.children += self._member_objects(target, options, found.children)
+            is_alias = target.path.rpartition(".")[2] != definition.typed.name
+            if is_alias and directive is None:
+                found.children = [Paragraph([f"Alias of {code_span(definition.typed.name)}."])]
+            else:
+                found.children += self._member_objects(target, options, found.children)
         return found
 
     def _member_objects(self, owner: Target, options: Options, described: list[Node]) -> list[Node]:
@@ -162,7 +166,7 @@ class Autodoc:
         is_private = ":meta private:" in text or (name.startswith("_") and ":meta public:" not in text)
         if is_private and options.get("private-members") != "":
             return False
-        return "undoc-members" in options or self.describer.is_documented(found)
+        return self.describer.is_documented(found) or ("undoc-members" in options and _is_declared(found))
 
     @contextmanager
     def _inside(self, target: Target) -> Iterator[None]:
@@ -182,6 +186,13 @@ def _library(scope: Scope) -> Library:
     if scope.library is None:
         scope.library = site_library(scope.file, scope.file.site.folder, scope.file.source.code)
     return scope.library
+
+
+def _is_declared(found: Definition) -> bool:
+    """Sphinx lists a variable of a module or an instance only if it has a comment or a stated type."""
+    labels = found.code.labels
+    is_variable = "module-attribute" in labels or labels == {"instance-attribute"}
+    return not is_variable or getattr(found.code, "annotation", None) is not None
 
 
 def _names(listed: str) -> list[str]:
