@@ -17,6 +17,8 @@ from importlib.metadata import files
 from typing import Any
 
 _NOT_FOR_USERS = re.compile(r"(?:^|\.)(?:_|tests\b|conftest\b|test_(?!utils)|setup$)")
+# A method's parameter `__x` runs as `_Class__x`.
+_MANGLED = re.compile(r"^_[A-Z][^\W_]*(?=__)")
 
 
 def modules(distribution: str) -> list[str]:
@@ -80,7 +82,11 @@ def parameters(found: Any, has_receiver: bool) -> list[str] | None:
         return None
     stars = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
     listed = listed[1:] if has_receiver and listed and listed[0].kind not in stars else listed
-    return None if listed and all(each.kind in stars for each in listed) else [each.name for each in listed]
+    return (
+        None
+        if listed and all(each.kind in stars for each in listed)
+        else [_MANGLED.sub("", each.name) for each in listed]
+    )
 
 
 def main() -> None:

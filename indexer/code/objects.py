@@ -40,6 +40,13 @@ def named(label: str, names: Sequence[str]) -> list[Node]:
     return [Paragraph(line)] if names else []
 
 
+def other_spellings(name: str, others: Iterable[str]) -> list[Node]:
+    """Its other names in the same module, which tell a caller who asked for one why this is the answer."""
+    module = name.rpartition(".")[0]
+    parts = (each.rpartition(".") for each in dict.fromkeys(others) if each != name)
+    return named("Also named", [own_name for holder, _, own_name in parts if holder == module])
+
+
 def deprecation(advice: list[Node]) -> Admonition:
     return Admonition("deprecated", "" if advice else "Deprecated.", advice)
 

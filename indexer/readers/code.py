@@ -8,6 +8,7 @@ from pathlib import Path
 
 from indexer.code.files import CodeFiles
 from indexer.code.languages import LANGUAGES
+from indexer.code.nicknames import add_nicknames
 from indexer.code.package import CodePage, Package
 from indexer.document.tree import ApiObject, Heading, Node
 from indexer.markup.comments import CommentMarkup
@@ -47,7 +48,9 @@ class DescriptionFile(SourceFile):
 def read_code(file: SourceFile) -> list[Entry]:
     package = file.package if isinstance(file, CodeFile) else _package_at(file)
     pages = LANGUAGES[package.registry].read(package, CodeFiles(file), CommentMarkup(file))
-    return [entry for page in pages for entry in _entries(file, page)]
+    entries = [entry for page in pages for entry in _entries(file, page)]
+    add_nicknames(entries)
+    return entries
 
 
 def _package_at(file: SourceFile) -> Package:

@@ -231,3 +231,65 @@ def test_code_is_read_only_where_a_source_names_it(project):
         ["kiln.a.f"],
         ["B"],
     ]
+
+
+def test_members_answer_to_the_name_that_the_examples_call_them_on(python):
+    read = python("""
+        def heat(): ">>> kn.heat(odd.heat())"
+        def cool(): ">>> kn.cool()"
+        def rest(): "Unlike np.rest()."
+        def soak(): "Unlike np.soak()."
+        class Oven:
+            def fire(self): ">>> ov.fire(self.fire())"
+            def vent(self): ">>> ov.vent(self.vent())"
+            def close(self): ">>> kn.close()"
+    """)
+    assert [read[each].name for each in ("kn.rest", "kn.Oven.fire", "ov.close")] == [
+        "kiln.rest",
+        "kiln.Oven.fire",
+        "kiln.Oven.close",
+    ]
+    assert not any(map(read.has, ("kn", "odd.heat", "self.fire", "kn.close", "ov.rest", "np.rest")))
+
+
+def test_of_two_names_the_one_that_a_package_offers_is_shown(python):
+    read = python(
+        {
+            "kiln/__init__.py": "",
+            "kiln/legacy.py": "from .ovens import *",
+            "kiln/ovens/__init__.py": "class Oven: pass\nStove = Oven",
+        }
+    )
+    assert read["kiln.legacy.Stove"].name == "kiln.ovens.Oven"
+    assert read.lines("Stove") == ["class Oven", "Also named: `Stove`."]
+
+
+def test_a_method_of_an_instance_that_a_module_offers_is_a_function(python):
+    read = python("""
+        __all__ = ["roll", "Cone"]
+        class _Dice:
+            def roll(self, sides=6): "Throws."
+        class Cone:
+            @staticmethod
+            def __new__(cls, number): ...
+        _dice = _Dice()
+        roll = _dice.roll
+    """)
+    assert read.lines("kiln.roll") == ["roll(sides=6)", "Throws."]
+    assert read.lines("kiln.Cone") == ["class Cone(number)"]
+
+
+def test_a_field_that_runs_on_unindented_does_not_swallow_the_next(python):
+    read = python('''
+        def fire(cone, hours):
+            """Heats.
+
+            :param cone: The one
+            that bends.
+            :param hours: How long.
+
+            .. include:: ../docs/firing.rst
+            """
+    ''')
+    assert read.lines("kiln.fire")[-2:] == ["- `cone`: The one that bends.", "- `hours`: How long."]
+    assert read.warnings == []

@@ -129,3 +129,49 @@ def test_a_package_without_types_gives_its_readme_and_a_warning(typescript):
     read = typescript({"index.js": "", "Readme.md": "# Kiln\n\nFires pots."})
     assert [each.url for each in read.entries] == ["npm:kiln@2.7/Readme.md"]
     assert "install @types/kiln" in read.warnings[0]
+
+
+def test_an_export_is_shown_by_the_name_that_it_is_declared_with(typescript):
+    read = typescript("export { fire as bake };\nexport declare function fire(using: string): void;")
+    assert read.lines("bake") == [
+        "function fire(using: string): void",
+        'import { fire } from "kiln"',
+        "Also named: `bake`.",
+    ]
+
+
+def test_a_plain_export_comes_before_its_namesake_in_a_namespace(typescript):
+    read = typescript(
+        {
+            "index.d.ts": 'export { first } from "./a";\nexport * as patterns from "./a";\n'
+            'export * from "./b";',
+            "a.d.ts": "export const first: 1;\nexport const cone: RegExp;\nexport const glaze: RegExp;",
+            "b.d.ts": "export function cone(): void;",
+        }
+    )
+    assert (read["cone"].name, read["glaze"].name) == ("cone", "patterns.glaze")
+
+
+def test_a_member_with_no_comment_takes_that_of_the_one_it_overrides_or_implements(typescript):
+    read = typescript("""
+        export interface Heater { /** Lights it. */ light(): void; /** Unused here. */ idle?: 1 }
+        export class Box { /** In litres. */ size: number; /** @internal */ seal(): void }
+        export class Oven extends Box implements Heater { light(): true; size: 40; seal(): void }
+    """)
+    assert read.lines("Oven.light") == ["light(): true", "Lights it."]
+    assert read.lines("Oven.size") == ["size: 40", "In litres."]
+    assert read.lines("Oven.seal") == ["seal(): void"]
+    assert not read.has("Oven.idle")
+
+
+def test_a_sample_that_is_barely_indented_keeps_its_lines(typescript):
+    read = typescript("""
+        /**
+         * Examples:
+         *
+         *   fire(1); // gently
+         *   fire(9);
+         */
+        export function fire(cone: number): void;
+    """)
+    assert "fire(9);" in "\n".join(read.lines("fire")).splitlines()

@@ -31,6 +31,8 @@ _NUMPY_ITEM = re.compile(r"(\S.{0,200}?)(?:(?: +: *|: +)(.*))?")
 _RST = re.compile(
     r":`|^\s*\.\. [\w:-]+::|^\s*:\w[^:\n]*:\s|::$|(?<!`)``[^`]|`_|^\s*>>> |^-{3,}$", re.MULTILINE
 )
+# Authors often forget to indent the rest of a Sphinx field, which would turn all later ones into prose.
+_UNINDENTED_FIELD = re.compile(r"^:(?:param|returns?|raises?)\b.*(?:\n(?!\.\. |>>> )[^\s:].*)+", re.MULTILINE)
 _MARKUP = re.compile(r"[\\`*<\[|&{]|\n[\W\d]|^[\W\d]|_\b|::|\n\w[.)] ")
 
 
@@ -46,6 +48,7 @@ def guessed_blocks(text: str, markup: Markup) -> Blocks:
 
 
 def docstring_nodes(text: str, blocks: Blocks) -> list[Node]:
+    text = _UNINDENTED_FIELD.sub(lambda found: found[0].replace("\n", "\n    "), text)
     return [node for section in _sections(text.split("\n")) for node in _section_nodes(section, blocks)]
 
 

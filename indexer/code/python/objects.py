@@ -94,7 +94,8 @@ class Describer:
             details = listed(
                 "Types", ([Paragraph([code_span(f"{each.name}: {each.type}")])] for each in typed)
             )
-        details += listed("Overloads", ([Paragraph([code_span(name + each)])] for each in overloads))
+        unshown = overloads if calls.main or not has_types else overloads[1:]
+        details += listed("Overloads", ([Paragraph([code_span(name + each)])] for each in unshown))
         remark = "" if calls.main or len(overloads) == 1 else f" (the first of {len(overloads)} overloads)"
         return [lead + first.text(has_types=has_types) + remark], details
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import griffe
 
 from indexer.code.files import CodeFiles
-from indexer.code.objects import ObjectCount, listed, member_names, named, weigh
+from indexer.code.objects import ObjectCount, listed, member_names, named, other_spellings, weigh
 from indexer.code.package import CodePage, Markup, Package
 from indexer.code.python.docstrings import guessed_blocks
 from indexer.code.python.library import Definition, Library
@@ -79,6 +79,7 @@ class _Writer:
             definition.typed.path,
             *(each.rpartition(".")[2] for each in public.names),
         ]
+        found.children += other_spellings(name, others)
         if definition.is_class:
             self._add_members(found, definition, public, 1)
         return found, []

@@ -116,7 +116,7 @@ def _without_returns(calls: Calls) -> Calls:
 
 def _signature(function: griffe.Function, is_bound: bool) -> Signature:
     parameters = list(map(_parameter, function.parameters))
-    has_receiver = is_bound and "staticmethod" not in function.labels
+    has_receiver = is_bound and ("staticmethod" not in function.labels or function.name == "__new__")
     if has_receiver and parameters and parameters[0].kind not in _STARS:
         del parameters[0]
     return Signature(parameters, annotations.plain_type(function.returns))

@@ -25,11 +25,14 @@ def public_objects(package: Package, library: Library) -> list[Public]:
     found: dict[griffe.Object, Public] = {}
     names = list(dict.fromkeys(map(module_name, package.code)))
     tops = {each.partition(".")[0] for each in names}
+    offering: set[str] = set()
     for name in names:
         if (module := library.module(name)) is None:
             continue
         found.setdefault(module.code, Public(module, [name], is_offered=True))
         is_offered = _is_package(module) or library.exports(module) is not None or "." not in name
+        if is_offered:
+            offering.add(name)
         for own_name, definition in _public_members(library, module, tops):
             public = found.setdefault(definition.typed, Public(definition, []))
             public.names.append(f"{name}.{own_name}")
@@ -45,6 +48,7 @@ def public_objects(package: Package, library: Library) -> list[Public]:
                 each.count("."),
                 each.partition(".")[0] != top,
                 not each.endswith(f".{own_name}"),
+                each.rpartition(".")[0] not in offering,
             )
         )
     return sorted(found.values(), key=lambda each: each.names[0].count("."))

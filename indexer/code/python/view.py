@@ -132,12 +132,21 @@ class View:
         if isinstance(owner, griffe.Class):
             stated = (each.members[name] for each in self.lineage(owner) if name in each.members)
             return next(map(self._followed, stated), None)
+        if isinstance(owner, griffe.Attribute):
+            made_from = self._class_of(owner)
+            return made_from and self.member(made_from, name)
         if not isinstance(owner, griffe.Module):
             return None
         found = self._followed(owner.members[name]) if name in owner.members else None
         if found is None and (origin := self.starred(owner).get(name)):
             found = self.member(origin, name)
         return found or (self.module(f"{owner.path}.{name}") if is_package(owner) else None)
+
+    def _class_of(self, instance: griffe.Attribute) -> griffe.Class | None:
+        """A module may offer the methods of one instance as its functions."""
+        called = instance.value.function if isinstance(instance.value, griffe.ExprCall) else ""
+        found = self.in_scope(instance.module, base_name(instance.annotation or called))
+        return found if isinstance(found, griffe.Class) else None
 
     def _followed(self, member: griffe.Object | griffe.Alias) -> griffe.Object | None:
         if isinstance(member, griffe.Alias):

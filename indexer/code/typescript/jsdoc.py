@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from textwrap import dedent
+from textwrap import dedent, indent
 
 from indexer.code.objects import deprecation, item, listed
 from indexer.code.package import Markup
@@ -18,6 +18,8 @@ _LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|}]+)\s*\|?\s*([^}]*)\}")
 _PARAMETER = re.compile(
     r"(?:\{.*?\}\s+)?\[?([\w$.]+)(?:=((?:\[[^\]]*\]|[^\]])*))?\]?\s*(?:[-–:]\s+)?(.*)", re.DOTALL
 )
+# Markdown would run together the lines of a sample that is indented by less than four spaces.
+_SHALLOW_SAMPLE = re.compile(r"(?<=:\n\n) {2,3}[A-Za-z_$/].*(?:\n+ {2}.*)*")
 _HIDDEN = re.compile(r"(?:^|[\s*])@(?:internal|private|hidden|ignore)\b")
 _PROSE = ("", "description", "desc", "summary", "remarks", "classdesc")
 _UNSHOWN = frozenset(
@@ -60,6 +62,8 @@ def _prose(text: str, markup: Markup) -> list[Node]:
     def shown(link: re.Match[str]) -> str:
         return link[2].strip() or (link[1] if "://" in link[1] else code_span(link[1]))
 
+    if "```" not in text:
+        text = _SHALLOW_SAMPLE.sub(lambda found: indent(dedent(found[0]), "    "), text)
     return markup.markdown(_LINK.sub(shown, text.strip())) if text.strip() else []
 
 

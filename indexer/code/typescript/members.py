@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tree_sitter import Node
 
+from indexer.code.typescript.jsdoc import is_hidden
 from indexer.code.typescript.program import Binding, Program
 from indexer.code.typescript.scopes import Declaration
 from indexer.code.typescript.syntax import child, word
@@ -17,6 +19,8 @@ _KINDS = {
 }
 _COMPOUNDS = ("intersection_type", "union_type", "parenthesized_type", "type_annotation")
 _REFERENCES = ("type_identifier", "nested_type_identifier", "identifier", "member_expression")
+_EXTENDS = ("extends_clause", "extends_type_clause")
+_HERITAGE = (*_EXTENDS, "implements_clause")
 # These keep the members of their first argument, or most of them.
 _WRAPPER = re.compile(r"Omit|Partial|Required|Readonly|Prettify|Simplify")
 _NAME = re.compile(r"[^\W_][\w$-]*|\$[\w$]*")
@@ -36,12 +40,27 @@ def members(binding: Binding) -> dict[str, Binding]:
     return found
 
 
-def ancestors(program: Program, binding: Binding) -> list[Binding]:
+def with_inherited_comments(program: Program, binding: Binding) -> dict[str, Binding]:
+    """Its members. One with no comment takes that of the one it overrides or implements, as in an editor."""
+    found = members(binding)
+    bare = {
+        name for name, forms in found.items() if name != CALLS and not any(each.comment for each in forms)
+    }
+    for base in ancestors(program, binding, _HERITAGE) if bare else ():
+        for name, forms in members(base).items():
+            comment = next((each.comment for each in forms if each.comment), "")
+            if name in bare and comment and not is_hidden(comment):
+                bare.remove(name)
+                found[name] = [replace(each, comment=comment) for each in found[name]]
+    return found
+
+
+def ancestors(program: Program, binding: Binding, clauses: tuple[str, ...] = _EXTENDS) -> list[Binding]:
     """All that it takes members from, the nearest first. A constant takes those of its type."""
     found = [binding]
     for heir in found:
         for declaration in heir:
-            for name in _base_names(declaration):
+            for name in _base_names(declaration, clauses):
                 base = program.find(declaration.scope, name)
                 if base and len(found) <= _MOST_ANCESTORS and all(base[0] is not each[0] for each in found):
                     found.append(base)
@@ -81,10 +100,12 @@ def _bodies(owner: Declaration) -> list[Node]:
     return [each for each in _parts(stated_type(owner)) if each.type == "object_type"]
 
 
-def _base_names(declaration: Declaration) -> list[str]:
-    heritage = child(declaration.node, "class_heritage")
-    clause = child(heritage or declaration.node, "extends_clause", "extends_type_clause")
-    written = clause.named_children if clause else [stated_type(declaration)]
+def _base_names(declaration: Declaration, clauses: tuple[str, ...]) -> list[str]:
+    heritage = child(declaration.node, "class_heritage") or declaration.node
+    stated = (
+        each for clause in heritage.children if clause.type in clauses for each in clause.named_children
+    )
+    written = [*stated, stated_type(declaration)]
     parts = (part for each in written for part in _parts(each, with_unions=False))
     return [declaration.scope.source.text(each) for each in parts if each.type in _REFERENCES]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from tree_sitter import Node
 
 from indexer.code.files import CodeFiles
-from indexer.code.objects import ObjectCount, listed, member_names, named, weigh
+from indexer.code.objects import ObjectCount, listed, member_names, named, other_spellings, weigh
 from indexer.code.package import CodePage, Markup, Package
 from indexer.code.typescript.jsdoc import is_hidden
-from indexer.code.typescript.members import CALLS, ancestors, members
+from indexer.code.typescript.members import CALLS, ancestors, members, with_inherited_comments
 from indexer.code.typescript.objects import describe, signature
 from indexer.code.typescript.program import Binding, Program
 from indexer.code.typescript.scopes import Declaration
@@ -46,6 +46,8 @@ class _Writer:
     def __init__(self, package: Package, program: Program, markup: Markup, surface: list[Export]) -> None:
         self._package, self._program, self._markup = package, program, markup
         self._names = {each.binding[0]: each.qualified_name for each in surface}
+        # A member of a namespace answers to its name alone only where no export has that.
+        self._plain_names = {name for each in surface for name in each.other_names}
         # For each base that is not exported, a name that the entries of its members answer to.
         self._base_names: dict[Declaration, str] = {}
         self._adopted: set[Node] = set()
@@ -54,14 +56,17 @@ class _Writer:
 
     def entry(self, export: Export) -> ApiObject:
         binding, bases = export.binding, ancestors(self._program, export.binding)
-        own = members(binding)
+        own = with_inherited_comments(self._program, binding)
         calls = next(filter(None, (each.get(CALLS) for each in (own, *map(members, bases)))), [])
         meant = self._function_meant(binding, bases)
         found = describe(binding, calls or meant, export.name, self._markup)
         found.signatures.append(export.import_line or "(This type is not exported.)")
-        found.anchor, found.exact_names = export.name, [*export.other_names, export.name.rpartition(".")[2]]
+        found.anchor, found.exact_names = export.name, [*export.other_names]
+        if (own_name := export.name.rpartition(".")[2]) not in self._plain_names:
+            found.exact_names.append(own_name)
         is_prominent = export.path == self._package.import_paths[0]
         weigh(found, is_documented=bool(found.children), is_prominent=is_prominent)
+        found.children += other_spellings(export.qualified_name, export.other_names)
         if own or bases:
             found.lineage = [export.qualified_name, *map(self._name_of, bases)]
             self._add_members(found, self._members(export, own, bases), is_prominent)

@@ -54,8 +54,9 @@ def _exports_of(program: Program, path: str, module: Binding) -> Iterator[Export
     if assigned := program.assigned(module):
         name = _identifier(path)
         level.append(Export(assigned, name, path, f'import {name} from "{path}"'))
-    # The default export comes last, since it is often one that has a name too.
-    for name, binding in sorted(program.members(module).items(), key=lambda each: each[0] == "default"):
+    # An export's first name is the one that it is declared by, and its last is `default`.
+    named = program.members(module).items()
+    for name, binding in sorted(named, key=lambda each: (each[0] == "default", each[0] != each[1][0].name)):
         if name == "default":
             name = (
                 binding[0].name if binding[0].name not in ("", "default", "_default") else _identifier(path)

@@ -15,6 +15,8 @@ _UNPARSED = re.compile(
     rb"|(?<=export )type(?= \*)"
 )
 _IMPORTED_TYPE = re.compile(rb"""\bimport\(["'][^"'\n]+["']\)""")
+# It takes a parameter of this name for a keyword.
+_USING = re.compile(rb"(?:(?<=\()|(?<=, ))using(?=\??:)")
 _NAMELESS_DEFAULT = re.compile(rb"export default function(?= ?[(<])")
 _COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|/\*.*?\*/|//[^\n]*""", re.DOTALL)
 _NOISE = re.compile(
@@ -30,6 +32,7 @@ class Source:
         # Each stand-in is as long as what it replaces, so the tree's positions hold for the real text.
         parsed = _UNPARSED.sub(lambda found: b" " * len(found[0]), self._data)
         parsed = _IMPORTED_TYPE.sub(lambda found: b"_" * len(found[0]), parsed)
+        parsed = _USING.sub(b"_____", parsed)
         parsed = _NAMELESS_DEFAULT.sub(b"export function default", parsed)
         self.root = _parser(path.suffix == ".tsx").parse(parsed).root_node
 

@@ -105,7 +105,9 @@ class Scope:
         return posixpath.relpath(f"/{path}", f"/{self.file.relative.parent}")
 
     def read(self, written: str, line: int, *, is_quoted: bool = False) -> tuple[Path, str] | None:
-        """The one way in which a directive reads a file."""
+        """The one way in which a directive reads a file. A package's comment names one of its site's."""
+        if self.is_comment:
+            return None
         beside_includer = self.chain[-1].parent / written
         candidates = [self.file.root / self.in_tree(written), *[beside_includer] * (len(self.chain) > 1)]
         path = next(filter(self.file.has_neighbour, candidates), None)
