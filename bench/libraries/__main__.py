@@ -12,6 +12,9 @@ def check_names(arguments: argparse.Namespace) -> None:
     docs = DocSearch.open(project / ".docbudget")
     for package in arguments.packages:
         rows = by_name.judged(package, project)
+        if not rows:
+            print(f"{package}: the judge finds nothing documented")
+            continue
         tried, missed = by_name.misses(docs, package, rows, arguments.sample, arguments.seed)
         print(
             f"{package}: {1 - len(missed) / tried:.1%} right, of {tried:,} tried among {len(rows):,}",

@@ -19,7 +19,8 @@ const taken = new Map();
 function note(symbol, query) {
   const declaration = symbol.declarations[0];
   if (!rows.has(declaration)) {
-    const callable = symbol.declarations.find((each) => ts.isFunctionLike(each) && !ts.isAccessor(each));
+    const overloads = symbol.declarations.filter((each) => ts.isFunctionLike(each) && !ts.isAccessor(each));
+    const callable = overloads.find((each) => !ts.getJSDocDeprecatedTag(each)) ?? overloads[0];
     const names = callable?.parameters.map((each) => each.name);
     rows.set(declaration, {
       names: [],

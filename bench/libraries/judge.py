@@ -46,6 +46,8 @@ def public(names: list[str]) -> Iterator[tuple[str, Any, bool]]:
                     continue
                 if inspect.isclass(found) or inspect.isroutine(found):
                     yield f"{module_name}.{name}", found, False
+                if stated is not None and is_own(type(found)) and not inspect.isclass(found):
+                    yield from methods(f"{module_name}.{name}", type(found), type(found))
                 if inspect.isclass(found):
                     # What a class inherits is asked for through it only if the class is documented too.
                     for holder in filter(is_own, found.__mro__ if found.__doc__ else [found]):
@@ -55,8 +57,8 @@ def public(names: list[str]) -> Iterator[tuple[str, Any, bool]]:
 def methods(prefix: str, heir: type, holder: type) -> Iterator[tuple[str, Any, bool]]:
     for name, member in vars(holder).items():
         if not name.startswith("_") and inspect.getattr_static(heir, name, None) is member:
-            function = getattr(member, "__func__", member)
-            if inspect.isfunction(function) or type(function).__name__ == "method_descriptor":
+            function = member.__func__ if issubclass(type(member), classmethod | staticmethod) else member
+            if type(function).__name__ in ("function", "method_descriptor"):
                 yield f"{prefix}.{name}", function, not isinstance(member, staticmethod)
 
 
@@ -66,7 +68,8 @@ def all_names(names: list[str]) -> dict[int, list[str]]:
     for module_name in filter(sys.modules.__contains__, names):
         for name, each in list(vars(sys.modules[module_name]).items()):
             found[id(each)].append(f"{module_name}.{name}")
-            for holder in each.__mro__ if inspect.isclass(each) else ():
+            # A lazy object may raise when it is asked for its `__class__`.
+            for holder in each.__mro__ if issubclass(type(each), type) else ():
                 for method_name, function, _ in methods(f"{module_name}.{name}", each, holder):
                     found[id(function)].append(method_name)
     return found

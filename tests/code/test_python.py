@@ -293,3 +293,31 @@ def test_a_field_that_runs_on_unindented_does_not_swallow_the_next(python):
     ''')
     assert read.lines("kiln.fire")[-2:] == ["- `cone`: The one that bends.", "- `hours`: How long."]
     assert read.warnings == []
+
+
+def test_the_members_of_an_instance_are_found_through_it(python):
+    read = python(
+        {
+            "kiln/__init__.py": "from ._log import Log as _Log\nfrom .shop.ovens import Oven\n"
+            "logger = _Log()\nmain = Oven()",
+            "kiln/_log.py": "class Log:\n    'Keeps notes.'\n    def add(self, sink): 'Writes there too.'",
+            "kiln/shop/__init__.py": "",
+            "kiln/shop/ovens.py": "class Oven:\n    def fire(self): 'Heats.'",
+        }
+    )
+    assert read.lines("kiln.logger") == ["logger = _Log()", "Keeps notes.", "Members: `add`."]
+    assert read.lines("logger.add") == ["add(sink)", "Writes there too."]
+    assert read["kiln.main.fire"].name == read["ovens.Oven.fire"].name == "kiln.Oven.fire"
+
+
+def test_a_stated_type_loses_its_substitution_marks_and_keeps_its_unions(python):
+    read = python('''
+        def fire(cone, hours):
+            """
+            Parameters
+            ----------
+            cone : |int| or |file-like object|_
+            hours : int|float|None
+            """
+    ''')
+    assert read.lines("fire")[-2:] == ["- `cone` (int or file-like object)", "- `hours` (int|float|None)"]

@@ -175,3 +175,26 @@ def test_a_sample_that_is_barely_indented_keeps_its_lines(typescript):
         export function fire(cone: number): void;
     """)
     assert "fire(9);" in "\n".join(read.lines("fire")).splitlines()
+
+
+def test_a_deprecated_overload_does_not_deprecate_the_others(typescript):
+    read = typescript("""
+        /** @deprecated Pass a cone. */
+        export function fire(): void;
+        export function fire(cone: number): void;
+        /** @deprecated Fire it. */
+        export function bake(): void;
+    """)
+    assert read.lines("fire")[:3] == [
+        "function fire(cone: number): void",
+        'import { fire } from "kiln"',
+        "Deprecated overloads:",
+    ]
+    assert "Pass a cone." in read.lines("fire")[-1]
+    assert read.lines("bake")[-1] == "Deprecated: Fire it."
+    assert read["fire"].weight > read["bake"].weight
+
+
+def test_what_an_assigned_namespace_holds_is_imported_by_name(typescript):
+    read = typescript("export = Kiln;\ndeclare namespace Kiln { function fire(): void; }")
+    assert read.lines("Kiln.fire") == ["function fire(): void", 'import { fire } from "kiln"']

@@ -33,6 +33,7 @@ _RST = re.compile(
 )
 # Authors often forget to indent the rest of a Sphinx field, which would turn all later ones into prose.
 _UNINDENTED_FIELD = re.compile(r"^:(?:param|returns?|raises?)\b.*(?:\n(?!\.\. |>>> )[^\s:].*)+", re.MULTILINE)
+_SUBSTITUTION = re.compile(r"(?<![\w\]])\|(\w(?:[\w .-]*\w)?)\|_*(?!\w)")
 _MARKUP = re.compile(r"[\\`*<\[|&{]|\n[\W\d]|^[\W\d]|_\b|::|\n\w[.)] ")
 
 
@@ -137,6 +138,7 @@ def _name(written: str) -> str:
 
 
 def _without_roles(text: str) -> str:
+    text = _SUBSTITUTION.sub(r"\1", text)
     return re.sub(r"(?::[\w:]+:)?`+[~.]*([^`]+)`+", r"`\1`", text)
 
 

@@ -59,6 +59,9 @@ class Library:
         classes = (view.lineage(each) for view, each in views if isinstance(each, griffe.Class))
         return list(dict.fromkeys(each for lineage in classes for each in lineage))
 
+    def class_of(self, variable: Definition) -> Definition | None:
+        return _paired(self.source.class_of(variable.code), self.stubs.class_of(variable.stub))
+
     def unread_bases(self, heir: Definition) -> list[str]:
         return self.source.unread_bases(heir.code) if isinstance(heir.code, griffe.Class) else []
 

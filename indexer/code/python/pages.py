@@ -1,5 +1,6 @@
 """A package's public objects, on one page for each file that defines some."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -53,11 +54,14 @@ class _Writer:
         }
         self._own_tops = {each.names[0].partition(".")[0] for each in surface}
         self._adopted: set[tuple[str, str]] = set()
+        self._instances = Counter(self._own_class_of(each.definition) for each in surface)
 
     def is_worth_an_entry(self, public: Public) -> bool:
         """Without a word about them, a module's variables are mostly loggers and type variables."""
         found = public.definition
         if isinstance(found.typed, griffe.Class | griffe.Function) or self._describer.docstring(found):
+            return True
+        if public.is_offered and self._own_class_of(found):
             return True
         module = self._library.module(public.names[0].rpartition(".")[0])
         is_exported = module and (
@@ -77,19 +81,37 @@ class _Writer:
         found.exact_names = [
             *others,
             definition.typed.path,
-            *(each.rpartition(".")[2] for each in public.names),
+            *(".".join(each.split(".")[-length:]) for each in public.names for length in (1, 2)),
         ]
         found.children += other_spellings(name, others)
         if definition.is_class:
             self._add_members(found, definition, public, 1)
+        elif made_by := self._own_class_of(definition):
+            self._add_members_of_class(found, made_by, public)
         return found, []
+
+    def _own_class_of(self, variable: Definition) -> Definition | None:
+        found = self._library.class_of(variable)
+        return found if found and self._is_own(found.code) else None
+
+    def _is_own(self, found: griffe.Object) -> bool:
+        return found.path.partition(".")[0].lstrip("_") in self._own_tops
+
+    def _add_members_of_class(self, instance: ApiObject, made_by: Definition, public: Public) -> None:
+        """The only instance of a class that has no entry, such as a package's `logger`, stands for it."""
+        if made_by.code.path in self._class_names or self._instances[made_by] > 1:
+            instance.lineage = self._lineage(made_by)
+            return
+        if not self._describer.docstring(public.definition):
+            instance.children += self._describer.nodes(self._describer.docstring(made_by))
+        self._add_members(instance, made_by, public, 1)
+
+    def _lineage(self, heir: Definition) -> list[str]:
+        return [self._class_names.get(each.path, each.path) for each in self._library.lineage(heir)]
 
     def _add_members(self, owner: ApiObject, definition: Definition, public: Public, depth: int) -> None:
         """An attribute with no text is a line of its class's entry."""
-        lineage = (
-            self._class_names.get(each.path, each.path) for each in self._library.lineage(definition)[1:]
-        )
-        owner.lineage = list(dict.fromkeys([owner.name, *lineage]))
+        owner.lineage = list(dict.fromkeys([owner.name, *self._lineage(definition)[1:]]))
         lines: dict[str, str] = {}
         members: list[ApiObject] = []
         for name, former_owner, member in self._members(owner, definition):
@@ -124,10 +146,9 @@ class _Writer:
 
     def _adopts(self, owner: ApiObject, holder: griffe.Class, name: str) -> bool:
         """Another package's members are wanted on a main class, such as an app, and not on each model."""
-        is_foreign = holder.path.partition(".")[0].lstrip("_") not in self._own_tops
         if holder.path in self._class_names or (holder.path, name) in self._adopted:
             return False
-        if is_foreign and owner.name.count(".") > 1:
+        if not self._is_own(holder) and owner.name.count(".") > 1:
             return False
         self._adopted.add((holder.path, name))
         return True

@@ -57,6 +57,14 @@ class View:
             self._lineages[heir] = [heir, *reversed(dict.fromkeys(reversed(ancestors)))]
         return self._lineages.get(heir, [heir])
 
+    def class_of(self, variable: griffe.Object) -> griffe.Class | None:
+        """The class that it is stated to have, or is made by."""
+        if not isinstance(variable, griffe.Attribute):
+            return None
+        called = variable.value.function if isinstance(variable.value, griffe.ExprCall) else ""
+        found = self.in_scope(variable.module, base_name(variable.annotation or called))
+        return found if isinstance(found, griffe.Class) else None
+
     def unread_bases(self, heir: griffe.Class) -> list[str]:
         """The ancestors that it imports from code that is not here, except for the standard library's."""
         unread = (
@@ -132,21 +140,14 @@ class View:
         if isinstance(owner, griffe.Class):
             stated = (each.members[name] for each in self.lineage(owner) if name in each.members)
             return next(map(self._followed, stated), None)
-        if isinstance(owner, griffe.Attribute):
-            made_from = self._class_of(owner)
-            return made_from and self.member(made_from, name)
+        if made_by := self.class_of(owner):
+            return self.member(made_by, name)
         if not isinstance(owner, griffe.Module):
             return None
         found = self._followed(owner.members[name]) if name in owner.members else None
         if found is None and (origin := self.starred(owner).get(name)):
             found = self.member(origin, name)
         return found or (self.module(f"{owner.path}.{name}") if is_package(owner) else None)
-
-    def _class_of(self, instance: griffe.Attribute) -> griffe.Class | None:
-        """A module may offer the methods of one instance as its functions."""
-        called = instance.value.function if isinstance(instance.value, griffe.ExprCall) else ""
-        found = self.in_scope(instance.module, base_name(instance.annotation or called))
-        return found if isinstance(found, griffe.Class) else None
 
     def _followed(self, member: griffe.Object | griffe.Alias) -> griffe.Object | None:
         if isinstance(member, griffe.Alias):

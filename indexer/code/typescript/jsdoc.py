@@ -33,6 +33,10 @@ def is_hidden(comment: str) -> bool:
     return bool(_HIDDEN.search(comment))
 
 
+def is_deprecated(comment: str) -> bool:
+    return any(name == "deprecated" for name, _ in _tags(comment))
+
+
 def comment_nodes(comment: str, markup: Markup) -> list[Node]:
     """What decides whether and how to use it comes first: its deprecation, its text and its default."""
     tags = list(_tags(comment))

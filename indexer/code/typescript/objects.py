@@ -4,7 +4,7 @@ from tree_sitter import Node as Syntax
 
 from indexer.code.objects import item, listed, shortened
 from indexer.code.package import Markup
-from indexer.code.typescript.jsdoc import comment_nodes
+from indexer.code.typescript.jsdoc import comment_nodes, is_deprecated
 from indexer.code.typescript.members import descendants, stated_type
 from indexer.code.typescript.program import Binding
 from indexer.code.typescript.scopes import Declaration
@@ -26,12 +26,14 @@ def describe(binding: Binding, calls: Binding, name: str, markup: Markup) -> Api
     forms = sorted(binding, key=lambda each: _ORDER.index(each.kind))
     forms = [each for each in forms if each.kind != "namespace" or each is forms[0]]
     own_name = name.rpartition(".")[2]
-    first = next((each for each in (*binding, *calls) if each.comment), forms[0])
+    retired = _retired_overloads([*forms, *calls])
+    current = [each for each in (*forms, *calls) if each not in retired]
+    first = next((each for each in (*binding, *calls) if each.comment and each not in retired), current[0])
     opening: list[str] = []
     later: list[list[Node]] = []
     text, comments = comment_nodes(first.comment, markup), {"", first.comment}
     are_overloads = sum(each.kind in _CALLABLE for each in (*forms, *calls)) > 1
-    for form in (*forms, *calls):
+    for form in current:
         line = signature(form, own_name)
         said = [] if form.comment in comments else comment_nodes(form.comment, markup)
         comments.add(form.comment)
@@ -45,6 +47,8 @@ def describe(binding: Binding, calls: Binding, name: str, markup: Markup) -> Api
             later.append([Paragraph([code_span(line)])])
     text += listed("Options", _options([*forms, *calls], markup))
     text += listed("Further signatures", later)
+    items = (item(signature(each, own_name), "", comment_nodes(each.comment, markup)) for each in retired)
+    text += listed("Deprecated overloads", items)
     return ApiObject(_kind(forms[0]), name, list(dict.fromkeys(opening)), "", text)
 
 
@@ -70,6 +74,13 @@ def signature(form: Declaration, name: str) -> str:
     elif form.name != name:
         line = line.replace(f" {form.name}", f" {name}", 1)
     return shortened(line, _OPENING if form.kind == "type" and "{" in line else _LONGEST_LINE)
+
+
+def _retired_overloads(forms: Binding) -> Binding:
+    """The deprecated ones, unless all are. The others must not pass for deprecated with them."""
+    overloads = [each for each in forms if each.kind in _CALLABLE]
+    found = [each for each in overloads if is_deprecated(each.comment)]
+    return found if len(found) < len(overloads) else []
 
 
 def _kind(form: Declaration) -> str:

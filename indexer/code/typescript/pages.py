@@ -66,7 +66,9 @@ class _Writer:
             found.exact_names.append(own_name)
         is_prominent = export.path == self._package.import_paths[0]
         weigh(found, is_documented=bool(found.children), is_prominent=is_prominent)
-        found.children += other_spellings(export.qualified_name, export.other_names)
+        found.children += other_spellings(
+            export.qualified_name, (each for each in export.other_names if not each.endswith(".default"))
+        )
         if own or bases:
             found.lineage = [export.qualified_name, *map(self._name_of, bases)]
             self._add_members(found, self._members(export, own, bases), is_prominent)

@@ -51,7 +51,11 @@ def _modules(package: Package, program: Program) -> list[tuple[str, Binding]]:
 
 def _exports_of(program: Program, path: str, module: Binding) -> Iterator[Export]:
     level: list[Export] = []
-    if assigned := program.assigned(module):
+    assigned = program.assigned(module)
+    if assigned and all(each.kind == "namespace" for each in assigned):
+        # What such a namespace holds is imported by name.
+        module = assigned
+    elif assigned:
         name = _identifier(path)
         level.append(Export(assigned, name, path, f'import {name} from "{path}"'))
     # An export's first name is the one that it is declared by, and its last is `default`.
