@@ -17,7 +17,8 @@ from indexer.api.visibility import Visibility
 from indexer.data.values import as_map, as_text, is_true
 from indexer.markup.description import description, description_line
 from indexer.readers.api_entries import ApiEntries
-from indexer.sites.links import slug, templated_link, web_address
+from indexer.sites.links import operation_page, slug, templated_link, web_address
+from indexer.sites.site import SpecOperation
 from indexer.sites.source_file import SourceFile
 from search.errors import InputError
 from search.index.model import Entry
@@ -62,15 +63,11 @@ class _Document:
         file.api_identity = f"{self._title} {as_text(self._info.fields.get('version'))} AsyncAPI"
 
     def entries(self) -> Iterator[Entry]:
+        operations = list(self._operations())
+        if self._visibility.hides_all:
+            return
         yield from self._made.guide(self._title, self._text(self._info, "description"))
-        for each in exchanges(self._resolver, self._root):
-            if each.action not in _ACTIONS:
-                line = _line_of(self._file, each.id)
-                self._file.warn(f"the operation {each.id} has no action, send or receive; left out.", line)
-            elif self._visibility.admits(each.id, each.node, each.channel):
-                yield self._operation(
-                    each._replace(messages=[m for m in each.messages if self._visibility.is_open(m[1])])
-                )
+        yield from operations
         schemas = self._visibility.schemas(self._schemas)
         shapes = {name: self._shapes.of(self._payloads.schema(each)) for name, each in schemas.items()}
         yield from (self._made.schema(name, shape) for name, shape in shapes.items())
@@ -78,7 +75,18 @@ class _Document:
         if pieces := shared_pieces(self._access.servers, self._access.schemes):
             yield self._made.resource("Servers and authentication", "authentication", pieces)
 
-    def _operation(self, exchange: Exchange) -> Entry:
+    def _operations(self) -> Iterator[Entry]:
+        keys = {id(each.value): as_text(key) for key, each in self._resolver.children(self._root, "channels")}
+        for each in exchanges(self._resolver, self._root):
+            channel_key = keys.get(id(each.channel.value), each.address)
+            if each.action not in _ACTIONS:
+                line = _line_of(self._file, each.id)
+                self._file.warn(f"the operation {each.id} has no action, send or receive; left out.", line)
+            elif self._visibility.admits(channel_key, each.node, each.channel):
+                messages = [message for message in each.messages if self._visibility.is_open(message[1])]
+                yield self._operation(each._replace(messages=messages), channel_key)
+
+    def _operation(self, exchange: Exchange, channel_key: str) -> Entry:
         name = exchange.id or f"{exchange.action} {exchange.address}"
         tags = [as_text(each.fields.get("name")) for each in self._tags(exchange)]
         card = Card(servers=self._access.servers_of(exchange), security=self._access.security_of(exchange))
@@ -96,6 +104,7 @@ class _Document:
         parts = {"name": exchange.id, "method": exchange.action, "path": exchange.address, "summary": summary}
         url = templated_link(self._file, tag=next(iter(tags), ""), **parts)
         url = url or web_address(trait(self._resolver, exchange.node, "externalDocs").fields.get("url"))
+        url = url or operation_page(self._file, SpecOperation(self._file.location, channel_key, {}))
         return self._made.operation(name, operation, card, url, " ".join([*tags, exchange.address, "event"]))
 
     def _domain(self, address: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from indexer.readers.formats import FORMATS, FileRole, InputFormat, format_of
 from indexer.sites.source_file import SourceFile
+from indexer.sources.audience import RESTRICTED
 from indexer.sources.language import detected_language, path_language
 from indexer.sources.tree_file import PassedOver
 from search.index.model import Entry
@@ -24,6 +25,8 @@ _NOTES_TITLE = re.compile(rf"^(?:{_NOTES})\b|\b(?:{_NOTES})\W*$|更新日志|リ
 
 def read_entries(file: SourceFile) -> list[Entry]:
     """A file's entries, with the product, site, language, version and weight that they take from it."""
+    if not file.admits("spec", file.site.spec_restrictions(file.location)):
+        raise PassedOver(RESTRICTED)
     entries = _format(file).read(file)
     # A generated page may generate more.
     for page in file.generated:

@@ -30,7 +30,7 @@ class SpecOperation(NamedTuple):
     """An operation as its spec has it."""
 
     spec: Path
-    # `METHOD /path`
+    # `METHOD /path`, or the key of its AsyncAPI channel.
     route: str
     fields: Mapping[str, Any]
 
@@ -108,6 +108,10 @@ class Site:
         """For a generator that tells a page's language or version by more than its mount."""
         return place
 
+    def names_as_page(self, path: Path) -> bool:
+        """Whether the site leads readers to the file, which is then a page even if another includes it."""
+        return False
+
     def is_page(self, place: Place) -> bool:
         return place.path.suffix.lower() in self.page_suffixes
 
@@ -148,6 +152,10 @@ class Site:
 
     def generates_pages_from(self, spec: Path) -> bool:
         return False
+
+    def spec_restrictions(self, spec: Path) -> list[Viewers]:
+        """Those on all that the file holds."""
+        return []
 
     def operation_restrictions(self, operation: SpecOperation) -> list[Viewers]:
         """Those that the site adds to the spec's own."""

@@ -19,7 +19,7 @@ _EVERYONE = "everyone"
 
 
 class Restricted(NamedTuple):
-    """A page, a block or an operation that the index's audience may not read."""
+    """A page, a block, an operation or a spec that the index's audience may not read."""
 
     kind: str
     viewers: Viewers

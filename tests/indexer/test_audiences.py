@@ -157,6 +157,43 @@ def test_a_site_restricts_an_operation_that_its_spec_does_not(read, files):
     assert [each.name for each in result.entries if each.operation] == ["GET /pots"]
 
 
+EVENTS = {
+    "asyncapi": "3.0.0",
+    "info": {"title": "Events", "description": SECRET},
+    "channels": {"deals": {"address": "/zanzibar"}},
+    "operations": {"dealt": {"action": "send", "channel": {"$ref": "#/channels/deals"}}},
+}
+OTHER_SPECS = {
+    "{asyncapi: ../events.json}": {"events.json": json.dumps(EVENTS)},
+    "{graphql: ../a.graphql}": {"a.graphql": "type Query { deal: Zanzibar }\ntype Zanzibar { id: ID }"},
+    "{proto: {root: ../protos}}": {
+        "protos/a/b.proto": 'syntax = "proto3";\nmessage Zanzibar { int32 a = 1; }'
+    },
+}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        *(
+            {
+                **fern(OPEN, {"api": "API", "viewers": ["staff"]}),
+                "fern/generators.yml": f"api: {{specs: [{listed}]}}",
+                **specs,
+            }
+            for listed, specs in OTHER_SPECS.items()
+        ),
+        {
+            **mintlify(OPEN, **{"b.mdx": "---\nasyncapi: events.json deals\ngroups: [staff]\n---\n"}),
+            "events.json": json.dumps(EVENTS),
+        },
+    ],
+)
+def test_a_site_restricts_a_spec_of_any_format(read, files):
+    assert [each.file[-5:] for each in read(files).entries] == ["a.mdx"]
+    assert "zanzibar" in repr(read(files, audience=("staff",)).entries).lower()
+
+
 def test_a_rebuild_counts_again_and_reuses_nothing_of_another_audience(tmp_path):
     source, index = write_files(tmp_path / "source", RESTRICTED["block"]), tmp_path / "index"
     assert not build_index(index, source, base_url=BASE_URL, audience=("partners",)).restricted.counts

@@ -1,22 +1,23 @@
 """Fern, whose navigation gives each page its address and its readers, and each API its pages."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from indexer.data.values import as_list, as_map, as_text, is_true
-from indexer.sites.anchors import ID_IN_BRACKETS, Anchors, to_ascii
+from indexer.data.values import as_list, as_text, is_true
+from indexer.sites.anchors import ID_IN_BRACKETS, Anchors
+from indexer.sites.fern_specs import GROUP, METHOD, FernSpec, default_name, kebab_case, specs_in
 from indexer.sites.navigation import ListedSite, Listing, by_path
-from indexer.sites.project import Project, Setting, merged
+from indexer.sites.project import Project, Setting
 from indexer.sites.site import FrontMatter, SpecOperation, as_folder, site_address
 from indexer.sources.audience import INTERNAL, Viewers, stated_viewers
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import TreeFile
 from indexer.sources.version_names import version_in
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:st|nd|rd|th)\b|\d+|[^\W\dA-Za-z_]+")
 _DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)|(\d\d?)-(\d\d?)-(\d{4})")
 _ENDPOINT = re.compile(r"[A-Z]+ /\S*")
 # Stands in a route for an operation's name, which is known only when its spec is read.
@@ -58,8 +59,7 @@ class ApiReference:
     audiences: tuple[str, ...]
     # What the layout places by hand: operations by `METHOD /path` or `group.method`, and groups by name.
     placed: dict[str, _Branch]
-    # Fern's own keys in the overrides, by `METHOD /path`.
-    overrides: dict[str, dict[str, Any]]
+    spec: FernSpec
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,15 +103,20 @@ class Fern(ListedSite):
         return [*super().restrictions(file, front), *stated_viewers(front.get("viewers"))]
 
     def withholding(self, file: TreeFile, front: FrontMatter) -> str:
-        is_hidden = is_true(front.get("noindex")) or is_true(front.get("hidden"))
-        return "hidden from search" if is_hidden else super().withholding(file, front)
+        """Only the navigation can make a page `hidden`."""
+        return "hidden from search" if is_true(front.get("noindex")) else super().withholding(file, front)
 
     def generates_pages_from(self, spec: Path) -> bool:
-        return spec in self.references
+        return self._reference(spec) is not None
 
     def static_route(self, path: Path) -> str:
-        """Fern offers the specs of a site for download at one address."""
-        return "openapi.json" if path in self.references else ""
+        """A spec that is not offered for download is shown under its reference's route."""
+        reference = self._reference(path)
+        return (reference.spec.download or f"{reference.branch.route}index.html") if reference else ""
+
+    def spec_restrictions(self, spec: Path) -> list[Viewers]:
+        reference = self._reference(spec)
+        return [] if reference is None or reference.spec.download else _api_restrictions(reference.branch)
 
     def operation_restrictions(self, operation: SpecOperation) -> list[Viewers]:
         if (reference := self.references.get(operation.spec)) is None:
@@ -120,12 +125,16 @@ class Fern(ListedSite):
         branch = _operation_branch(reference, operation)
         audiences = set(map(as_text, as_list(fields.get("x-fern-audiences"))))
         is_filtered = reference.audiences and audiences.isdisjoint(reference.audiences)
-        is_internal = is_filtered or branch.is_hidden or is_true(fields.get("x-fern-ignore"))
-        return [*branch.restrictions, *([INTERNAL] if is_internal else [])]
+        is_internal = is_filtered or is_true(fields.get("x-fern-ignore"))
+        return [*_api_restrictions(branch), *([INTERNAL] if is_internal else [])]
 
     def operation_route(self, operation: SpecOperation) -> str:
         reference = self.references.get(operation.spec)
         return _operation_branch(reference, operation).route.rstrip("/") if reference else ""
+
+    def _reference(self, path: Path) -> ApiReference | None:
+        around = (path, *path.parents) if path.suffix == ".proto" else (path,)
+        return next(filter(None, map(self.references.get, around)), None)
 
 
 class _Navigation:
@@ -137,7 +146,7 @@ class _Navigation:
     def read(self, config: Setting, branch: _Branch) -> None:
         self._pages(config, branch)
         for product in config["products"]:
-            below = branch.below(product, _kebab_case(product["display-name"].text()))
+            below = branch.below(product, kebab_case(product["display-name"].text()))
             below = replace(below, mount=replace(below.mount, prefix=below.route, collection=below.route))
             if product["versions"]:
                 self._versions(product["versions"], below)
@@ -149,7 +158,7 @@ class _Navigation:
         versions = list(listed)
         for at, version in enumerate(versions):
             label = version["display-name"].text()
-            below = branch.below(version, _kebab_case(label))
+            below = branch.below(version, kebab_case(label))
             name = (version_in(label) or version["slug"].text(label)) if versions[1:] else ""
             mount = replace(below.mount, prefix=below.route, version=name, is_default_version=at == 0)
             self._file(version, replace(below, mount=mount))
@@ -173,9 +182,9 @@ class _Navigation:
         if item["tab"]:
             self._tab(item, tabs[item["tab"].text()], branch)
         elif item["api"]:
-            self._api(item, branch.below(item, _kebab_case(item["api"].text())))
+            self._api(item, branch.below(item, kebab_case(item["api"].text())))
         elif item["changelog"]:
-            self._changelog(item, branch.below(item, _kebab_case(item["title"].text("Changelog"))))
+            self._changelog(item, branch.below(item, kebab_case(item["title"].text("Changelog"))))
         elif item["folder"]:
             folder = self._path(item["folder"], branch)
             self._folder(folder, branch.below(item, _file_slug(folder.name)))
@@ -183,18 +192,18 @@ class _Navigation:
             self._project.warn_of_unfollowed(f"the reference of the library {item['library'].text()}")
         else:
             title = item["page"].text() or item["section"].text()
-            below = branch.below(item, _kebab_case(title))
+            below = branch.below(item, kebab_case(title))
             own = self._page(self._path(item["path"], branch), below, title) if item["path"] else below
             self._items(item["contents"], below if item["skip-slug"].flag() else own, tabs)
 
     def _tab(self, item: Setting, tab: Setting, branch: _Branch) -> None:
-        below = branch.below(tab, _kebab_case(tab["display-name"].text()))
+        below = branch.below(tab, kebab_case(tab["display-name"].text()))
         below = replace(below, restrictions=(*below.restrictions, *stated_viewers(item["viewers"].value)))
         if tab["changelog"]:
             self._changelog(tab, below)
         self._items(item["layout"], below, tab)
         for variant in item["variants"]:
-            self._items(variant["layout"], below.below(variant, _kebab_case(variant["title"].text())), tab)
+            self._items(variant["layout"], below.below(variant, kebab_case(variant["title"].text())), tab)
 
     def _page(self, path: Path, branch: _Branch, title: str) -> _Branch:
         branch = branch.at(as_text(self._project.front_matter(path).get("slug")))
@@ -230,101 +239,60 @@ class _Navigation:
         name = item["api-name"].text()
         folders = [self._project.path("apis", name)] if name else [self._project.folder]
         folders += [] if name else sorted(self._project.path("apis").glob("*/"))[:1]
-        specs = [spec for folder in folders for spec in _specs(self._project, folder)]
-        if not specs:
-            self._project.warn_of_unfollowed(f"the API {item['api'].text()}, which has no OpenAPI file here")
-        for path, overrides in specs:
-            reference = ApiReference(branch, item["audiences"].texts(), placed, overrides)
-            if path not in self.references or (
-                self.references[path].branch.restrictions and not branch.restrictions
-            ):
-                self.references[path] = reference
+        listed = [spec for folder in folders for spec in specs_in(self._project, folder)]
+        specs = [each for each in listed if os.path.exists(each.path)]  # noqa: PTH110 (it may be any text)
+        if not specs or specs != listed:
+            title = item["api"].text()
+            self._project.warn_of_unfollowed(f'"{title}", whose spec is not here, or is a Fern Definition')
+        for spec in specs:
+            known = self.references.get(spec.path)
+            if known is None or (_api_restrictions(known.branch) and not _api_restrictions(branch)):
+                self.references[spec.path] = ApiReference(branch, item["audiences"].texts(), placed, spec)
 
     def _layout(self, items: Setting, branch: _Branch) -> Iterator[tuple[str, _Branch]]:
         for item in items:
             name = item.text() or item["endpoint"].text()
             if name:
                 is_operation = _ENDPOINT.fullmatch(name) or "." in name
-                below = branch.below(item, _OWN_NAME if is_operation else _kebab_case(name))
-                yield name if _ENDPOINT.fullmatch(name) else _kebab_case(name), below
+                below = branch.below(item, _OWN_NAME if is_operation else kebab_case(name))
+                yield name if _ENDPOINT.fullmatch(name) else kebab_case(name), below
             elif item["page"]:
                 self._item(item, branch, item)
             elif item["section"]:
-                below = branch.below(item, _kebab_case(item["section"].text()))
-                yield from ((_kebab_case(each), below) for each in item["referenced-packages"].texts())
+                below = branch.below(item, kebab_case(item["section"].text()))
+                yield from ((kebab_case(each), below) for each in item["referenced-packages"].texts())
                 yield from self._layout(item["contents"], below)
             elif not item["link"]:
                 for package, options in item.entries():
-                    below = branch.below(options, _kebab_case(package))
-                    yield _kebab_case(package), below
+                    below = branch.below(options, kebab_case(package))
+                    yield kebab_case(package), below
                     yield from self._layout(options["contents"] or options, below)
 
     def _path(self, written: Setting, branch: _Branch) -> Path:
         return self._project.path(str(branch.folder), written.text())
 
 
-def _specs(project: Project, folder: Path) -> Iterator[tuple[Path, dict[str, dict[str, Any]]]]:
-    """Each spec of an API's `generators.yml`, with its overrides."""
-    config = project.settings(project.data(folder / "generators.yml"))
-    api = config["api"] if config["api"] else config["openapi"]
-    listed = list(api["specs"]) or list(api) or [api]
-    stated = [(each["openapi"].text() or each["path"].text() or each.text(), each) for each in listed]
-    unstated = [(str(each), api) for each in sorted(folder.glob("openapi/openapi.*"))]
-    for name, spec in [each for each in stated if each[0]] or unstated:
-        names = spec["overrides"].texts() or config["openapi-overrides"].texts()
-        overrides: Any = {}
-        for each in names:
-            overrides = merged(overrides, project.data(project.path(str(folder), each)))
-        if path := project.first(str(folder / name)):
-            yield path, dict(_own_keys(overrides))
-
-
-def _own_keys(overrides: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    for path, item in as_map(as_map(overrides).get("paths")).items():
-        for method, fields in as_map(item).items():
-            own = {key: value for key, value in as_map(fields).items() if key.startswith("x-fern-")}
-            yield f"{method.upper()} {path}", own
+def _api_restrictions(branch: _Branch) -> list[Viewers]:
+    return [*branch.restrictions, *([INTERNAL] if branch.is_hidden else [])]
 
 
 def _fields(reference: ApiReference, operation: SpecOperation) -> Mapping[str, Any]:
-    return {**operation.fields, **reference.overrides.get(operation.route, {})}
+    return {**operation.fields, **reference.spec.overrides.get(operation.route, {})}
 
 
 def _operation_branch(reference: ApiReference, operation: SpecOperation) -> _Branch:
     fields = _fields(reference, operation)
     tag = next(map(as_text, as_list(fields.get("tags"))), "")
-    name = as_text(fields.get("x-fern-sdk-method-name"))
-    stated = fields.get("x-fern-sdk-group-name")
-    groups = [_kebab_case(as_text(each)) for each in as_list(stated) or [stated if name else stated or tag]]
-    name = _kebab_case(name or _default_name(operation, tag))
+    name = as_text(fields.get(METHOD))
+    stated = fields.get(GROUP)
+    groups = [kebab_case(as_text(each)) for each in as_list(stated) or [stated if name else stated or tag]]
+    name = kebab_case(name or default_name(operation, tag))
     for key in (operation.route, "-".join(filter(None, [*groups, name]))):
         if branch := reference.placed.get(key):
             return replace(branch, route=branch.route.replace(_OWN_NAME, name))
     depth = next((at for at in range(len(groups), 0, -1) if "-".join(groups[:at]) in reference.placed), 0)
     branch = reference.placed["-".join(groups[:depth])] if depth else reference.branch
     return replace(branch, route=as_folder(branch.route, *groups[depth:], name))
-
-
-def _default_name(operation: SpecOperation, tag: str) -> str:
-    """The operation's id, without its tag in front or the route that FastAPI puts behind it."""
-    method, _, path = operation.route.partition(" ")
-    name = as_text(operation.fields.get("operationId"))
-    name = name.removesuffix(re.sub(r"\W", "_", f"{path}_{method.lower()}"))
-    words, tag_words = _name_words(name), _name_words(tag)
-    if tag_words and words[: len(tag_words)] == tag_words and words != tag_words:
-        return " ".join(words[len(tag_words) :])
-    return name or as_text(operation.fields.get("summary")) or operation.route
-
-
-def _name_words(name: str) -> list[str]:
-    is_camel_case = re.fullmatch("[a-z]+(?:[A-Z][a-z]+)*", name)
-    return _kebab_case(name).split("-") if is_camel_case else re.findall("[a-z0-9]+", name.lower())
-
-
-def _kebab_case(title: str) -> str:
-    """As lodash has it, where a capital or a digit starts a word: `OAuth2` is `o-auth-2`."""
-    bare = "".join(to_ascii(each) or each for each in re.sub("['’]", "", title))
-    return "-".join(_WORD.findall(bare)).lower()
 
 
 def _file_slug(name: str) -> str:

@@ -85,7 +85,7 @@ class Mintlify(Site):
     lists_all: bool
     # By the path of each spec in the navigation.
     generated: dict[str, list[_GeneratedPages]]
-    # By `METHOD /path`, who may read the operations that restricted pages show.
+    # By `METHOD /path` or channel, who may read the operations that restricted pages show.
     operation_viewers: dict[str, list[Viewers]]
 
     @classmethod
@@ -253,6 +253,8 @@ def _restricted_operations(project: Project) -> Iterator[tuple[str, list[Viewers
         front = project.front_matter(path) if "\ngroups:" in project.text(path) else {}
         if route := _operation_in(as_text(front.get("openapi"))):
             yield route, stated_viewers(front.get("groups"))
+        if channel := as_text(front.get("asyncapi")).rpartition(" ")[2]:
+            yield channel, stated_viewers(front.get("groups"))
 
 
 def _operation_in(written: str) -> str:
