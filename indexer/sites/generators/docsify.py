@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,7 +16,8 @@ from indexer.sources.tree_file import TreeFile
 
 _LOADER = re.compile(r"""<script[^<>]*\bsrc=[^<>]*docsify""")
 _SCRIPT = re.compile(r"<script[^<>]*>(.*?)</script>", re.DOTALL)
-_SINCE_5 = re.compile(r"docsify@(?:[5-9]|rc)|dist/docsify")
+_SINCE_5 = re.compile(r"docsify@(?:[5-9]|rc)|dist/docsify(?:\.min)?\.js")
+_LINK_OR_TAG = re.compile(r"\[([^\[\]]+)\]\([^()]+\)|<[^<>]+>")
 _PUNCTUATION = re.compile(r"""[\u2000-\u206f\u2e00-\u2e7f\\'!"#$%&()*+,./:;<=>?@\[\]^`{|}~]""")
 # Before version 5, an id is made from the heading's HTML, and so holds the names of its entities.
 _ENTITIES = str.maketrans({"&": "amp", "'": "39", '"': "quot", "<": "lt", ">": "gt"})
@@ -30,8 +32,15 @@ class DocsifyAnchors(Anchors):
     def stated_id(self, heading: Heading) -> str:
         return self.slug(super().stated_id(heading))
 
+    def generated_id(self, heading: Heading) -> str:
+        """Since version 5, it is made from the heading as it is written, less its links, tags and emoji."""
+        if self.is_before_5:
+            return self.slug(self.words(heading, heading.rendered).strip())
+        text = _LINK_OR_TAG.sub(r"\1", heading.source).replace("\ufe0f", "")
+        return self.slug("".join(each for each in text if unicodedata.category(each) != "So"))
+
     def slug(self, text: str) -> str:
-        text = re.sub("[A-Z]+", lambda match: match[0].lower(), text.strip())
+        text = re.sub("[A-Z]+", lambda match: match[0].lower(), text)
         slug = re.sub(
             r"\s", "-", _PUNCTUATION.sub("", text.translate(_ENTITIES) if self.is_before_5 else text)
         )
