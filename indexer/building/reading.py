@@ -68,7 +68,8 @@ def _read_file(file: SourceFile) -> Outcome:
 def _used_up(file: SourceFile) -> list[str]:
     """The neighbours that are no pages of their own. A quoted page stays one, or its other text is lost."""
     quoted = (each for each in file.quoted if role_of(PurePath(each)) is not FileRole.PAGE)
-    return sorted({*file.included, *quoted})
+    top = file.root.resolve() if file.included else file.root
+    return sorted({*(each for each in file.included if not file.site.names_as_page(top / each)), *quoted})
 
 
 def batches_of(files: Sequence[list[Entry]], encoding: str) -> list[Batch]:

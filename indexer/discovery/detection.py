@@ -19,7 +19,7 @@ _TEST_FOLDER = re.compile(
     r"tests?|e2e|__\w+__|(?:test[-_]?)?fixtures?|test[-_]?data|vendor|third[-_]party", re.I
 )
 _SAMPLE_FOLDER = re.compile(
-    r"(?:example|sample|demo|template|starter|playground|theme)s?|.*[-_]template|\{\{.*", re.I
+    r"(?:example|sample|demo|template|starter|playground|theme|benchmark)s?|.*[-_]template|\{\{.*", re.I
 )
 _BUILD_FOLDERS = frozenset({"build", "_build", "dist", "_site", "target", "htmlcov", "coverage"})
 _CNAME = re.compile(r"\s*([\w.-]+)\s*")
@@ -45,6 +45,8 @@ def find_sites(source: Source, root: Path, listing: FileListing, warnings: list[
     above = [each for each in root.parents[:_LEVELS_ABOVE] if top is None or each.is_relative_to(top)]
     blank = Project(root, None, root, top or root, has_base_url=bool(source.base_url))
     paths = [root / each for each in listing.files if each not in listing.fetched]
+    # A config at the root and another among the pages may describe one site.
+    mounted: set[tuple[type[Site], Path]] = set()
 
     def sites_in(folder: Path, names: set[str] | None) -> Iterator[Site]:
         for generator in generators:
@@ -55,7 +57,10 @@ def find_sites(source: Source, root: Path, listing: FileListing, warnings: list[
             project.config = project.first(*present)
             if project.config and generator.recognises(project):
                 site = _loaded(generator, project)
-                if any(_serves(site, path, is_alone=not source.path.is_dir()) for path in paths):
+                own = {(generator, each.folder) for each in site.mounts}
+                is_alone = not source.path.is_dir()
+                if not own <= mounted and any(_serves(site, path, is_alone=is_alone) for path in paths):
+                    mounted.update(own)
                     warnings.extend(project.warnings)
                     yield _with_host(site, project)
 

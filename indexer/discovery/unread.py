@@ -135,6 +135,8 @@ class _Unread:
 
     def _unread_format(self, path: PurePosixPath) -> str:
         suffix = path.suffix.lower()
+        if any(suffix in site.own_suffixes and site.place(self._top / path) for site in self._sites):
+            return ""  # The site reads the format, and leaves this file out.
         if suffix in _MARKUPS:
             is_beside_docs = self._pages and _ABOUT_THE_REPOSITORY.fullmatch(path.stem)
             return "" if is_beside_docs else _MARKUPS[suffix]

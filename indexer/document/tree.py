@@ -31,6 +31,8 @@ class Heading:
     anchor: str = ""
     # Whether it is written as `<h2>`.
     is_tag: bool = False
+    # The number of the include that brought it into the page, or 0.
+    inclusion: int = 0
 
 
 @dataclass(slots=True)

@@ -56,6 +56,9 @@ class ListedSite(Site):
         mount = mount if path.is_relative_to(mount.folder) else replace(mount, folder=path.parent)
         return Place(mount, PurePosixPath(path.relative_to(mount.folder).as_posix()))
 
+    def names_as_page(self, path: Path) -> bool:
+        return path in self.listings
+
     def exclusion(self, place: Place) -> str:
         is_unlisted = self.listings and place.mount.folder / place.path not in self.listings
         return "not in the site's navigation" if is_unlisted and self.is_page(place) else ""

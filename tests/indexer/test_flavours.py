@@ -62,6 +62,7 @@ def lines(read):
             ["Warning: Hot.", "Tip: Cold."],
         ),
         ("jekyll", "{::comment}\nNo.\n{:/comment}\n<b>New</b>{: .label} text.", ["New text."]),
+        ("jekyll", 'See {% own_link "the cones", "/c" %}.{% own_image "a.png" %}', ["See the cones."]),
         ("mdbook", "{{#title T}}\n\n```python\n~a()\n# b\n```", ["```python", "# b"]),
         ("mdbook", "```rust\n#\n# fn a() {\n## b\n#![c]\n```", ["```rust", "# b\n#![c]"]),
         ("mdbook", "```admonish warning\nIt is *hot*.\n```", ["Warning: It is *hot*."]),

@@ -69,7 +69,8 @@ def test_mdbook(read):
 
 def test_gitbook_follows_the_summary_and_not_the_folders(read):
     summary = (
-        "# Table of contents\n\n* [Home](README.md)\n\n## Heat & Time\n\n* [A](x/a/README.md)\n  * [B](y/b.md)\n\n"
+        "# Table of contents\n\n* [Home](README.md)\n\n"
+        "## Heat & Time\n\n* [A](x/a/README.md)\n  * [B](y/b.md)\n\n"
         '## More <a href="#extra" id="extra"></a>\n\n* [C](c.md)\n\n***\n\n* [D](d.md)\n'
     )
     files = {"SUMMARY.md": summary, **pages("README.md", "x/a/README.md", "y/b.md", "c.md", "d.md")}
@@ -132,6 +133,23 @@ def test_fern_operations(read):
     ]
 
 
+def test_fern_gives_each_channel_a_page(read):
+    channels = {"liveHeat": {}, "b": {"x-fern-sdk-group-name": "tallPots"}, "c": {}}
+    operations = {key: {"action": "send", "channel": {"$ref": f"#/channels/{key}"}} for key in channels}
+    files = {
+        **fern(navigation=[{"api": "API"}]),
+        "fern/generators.yml": "api: {specs: [{asyncapi: events.json, overrides: more.yml}]}",
+        "fern/events.json": json.dumps({"asyncapi": "3.0.0", "channels": channels, "operations": operations}),
+        "fern/more.yml": "channels: {c: {x-fern-display-name: Nice Name}}",
+    }
+    assert read(files).links == ["api/live-heat/live-heat", "api/tall-pots/tall-pots", "api/c/nice-name"]
+
+
+def test_fern_hides_no_page_by_its_front_matter(read):
+    files = {**fern(navigation=[{"page": "A", "path": "a.md"}]), "fern/a.md": page("hidden: true")}
+    assert read(files).links == ["a"]
+
+
 def test_docus_locales_and_drafts(read):
     config = "export default {extends: ['docus'], i18n: {locales: ['en', {code: 'fr'}]}}"
     names = ("en/1.a/index.md", "fr/1.a/2.Été.md", "en/1.2/b.md", "en/c.draft.md", "other.md")
@@ -166,10 +184,61 @@ def test_docsify_routes_are_pages_of_their_own(built):
     )
 
 
+@pytest.mark.parametrize(
+    ("script", "ids"),
+    [
+        ("docsify@4/lib/docsify.js", ["pots-amp-lids", "hot-🔥", "a", "b"]),
+        ("docsify@5/dist/docsify.min.js", ["pots--lids", "hot-", "a-docsify-ignore", "b-"]),
+        ("/dist/docsify.js", ["pots--lids", "hot-", "a-docsify-ignore", "b-"]),
+    ],
+)
+def test_docsify_ids_follow_its_own_version_and_not_a_plugins(read, script, ids):
+    scripts = "".join(f'<script src="{each}"></script>' for each in (script, "x/dist/docsify-tabs.min.js"))
+    headings = ["Pots & [lids](x.md)", "Hot 🔥", "A {docsify-ignore}", "B <!-- {docsify-ignore} -->"]
+    result = read({"index.html": scripts, "a.md": "".join(f"## {each}\n\nText.\n\n" for each in headings)})
+    assert [each.anchor for each in result.entries] == ids
+
+
 def test_docfx_takes_comments_and_several_groups(read):
     config = '{"build": {"content": [ // both\n{"files": "a/**.md", "dest": "x"}, {"files": ["*.md"]},]}}'
     result = read({"docfx.json": config, **pages("a/b/c.md", "d.md", "toc.md", "e/f.md")})
     assert (result.pages, result.warnings) == ({"a/b/c.md": "x/a/b/c.html", "d.md": "d.html"}, [])
+
+
+def test_docfx_numbers_each_included_file_by_itself(read):
+    files = {
+        "docfx.json": '{"build": {"content": "a.md"}}',
+        "a.md": "[!include[b](b.md)]\n\n[!include[b](b.md)]\n\n## Last\n\nText.",
+        "b.md": "## Output\n\nText.\n\n## Output\n\nText.",
+    }
+    assert read(files).links == ["a.html#output", "a.html#output-1", "a.html", "a.html", "a.html#last"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "docfx.json": '{"build": {"content": [{"files": "*.md", "src": "src"}]}}',
+            "src/a.md": f"{PAGE}\n[!include[b](b.md)]\n\n[!include[c](c.md)]",
+        },
+        {
+            "book.toml": "",
+            "src/SUMMARY.md": "[A](a.md)\n[B](b.md)",
+            "src/a.md": f"{PAGE}\n{{{{#include b.md}}}}\n\n{{{{#include c.md}}}}",
+        },
+    ],
+)
+def test_a_page_that_the_site_leads_to_stays_one_when_it_is_included(built, files):
+    result = built({**files, "src/b.md": page("uid: b"), "src/c.md": PAGE})
+    assert {each.file for each in result.entries} == {"src/a.md", "src/b.md"}
+
+
+def test_a_site_with_two_configs_is_found_once(read):
+    files = {
+        ".gitbook.yaml": "root: docs",
+        "docs/SUMMARY.md": "# Table of contents\n* [A](a.md)\n* [B](b.md)",
+    }
+    assert len(read({**files, "docs/a.md": PAGE}).warnings) == 1
 
 
 def test_a_quarto_book_has_only_its_chapters(read):

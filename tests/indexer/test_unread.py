@@ -40,6 +40,15 @@ def test_figures_samples_and_a_changelog_are_no_lost_documentation(read):
     assert read({**MKDOCS, **dict.fromkeys(others, "Text.")}).warnings == []
 
 
+def test_a_page_that_its_site_leaves_out_is_not_in_an_unread_format(read):
+    files = {"_quarto.yml": "book: {chapters: [a.Rmd]}", "a.Rmd": PAGE, "b.Rmd": PAGE}
+    assert read(files).warnings == []
+
+
+def test_a_benchmarks_schema_is_not_the_products(read):
+    assert list(read({**MKDOCS, "benchmark/big.graphql": "type Query {"}).pages) == ["site/docs/a.md"]
+
+
 @pytest.mark.parametrize(
     ("template", "links"),
     [

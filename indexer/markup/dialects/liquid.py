@@ -38,6 +38,8 @@ _STANDARD = re.compile(
 # The tags of plugins that write no words of the page.
 _WORDLESS = ("seo", "feed_meta", "avatar", "toc", "gist", "asset", "youtube", "twitter", "octicon")
 _PARAMETER = re.compile(r"""([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([\w.\[\]-]+))""")
+# A tag that makes a link or a badge takes its words first. A path or a file's name is none.
+_LABEL = re.compile(r"""(["'])(?![^\s"']*(?:/|\.\w{2,4}\1))([^{}]+?)\1""")
 _END_OF_LINE = re.compile(r"[ \t]*(?:\n|\Z)")
 _INCLUDED_NAME = re.compile(r"\s*((?:\{\{.*?\}\}|\S)+)(.*)", re.DOTALL)
 
@@ -95,9 +97,11 @@ class _Renderer(Environment):
         opener = name.removeprefix("end")
         if is_known_name(opener):
             return f"{{% raw %}}{{% {name} {rest} %}}{{% endraw %}}"
-        if opener == name and name not in _WORDLESS:
-            self._file.warn(f"the tag {name} is a plugin's, and is not run; what it writes is left out.")
-        return ""
+        if opener != name or name in _WORDLESS:
+            return ""
+        self._file.warn(f"the tag {name} is a plugin's, and is not run; what it writes is left out.")
+        label = _LABEL.match(rest)
+        return label[2] if label else ""
 
     def _included(self, number: int, context: RenderContext) -> str:
         tag, written = self._includes[number]

@@ -74,7 +74,8 @@ class _Builder:
 
     def _text(self, source: str, frame: _Frame) -> None:
         if isinstance(frame.opener, Token) and frame.opener.type == "heading_open":
-            frame.nodes += read_heading(int(frame.opener.tag[1]), source, self._context)
+            level, inclusion = int(frame.opener.tag[1]), frame.opener.meta.get("inclusion", 0)
+            frame.nodes += read_heading(level, source, self._context, inclusion)
         elif (content := short_cut(source)) is not None:
             self._paragraph(content)
         else:

@@ -69,7 +69,11 @@ def include(state: State, wanted: Include, line: int) -> None:
     if values := dict(wanted.properties):
         body = _PROPERTY.sub(lambda match: values.get((match[1] or match[2]).lower()) or match[0], body)
     page.paths.append(path)
+    first, number = len(state.tokens), includer(state).count
     State(page.prepared(body), page, state.tokens, state.level).read_all()
+    for token in state.tokens[first:]:
+        if token.type == "heading_open":
+            token.meta.setdefault("inclusion", number)
     page.paths.pop()
     page.first_line = outer_line
 
@@ -101,7 +105,7 @@ class _Includer:
         # The path of each partial that MDX has imported, by its component's name.
         self.imports: dict[str, str] = {}
         self._page = page
-        self._count = self._characters = 0
+        self.count = self._characters = 0
         # A page often includes one file many times.
         self._locate = cache(self._find)
         self._text = cache(self._include)
@@ -128,11 +132,11 @@ class _Includer:
         return path, text
 
     def _count_in(self, characters: int, line: int) -> None:
-        self._count += 1
+        self.count += 1
         self._characters += characters
         if (
             len(self._page.paths) > MAX_INCLUDE_DEPTH
-            or self._count > MAX_INCLUDES
+            or self.count > MAX_INCLUDES
             or self._characters > MAX_INCLUDED_CHARACTERS
         ):
             raise InputError(

@@ -69,7 +69,7 @@ def _simple_part(match: re.Match[str]) -> str | Link | Anchor:
     return match[0] if match[0].startswith("`") else " "
 
 
-def read_heading(level: int, source: str, context: Context) -> list[Node]:
+def read_heading(level: int, source: str, context: Context, inclusion: int = 0) -> list[Node]:
     """The heading, after the anchors that are written inside it."""
     source = source[:_LONGEST_HEADING]
     attributes = match[0] if source.endswith("}") and (match := _HEADING_ATTRIBUTES.search(source)) else ""
@@ -84,7 +84,8 @@ def read_heading(level: int, source: str, context: Context) -> list[Node]:
     else:
         rendered = inline_text(content)
     anchors = [part for part in reversed(content) if isinstance(part, Anchor)]
-    return [*anchors, Heading(level, source, rendered + attributes, one_line(inline_text(content)))]
+    title = one_line(inline_text(content))
+    return [*anchors, Heading(level, source, rendered + attributes, title, inclusion=inclusion)]
 
 
 def _tokens(source: str, parser: MarkdownIt, context: Context) -> list[Token]:

@@ -1,7 +1,8 @@
 """DocFX's conceptual pages. Its API reference comes from compiled code."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Self
@@ -21,6 +22,16 @@ _TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
 
 @dataclass(frozen=True)
 class MarkdigAnchors(Anchors):
+    def numbered(self, headings: Sequence[Heading]) -> list[str]:
+        """Each included file is numbered by itself, and an id that comes again leads to its first heading."""
+        by_file = defaultdict(list)
+        for heading in headings:
+            by_file[heading.inclusion].append(heading)
+        ids = {key: iter(Anchors.numbered(self, each)) for key, each in by_file.items()}
+        first: dict[str, Heading] = {}
+        named = ((next(ids[each.inclusion]), each) for each in headings)
+        return [name if first.setdefault(name, each) is each else "" for name, each in named]
+
     def generated_id(self, heading: Heading) -> str:
         return self.slug(heading.rendered.strip()) or "section"
 
@@ -52,6 +63,9 @@ class DocFx(Site):
         around = (each for each in self.mounts if path.is_relative_to(each.folder))
         places = [Place(each, PurePosixPath(path.relative_to(each.folder).as_posix())) for each in around]
         return next((each for each in places if not self.exclusion(each)), places[0] if places else None)
+
+    def names_as_page(self, path: Path) -> bool:
+        return any(each.path == path for each in self.labels.values())
 
     def exclusion(self, place: Place) -> str:
         mount, path = place
