@@ -18,9 +18,11 @@ from indexer.document.tree import (
     Table,
 )
 
+_Container = Admonition | Labelled | ApiObject
+
 
 def children(node: Node) -> Sequence[Node]:
-    if isinstance(node, Admonition | Labelled | ApiObject):
+    if isinstance(node, _Container):
         return node.children
     if isinstance(node, ItemList):
         return [child for item in node.items for child in item]
@@ -46,6 +48,8 @@ def inlines(node: Node) -> list[Inline]:
 
 
 def inline_text(content: Inline) -> str:
+    if len(content) == 1 and isinstance(content[0], str):
+        return content[0]
     texts = [
         part if isinstance(part, str) else part.text if isinstance(part, Link) else "" for part in content
     ]

@@ -33,8 +33,13 @@ def prose(text: str) -> list[Piece]:
     text = one_line(text)
     if not text:
         return []
-    first, *rest = chain.from_iterable(map(_bounded, _sentences(text)))
-    return [sentence(first), *(sentence(part, Form.CONTINUATION) for part in rest)]
+    parts = _sentences(text)
+    if len(text) > LONGEST_PIECE:
+        parts = chain.from_iterable(map(_bounded, parts))
+    found = [sentence(next(parts))]
+    for part in parts:
+        found.append(sentence(part, Form.CONTINUATION))
+    return found
 
 
 def sentence(text: str, form: Form = Form.LINE, role: Role = Role.TEXT) -> Piece:
@@ -83,7 +88,7 @@ def code(text: str, language: str = "") -> list[Piece]:
     """A fence, then the code exactly as it is written."""
     if not text.strip():
         return []
-    longest_run = max(map(len, re.findall("`{3,}", text)), default=2)
+    longest_run = max(map(len, re.findall("```+", text)), default=2)
     fence = "`" * min(longest_run + 1, LONGEST_PIECE) + fence_language(language)
     chunks = _code_chunks(text.rstrip("\n") + "\n")
     return [
@@ -98,6 +103,9 @@ def fence_language(info: str) -> str:
 
 
 def one_line(text: str) -> str:
+    # The space is the only white space that is printable.
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     text = " ".join(text.split())
     return text if text.isprintable() else _CONTROL.sub("", text).strip()
 

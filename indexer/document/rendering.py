@@ -39,6 +39,10 @@ _ENDS_A_SENTENCE = (".", "?", "!", "…", "。", "？", "！")
 _WORD = re.compile(r"[^\W_]")
 _LONGEST_JOINED_LABEL = 200
 
+_Prose = Paragraph | Heading
+# The sentence before one of these introduces it, with or without a colon.
+_Block = Code | ItemList | Table | Alternatives
+
 
 def node_pieces(nodes: Sequence[Node]) -> list[Piece]:
     """Pieces without groups or links, which can therefore be cut and reordered."""
@@ -66,7 +70,7 @@ class Renderer:
         for node in with_alternatives(nodes):
             if not (block := self._block(node)):
                 continue
-            is_prose = isinstance(node, Paragraph | Heading) and not block[0].opens
+            is_prose = isinstance(node, _Prose) and not block[0].opens
             is_introduced = follows_prose and _introduces(found[-1], node)
             if is_introduced:
                 found[-1] = opening_group(found[-1], Group(Grouping.INTRODUCTION, 1 + len(block)))
@@ -122,17 +126,13 @@ class Renderer:
         return found
 
     def _linked(self, found: list[Piece], content: Inline) -> list[Piece]:
-        """Gives each link to the sentence that it starts in. Only white space differs between the two."""
+        """Gives each link to the sentence that it starts in."""
         targets: dict[int, list[str]] = {}
-        ends = list(accumulate(_length(piece.text) for piece in found))
-        offset = 0
-        for part in content:
+        for part, holder in zip(content, _holders(found, content), strict=True):
             if isinstance(part, Anchor):
                 self.anchors.append(part.name)
-                continue
-            if isinstance(part, Link) and (target := self._follow(part.target)):
-                targets.setdefault(min(bisect_right(ends, offset), len(found) - 1), []).append(target)
-            offset += _length(part if isinstance(part, str) else part.text)
+            elif isinstance(part, Link) and (target := self._follow(part.target)):
+                targets.setdefault(holder, []).append(target)
         self.loose_links += targets.pop(-1, ())
         for at, links in targets.items():
             found[at] = found[at]._replace(links=tuple(dict.fromkeys(links)))
@@ -219,9 +219,21 @@ class Renderer:
         return found
 
 
+def _holders(sentences: list[Piece], content: Inline) -> list[int]:
+    """For each part, the sentence that it starts in, or -1. Only white space differs between the two."""
+    last = len(sentences) - 1
+    if last <= 0:
+        return [last] * len(content)
+    ends = list(accumulate(_length(each.text) for each in sentences[:last]))
+    lengths = (
+        0 if isinstance(part, Anchor) else _length(part if isinstance(part, str) else part.text)
+        for part in content[:-1]
+    )
+    return [bisect_right(ends, start) for start in accumulate(lengths, initial=0)]
+
+
 def _introduces(sentence: Piece, node: Node) -> bool:
-    is_block = isinstance(node, Code | ItemList | Table | Alternatives)
-    return is_block or bool(_COLON_AT_END.search(sentence.text[-4:]))
+    return isinstance(node, _Block) or bool(_COLON_AT_END.search(sentence.text[-4:]))
 
 
 def _is_bare_link(opening: Piece, content: Inline) -> bool:

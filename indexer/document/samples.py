@@ -33,6 +33,9 @@ def repeats_language(label: str, sample: Code) -> bool:
 
 def with_alternatives(nodes: Sequence[Node]) -> Iterator[Node]:
     """Adjacent samples in different programming languages are one sample, written several times."""
+    if sum(isinstance(node, Code) for node in nodes) < 2:
+        yield from nodes
+        return
     run: list[Code] = []
     for node in _with_labelled_alternatives(nodes):
         if run and not (isinstance(node, Code) and _retells(node, run)):
