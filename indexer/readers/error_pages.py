@@ -113,25 +113,13 @@ def _file_code(path: PurePosixPath, sections: list[Section], page_title: str) ->
 
 def _code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[int, CodeHeading]:
     """The sections that are errors, by position: siblings that are mostly codes, on that subject."""
-    siblings: dict[tuple[int, bool], list[tuple[int, str]]] = defaultdict(list)
-    trail: list[tuple[int, str]] = []
-    # The manual of a command that handles errors lists its syntax and parameters, not codes.
-    is_manual = any(each.heading and each.heading.title.lower() in _MANUAL_HEADINGS for each in sections)
-    page_is_about_errors &= not is_manual
-    for position, section in enumerate(sections):
-        if (heading := section.heading) and not section.api_object:
-            trail = [each for each in trail if each[0] < heading.level]
-            on_subject = page_is_about_errors or any(_introduces(title, heading.title) for _, title in trail)
-            siblings[heading.level, on_subject].append((position, heading.title))
-            if not is_manual or heading.level > 1:
-                trail.append((heading.level, heading.title))
     found: dict[int, CodeHeading] = {}
-    for (_, on_subject), headings in siblings.items():
+    for headings in _siblings_on_subject(sections, page_is_about_errors):
         parsed = {
             at: CodeHeading(*match.groups()) for at, title in headings if (match := _HEADING.fullmatch(title))
         }
-        codes = {at: each for at, each in parsed.items() if _is_code_heading(each)}
-        if on_subject and len(codes) >= max(_FEWEST_CODES, len(headings) / 2):
+        codes = {at for at, each in parsed.items() if _is_code_heading(each)}
+        if len(codes) >= max(_FEWEST_CODES, len(headings) / 2):
             # Among codes, a lone lower-case word such as `internal` is one too.
             found |= {
                 at: each
@@ -139,6 +127,23 @@ def _code_headings(sections: list[Section], page_is_about_errors: bool) -> dict[
                 if at in codes or (each.code.islower() and not each.rest)
             }
     return found
+
+
+def _siblings_on_subject(sections: list[Section], page_is_about_errors: bool) -> list[list[tuple[int, str]]]:
+    """For each level: the position and title of the headings whose page or parents are about errors."""
+    siblings: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    trail: list[tuple[int, str]] = []
+    # The manual of a command that handles errors lists its syntax and parameters, not codes.
+    is_manual = any(each.title.lower() in _MANUAL_HEADINGS for each in sections)
+    page_is_about_errors &= not is_manual
+    for position, section in enumerate(sections):
+        if (heading := section.heading) and not section.api_object:
+            trail = [each for each in trail if each[0] < heading.level]
+            if page_is_about_errors or any(_introduces(title, heading.title) for _, title in trail):
+                siblings[heading.level].append((position, heading.title))
+            if not is_manual or heading.level > 1:
+                trail.append((heading.level, heading.title))
+    return list(siblings.values())
 
 
 def _introduces(parent: str, title: str) -> bool:

@@ -56,37 +56,52 @@ def page_entries(file: SourceFile, page: Page) -> list[Entry]:
     top = _top_section(sections)
     page_title = _title(file, page, sections, top)[:_LONGEST_TITLE]
     language = page.language or language_code(setting(page.front, "lang", "language", "locale"))
-    entries: list[Entry] = []
-    trail: list[Section] = []
-    piece_count = 0
     coded = (
         [(each, None) for each in sections] if page.is_code else error_sections(file, sections, page_title)
     )
+    entries: list[Entry] = []
+    trail: list[Section] = []
+    piece_count = 0
     for section, code in coded:
         trail = [each for each in trail if _encloses(each, section)]
         own_anchor = _own_anchor(section, trail, top)
-        headings = [each.title[:_LONGEST_TITLE] for each in trail]
-        entry = Entry(
-            "resource",
-            section.title[:_LONGEST_TITLE] or page_title,
-            with_anchor(page.url, own_anchor),
-            page_title=page_title,
-            language=language,
-            heading_level=section.level,
-            headings=[each for each in headings if each not in ("", page_title)],
-        )
+        entry = _titled(section, trail, with_anchor(page.url, own_anchor), page_title, language)
         trail.append(section)
-        if not (code or section.api_object or page.is_code):
-            entry.route = section_route(entry.name, section.nodes, page.front if section is top else None)
-        listed = [] if code or page.is_code else table_errors(file, section, entry)
+        listed = []
+        if not (code or page.is_code):
+            entry.route = _route(entry, section, page.front if section is top else None)
+            listed = table_errors(file, section, entry)
         _fill(file, entry, section, own_anchor)
         if (piece_count := piece_count + len(entry.pieces)) > MAX_PIECES:
             raise TooManyError("sentences, items and rows", MAX_PIECES)
-        if section.level or entry.pieces or entry.anchors or entry.route or code:
-            entries.append(code.applied_to(entry) if code else entry)
+        if code:
+            entries.append(code.applied_to(entry))
+        elif _holds_anything(entry):
+            entries.append(entry)
         entries += listed
     _describe(page, entries)
     return entries
+
+
+def _titled(section: Section, trail: list[Section], url: str, page_title: str, language: str) -> Entry:
+    headings = [each.title[:_LONGEST_TITLE] for each in trail]
+    return Entry(
+        "resource",
+        section.title[:_LONGEST_TITLE] or page_title,
+        url,
+        page_title=page_title,
+        language=language,
+        heading_level=section.level,
+        headings=[each for each in headings if each not in ("", page_title)],
+    )
+
+
+def _route(entry: Entry, section: Section, front: Mapping[str, Any] | None) -> str:
+    return "" if section.api_object else section_route(entry.name, section.nodes, front)
+
+
+def _holds_anything(entry: Entry) -> bool:
+    return bool(entry.heading_level or entry.pieces or entry.anchors or entry.route)
 
 
 def _own_anchor(section: Section, trail: list[Section], top: Section) -> str:
