@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -87,11 +87,14 @@ def make_batches(files: Sequence[Sequence[Entry]], counter: TokenCounter) -> Ite
     """A batch for the entries of each file. All are counted first, while tiktoken's tables are in the CPU."""
     # The cards of a spec repeat most of their lines.
     count = cache(counter.count)
-    costs = [[list(map(count, _as_rendered(entry.pieces))) for entry in entries] for entries in files]
-    for entries, of_file in zip(files, costs, strict=True):
-        builder = _BatchBuilder(count)
-        for entry, short_title, of_entry in zip(entries, short_titles(entries), of_file, strict=True):
-            builder.add(entry, short_title, of_entry)
+    counted = [
+        [_counted(entry, title, count) for entry, title in zip(entries, short_titles(entries), strict=True)]
+        for entries in files
+    ]
+    for entries, of_file in zip(files, counted, strict=True):
+        builder = _BatchBuilder()
+        for entry, of_entry in zip(entries, of_file, strict=True):
+            builder.add(entry, of_entry)
         yield builder.finish()
 
 
@@ -103,6 +106,24 @@ def stored_entries(heads: Iterator[bytes], passages: Iterator[bytes]) -> Iterato
         for passage in islice(passages, record["passages"]):
             entry.pieces += map(Piece.from_record, orjson.loads(passage))
         yield entry
+
+
+class _Counted(NamedTuple):
+    label: Label
+    # By their columns of ENTRY_ROW.
+    header_costs: dict[str, int]
+    piece_costs: list[int]
+
+
+def _counted(entry: Entry, short_title: str, count: Callable[[str], int]) -> _Counted:
+    label = Label(entry.kind, entry.title, short_title, entry.url, entry.language, entry.source)
+    header_costs = {
+        "title_cost": count(f"## {label.title}\n"),
+        "short_title_cost": count(f"## {short_title}\n"),
+        "page_url_cost": count(f"{entry.page_url}\n"),
+        "url_cost": count(f"{entry.url}\n"),
+    }
+    return _Counted(label, header_costs, list(map(count, _as_rendered(entry.pieces))))
 
 
 class _Table:
@@ -128,24 +149,22 @@ class _Table:
 
 
 class _BatchBuilder:
-    def __init__(self, count: Callable[[str], int]) -> None:
-        self._count = count
+    def __init__(self) -> None:
         # Lines are copied into these, because each one that orjson makes holds on to a buffer of 4 KB.
         self._streams = {stream: bytearray() for stream in STREAMS}
         self._entries, self._passages, self._pieces = map(_Table, (ENTRY_ROW, PASSAGE_ROW, PIECE_ROW))
         self._tokens: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, entry: Entry, short_title: str, costs: list[int]) -> None:
+    def add(self, entry: Entry, counted: _Counted) -> None:
         head = self._add_head(entry)
-        passages, title = self._add_passages(entry, costs), entry.title
+        passages = self._add_passages(entry, counted.piece_costs)
         self._add_record(
             WRITTEN_LINKS, [(at, link) for at, piece in enumerate(entry.pieces) for link in piece.links]
         )
-        label = Label(entry.kind, title, short_title, entry.url, entry.language, entry.source)
         self._entries.add(
-            identity=_identity(entry),
+            identity=_identity(entry, counted.label.title),
             bytes=self._add_record(ENTRIES, entry.to_record(passages)),
-            label_bytes=self._add_record(LABELS, label),
+            label_bytes=self._add_record(LABELS, counted.label),
             passages=passages,
             **head,
             language=term_id(entry.language),
@@ -154,10 +173,7 @@ class _BatchBuilder:
             page=term_id(entry.page_url),
             translation=term_id(entry.translation_key),
             wording=analyzer(entry.language).wording(heading_of(entry)),
-            title_cost=self._count(f"## {title}\n"),
-            short_title_cost=self._count(f"## {short_title}\n"),
-            page_url_cost=self._count(f"{entry.page_url}\n"),
-            url_cost=self._count(f"{entry.url}\n"),
+            **counted.header_costs,
             weight=entry.weight,
             kind=KINDS.index(entry.kind),
             in_default_version=entry.in_default_version,
@@ -184,8 +200,8 @@ class _BatchBuilder:
         """Gives the number of terms in each of HEAD_FIELDS."""
         name, *others = (self._terms(text, entry.language) for text in searched_head(entry))
         if entry.kind == "resource":
-            name = name + heading_literals(entry.name, entry.language)
-        name = name + list(relations(heading_of(entry), entry.language).values())
+            name.extend(heading_literals(entry.name, entry.language))
+        name.extend(relations(heading_of(entry), entry.language).values())
         if entry.operation or entry.object_kind:
             # A path, an id and a summary repeat one name.
             name = list(dict.fromkeys(name))
@@ -223,6 +239,8 @@ class _BatchBuilder:
         return len(passages)
 
     def _terms(self, text: str, language: str) -> list[int]:
+        if not text:
+            return []
         tokens = tokenize(text)
         self._tokens[language].update(tokens)
         return analyzer(language).term_ids(tokens)
@@ -264,11 +282,11 @@ def _passages(pieces: Sequence[Piece], costs: Sequence[int], bonded: Bonds) -> I
         yield slice(start, len(costs))
 
 
-def _identity(entry: Entry) -> int:
+def _identity(entry: Entry, title: str) -> int:
     """Equal for repeated copies of an entry, wherever they were found."""
     content = [
         entry.kind,
-        entry.title,
+        title,
         entry.language,
         entry.version,
         entry.source,

@@ -16,8 +16,12 @@ _STUB_TOKENS = 10
 # Past this many in a row, what the first one said is no longer what the last one leans on.
 _LONGEST_LEANING = 3
 _LABELLED = (Grouping.NOTE, Grouping.WARNING, Grouping.CHOICE)
+_SENTENCES = (Form.LINE, Form.CONTINUATION)
+_BLOCK_OPENERS = (Form.FENCE, Form.HEADER)
+_WITHIN_A_BLOCK = (Form.CONTINUATION, Form.CODE)
+# This is matched against lower case, because ignoring case makes `re` try every alternative in full.
 _LEANS = re.compile(
-    r"""\W*(?:
+    r"""\W*+(?:
     in\ (?:that|this|such\ a|which|either|both|these|those|the\ latter)\ (?:case|situation|event)s?
     |otherwise|if\ (?:so|not,)|instead,|however|therefore|thus|hence|then|but|alternatively|conversely
     |consequently|as\ a\ result|doing\ so|to\ do\ (?:so|this|that)|its?|they|their
@@ -29,7 +33,7 @@ _LEANS = re.compile(
     |in\ diesem\ fall|andernfalls|ansonsten|sonst|dann|dies|jedoch
     |en\ es[et]e?\ caso|de\ lo\ contrario|sin\ embargo|esto
     )\b""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -98,12 +102,12 @@ def shown_costs(costs: Sequence[int], choices: Sequence[int]) -> list[int]:
 
 
 def _leads_in(piece: Piece) -> bool:
-    return piece.announces or piece.is_label or piece.form in (Form.FENCE, Form.HEADER)
+    return piece.announces or piece.is_label or piece.form in _BLOCK_OPENERS
 
 
 def leans(piece: Piece) -> bool:
     """Whether it is a sentence that only makes sense after the one before it."""
-    return piece.form in (Form.LINE, Form.CONTINUATION) and _LEANS.match(piece.text) is not None
+    return piece.form in _SENTENCES and _LEANS.match(piece.text.lower()) is not None
 
 
 def _exclusive_alternatives(pieces: Sequence[Piece], spans: list[_Span]) -> Iterator[list[_Span]]:
@@ -183,9 +187,7 @@ def _bind_blocks(entry: Entry, needs: list[int]) -> None:
 
 def _ties(pieces: Sequence[Piece], spans: list[_Span], costs: list[int], is_card: bool) -> list[int]:
     size, before = len(pieces), [0, *accumulate(costs)]
-    blocks = [
-        at for at, each in enumerate(pieces) if not at or each.form not in (Form.CONTINUATION, Form.CODE)
-    ]
+    blocks = [at for at, each in enumerate(pieces) if not at or each.form not in _WITHIN_A_BLOCK]
     wholes = [span for span, group in spans if not is_card or group.grouping == Grouping.SAMPLE]
     if not is_card:
         wholes += [range(size), *map(range, blocks, [*blocks[1:], size])]

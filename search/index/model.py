@@ -89,8 +89,10 @@ class Piece(NamedTuple):
 
     def to_record(self) -> PieceRecord:
         """Most pieces state only a text and a form, so defaults at the end are left out."""
+        if not any(self[2:]):
+            return self[:2]
         record = list(self)
-        while len(record) > 2 and not record[-1]:
+        while not record[-1]:
             record.pop()
         return record
 

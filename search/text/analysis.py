@@ -127,6 +127,9 @@ class Analyzer:
         if _APOSTROPHE.search(token):
             halves = [self.words(half) for half in _APOSTROPHE.split(token) if len(half) > 1]
             return Token(_flat(half.whole for half in halves), _flat(half.parts for half in halves))
+        return self._identifier_words(token)
+
+    def _identifier_words(self, token: str) -> Token:
         prefix, core, suffix = _AFFIXES.fullmatch(token).groups()  # type: ignore[union-attr]
         parts = split_identifier(core)
         joined = "".join(parts)
@@ -159,10 +162,14 @@ class Analyzer:
     def _analyze(self, token: str) -> _Analysed:
         if len(self._memo) > _MEMO_SIZE:
             self._memo.clear()
-        words = _flat(self.words(token)) + _members(token)
-        found = [(term_id(word), "") if is_unspaced(token) else self._indexed(word) for word in words]
-        self._memo[token] = _Analysed([term for term, _ in found], [line for _, line in found if line])
-        return self._memo[token]
+        whole, parts = self.words(token)
+        if is_unspaced(token):
+            analysed = _Analysed(list(map(term_id, whole + parts)), [])
+        else:
+            found = list(map(self._indexed, whole + parts + _members(token)))
+            analysed = _Analysed([term for term, _ in found], [line for _, line in found if line])
+        self._memo[token] = analysed
+        return analysed
 
     def _id_and_line(self, word: str) -> tuple[int, str]:
         term = term_id(self._stem(word))
@@ -171,6 +178,8 @@ class Analyzer:
 
 def _members(token: str) -> tuple[str, ...]:
     """`user.model_dump` also holds `.model_dump`, which a query for `model_dump` finds."""
+    if "." not in token:
+        return ()
     names = map(split_identifier, token.lstrip(".").split(".")[1:])
     return tuple(f".{''.join(words)}" for words in names if len(words) > 1)
 

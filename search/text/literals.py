@@ -25,15 +25,21 @@ def heading_literals(heading: str, language: str) -> list[int]:
     is_bare = len(words) <= _FEW_WORDS and all(is_common(each) or not each[0].isalnum() for each in words)
     found = []
     for before, word, after in _in_context(words):
-        if not word[0].isalnum() and word[0] != "_":
+        if _is_operator(word):
             if word not in _PUNCTUATION or len(words) < _FEW_WORDS or _is_set_apart(heading, before, word):
                 found.append(word)
         elif is_common(word) and word.lower() not in _ARTICLES:
-            if is_bare or before in _ARTICLES or (not before and len(words) == 2 and word.islower()):
-                found.append(word)
-            if after and (before in _ARTICLES or (not before and len(words) == 2)):
-                found.append(_pair(word, after))
+            found += _common_word_literals(before, word, after, len(words), is_bare)
     return list(map(_term, found))
+
+
+def _common_word_literals(before: str, word: str, after: str, length: int, is_bare: bool) -> Iterator[str]:
+    """After an article, or as the first of two words, it is a name: `The with statement`, `if blocks`."""
+    follows_article, opens_two = before in _ARTICLES, not before and length == 2
+    if is_bare or follows_article or (opens_two and word.islower()):
+        yield word
+    if after and (follows_article or opens_two):
+        yield _pair(word, after)
 
 
 def query_literals(query: str, language: str) -> dict[str, int]:
@@ -41,7 +47,7 @@ def query_literals(query: str, language: str) -> dict[str, int]:
     words, is_common = _WORD_OR_OPERATOR.findall(query), analyzer(language).is_stop_word
     found = []
     for before, word, after in _in_context(words):
-        is_operator = not word[0].isalnum() and word[0] != "_"
+        is_operator = _is_operator(word)
         if is_operator or is_common(word):
             is_telling = len(words) <= _FEW_WORDS or (is_operator and word not in _PUNCTUATION)
             if is_telling or _is_set_apart(query, before, word):
@@ -64,6 +70,10 @@ def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:
 
 def _is_set_apart(text: str, before: str, word: str) -> bool:
     return before in _ARTICLES or f"`{word}`" in text or f"'{word}'" in text or f'"{word}"' in text
+
+
+def _is_operator(word: str) -> bool:
+    return not word[0].isalnum() and word[0] != "_"
 
 
 def _pair(word: str, after: str) -> str:
