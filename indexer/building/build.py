@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from indexer.building.answers import attach_answers
@@ -17,7 +18,7 @@ from indexer.building.summary import (
     summarise_restricted,
 )
 from indexer.building.workers import Workers, rare_collections
-from indexer.discovery.claims import discover
+from indexer.discovery.claims import Discovery, discover
 from indexer.discovery.config import Config
 from indexer.joining.names import reopen_named_pages
 from indexer.readers.formats import page_suffixes
@@ -25,6 +26,7 @@ from indexer.readers.outcome import Outcome
 from indexer.sites.source_file import SourceFile
 from indexer.sources.source import Source
 from search.errors import InputError
+from search.index.batch import Batch
 from search.index.installed import save_installed
 from search.index.layout import kept_generation, new_generation
 from search.index.manifest import BuildOptions, Manifest
@@ -65,61 +67,76 @@ def build(
     started = time.perf_counter()
     check_encoding(config.encoding)
     found = discover(sources, str(config.default_version), out)
-    files = found.files
     reuse = Reuse(out, config.encoding)
-    known = [reuse.outcome(file) for file in files]
-    unread = [file for file, outcome in zip(files, known, strict=True) if outcome is None]
-    with Workers(unread, config.encoding) as workers:
-        fresh = workers.read()
-        read = []
-        for file, outcome in zip(files, known, strict=True):
-            read.append((file, outcome or next(fresh)))
-            progress(len(read), len(files))
-        _pass_over_included(read)
-        warnings = list(
-            dict.fromkeys([*found.warnings, *(each for _, outcome in read for each in outcome.warnings)])
-        )
-        _refuse_failures([outcome.failure for _, outcome in read if outcome.failure], warnings, strict)
-        reopen_named_pages([outcome for _, outcome in read])
-        workers.join_and_batch([(file, outcome) for file, outcome in read if outcome.entries])
-    warnings += attach_answers(config.answer, [outcome for _, outcome in read], config.encoding)
+    known = [reuse.outcome(file) for file in found.files]
+    read, warnings = _read(found, known, config.encoding, strict, progress)
+    outcomes = [outcome for _, outcome in read]
+    warnings += attach_answers(config.answer, outcomes, config.encoding)
     _refuse_failures([], warnings, strict)
     passed_over = found.passed_over | {
         str(file.path): each.passed_over for file, each in read if each.passed_over
     }
     written = [(file, outcome) for file, outcome in read if outcome.batch]
     if not written:
-        named = ", ".join(each.package or str(each.path) for each in sources)
-        raise InputError(
-            "\n".join([*warnings, f"Nothing to index in {named}."]),
-            f"{len(passed_over)} files were passed over. Name Markdown, HTML, text, OpenAPI or catalogues.",
-        )
-    sites = summarise((file, outcome.batch) for file, outcome in written if outcome.batch)
-    packages = summarise_packages((file, outcome.batch) for file, outcome in written if outcome.batch)
-    synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
-    options = BuildOptions(
-        config.encoding, config.name, synonyms, page_suffixes(), config.instructions.strip()
-    )
-    manifest = _write(written, options, passed_over, reuse, out)
+        raise _nothing_to_index(sources, warnings, len(passed_over))
+    sites, packages = summarise(_batches(written)), summarise_packages(_batches(written))
+    manifest = _write(written, _options(config), passed_over, reuse, out)
     save_installed(out, {each.id: each.record for each in found.packages if each.record})
-    seconds = round(time.perf_counter() - started, 2)
-    reused = len(files) - len(unread)
     return Report(
-        str(out),
-        manifest.id,
-        manifest.counts,
-        len(written),
-        reused,
-        passed_over,
-        warnings,
-        seconds,
-        manifest.objects,
-        sites,
-        packages,
-        summarise_restricted(each for _, outcome in read for each in outcome.restricted),
+        index=str(out),
+        id=manifest.id,
+        counts=manifest.counts,
+        files=len(written),
+        reused=len(known) - known.count(None),
+        passed_over=passed_over,
+        warnings=warnings,
+        seconds=round(time.perf_counter() - started, 2),
+        objects=manifest.objects,
+        sites=sites,
+        packages=packages,
+        restricted=summarise_restricted(each for outcome in outcomes for each in outcome.restricted),
     )
 
 
+def _read(
+    found: Discovery, known: list[Outcome | None], encoding: str, strict: bool, progress: Progress
+) -> tuple[list[tuple[SourceFile, Outcome]], list[str]]:
+    """Reads the files whose outcome is not known, and joins their entries. Also gives the warnings."""
+    unread = [file for file, outcome in zip(found.files, known, strict=True) if outcome is None]
+    with Workers(unread, encoding) as workers:
+        fresh = workers.read()
+        read = []
+        for file, outcome in zip(found.files, known, strict=True):
+            read.append((file, outcome or next(fresh)))
+            progress(len(read), len(found.files))
+        _pass_over_included(read)
+        outcomes = [outcome for _, outcome in read]
+        warnings = list(dict.fromkeys(chain(found.warnings, *(each.warnings for each in outcomes))))
+        _refuse_failures([each.failure for each in outcomes if each.failure], warnings, strict)
+        reopen_named_pages(outcomes)
+        workers.join_and_batch([(file, outcome) for file, outcome in read if outcome.entries])
+    return read, warnings
+
+
+def _nothing_to_index(sources: list[Source], warnings: list[str], passed_over: int) -> InputError:
+    named = ", ".join(each.package or str(each.path) for each in sources)
+    return InputError(
+        "\n".join([*warnings, f"Nothing to index in {named}."]),
+        f"{passed_over} files were passed over. Name Markdown, HTML, text, OpenAPI or catalogues.",
+    )
+
+
+def _batches(written: Sequence[tuple[SourceFile, Outcome]]) -> Iterator[tuple[SourceFile, Batch]]:
+    return ((file, outcome.batch) for file, outcome in written if outcome.batch)
+
+
+def _options(config: Config) -> BuildOptions:
+    synonyms = {word: [each] if isinstance(each, str) else each for word, each in config.synonyms.items()}
+    return BuildOptions(config.encoding, config.name, synonyms, page_suffixes(), config.instructions.strip())
+
+
+# Writing keeps nearly all that it makes, so a collection would find nothing.
+@rare_collections(0)
 def _write(
     written: Sequence[tuple[SourceFile, Outcome]],
     options: BuildOptions,

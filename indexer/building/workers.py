@@ -34,9 +34,10 @@ Result = TypeVar("Result")
 
 
 @contextmanager
-def rare_collections() -> Iterator[None]:
+def rare_collections(objects_between: int = _OBJECTS_A_COLLECTION) -> Iterator[None]:
+    """With 0, Python does not look for cycles at all."""
     usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    gc.set_threshold(objects_between)
     try:
         yield
     finally:

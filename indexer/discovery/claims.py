@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from indexer.code.package import Package
@@ -236,6 +237,7 @@ def _place_in_copy(folder: Path, relative: PurePosixPath, version: PageVersion |
     )
 
 
+@lru_cache(maxsize=1)
 def _product_at(url: str, *, has_path: bool) -> str:
     """What tells unnamed products apart: their address, without its languages and versions."""
     host, *folders = url.rpartition("://")[2].split("/")

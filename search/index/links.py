@@ -32,6 +32,7 @@ class LinkResolver:
     keys: PageKeys
     # For each page, by its address and by its file: the entry of each anchor, and under "" its first.
     _anchors: dict[tuple[object, str], dict[str, int]] = field(default_factory=dict)
+    _of_page: dict[_Page, dict[str, int]] = field(default_factory=dict)
     # The same for cross-references, which name no page.
     _labels: dict[tuple[object, str, str], int] = field(default_factory=dict)
     _links: dict[_Page, list[tuple[int, int, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -47,8 +48,7 @@ class LinkResolver:
         self._waiting += [entry.anchor, *entry.anchors]
         if not has_text:
             return
-        anchors = self._anchors.setdefault((page.site, self.keys.of_url(page.url)), {})
-        self._anchors.setdefault((page.site, self.keys.of_file(page.file)), anchors)
+        anchors = self._anchors_of(page)
         for anchor in self._waiting:
             anchors.setdefault(anchor, number)
             self._labels.setdefault((page.site, page.language, anchor), number)
@@ -66,6 +66,13 @@ class LinkResolver:
                 (at, entry, targets[link]) for at, entry, link in links if targets[link] not in (None, entry)
             ]
         return np.array(rows, LINK_ROW)
+
+    def _anchors_of(self, page: _Page) -> dict[str, int]:
+        if page not in self._of_page:
+            anchors = self._anchors.setdefault((page.site, self.keys.of_url(page.url)), {})
+            self._anchors.setdefault((page.site, self.keys.of_file(page.file)), anchors)
+            self._of_page[page] = anchors
+        return self._of_page[page]
 
     def _target(self, page: _Page, link: str) -> int | None:
         if link.startswith(REFERENCE):

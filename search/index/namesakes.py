@@ -23,7 +23,8 @@ class Namesakes:
         """By a page's link."""
         found: dict[str, str] = {}
         for files in self._by_title.values():
-            found |= _telling_names({url: path_names(file) for url, file in files.items()})
+            if len(files) > 1:
+                found |= _telling_names({url: path_names(file) for url, file in files.items()})
         return found
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from search.index import batch as streams
 from search.index import postings
 from search.index.batch import Batch
 from search.index.inbound import inbound
+from search.index.layout import sync
 from search.index.links import INBOUND_TABLE, INBOUND_TERMS, LINKS, LinkResolver
 from search.index.manifest import BuildOptions, Manifest, checksum, content_id
 from search.index.model import KINDS, Entry, EntryNumber
@@ -67,13 +69,15 @@ class IndexWriter(ExitStack):
 
     def finish(self) -> Manifest:
         self.close()
-        self._write_links_and_postings()
-        vocabulary = Vocabulary.of(self._words, postings.Postings(self._folder / postings.FOLDER).frequency)
-        (self._folder / VOCABULARY).write_bytes(orjson.dumps(vocabulary))
-        (self._folder / NAMES).write_bytes(orjson.dumps(self._names))
-        (self._folder / QUALIFIERS).write_bytes(orjson.dumps(self._namesakes.qualifiers()))
+        with ThreadPoolExecutor(1) as background:
+            # The streams are most of an index. They go to the disk and are hashed while the rest is derived.
+            hashed = background.map(_synced_checksum, [self._folder / name for name in streams.STREAMS])
+            self._write_links_and_postings()
+            self._write_look_ups()
+            known = dict(zip(streams.STREAMS, hashed, strict=True))
         paths = sorted(path for path in self._folder.rglob("*") if path.is_file())
-        files = {path.relative_to(self._folder).as_posix(): checksum(path) for path in paths}
+        names = [path.relative_to(self._folder).as_posix() for path in paths]
+        files = {name: known.get(name) or checksum(self._folder / name) for name in names}
         manifest = Manifest(
             profile=self._options,
             id=content_id(self._options, files),
@@ -98,6 +102,12 @@ class IndexWriter(ExitStack):
             self._object_count += 1
         if not entry.is_section or entry.skill:
             self._names.add(number, entry)
+
+    def _write_look_ups(self) -> None:
+        vocabulary = Vocabulary.of(self._words, postings.Postings(self._folder / postings.FOLDER).frequency)
+        (self._folder / VOCABULARY).write_bytes(orjson.dumps(vocabulary))
+        (self._folder / NAMES).write_bytes(orjson.dumps(self._names))
+        (self._folder / QUALIFIERS).write_bytes(orjson.dumps(self._namesakes.qualifiers()))
 
     def _write_links_and_postings(self) -> None:
         """These come last, because an entry is also found by the sentences that link to it."""
@@ -131,6 +141,11 @@ class IndexWriter(ExitStack):
                     # One long operation must not fill the candidates with its name alone.
                     opening = repeated if KINDS[row["kind"]] == "resource" else b""
             writer.finish()
+
+
+def _synced_checksum(path: Path) -> str:
+    sync(path)
+    return checksum(path)
 
 
 def _priors(entry: Entry) -> postings.Priors:
