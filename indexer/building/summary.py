@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 
 from indexer.readers.formats import FileRole, role_of
+from indexer.sites.links import web_address
 from indexer.sites.source_file import SourceFile
 from indexer.sources.audience import Restricted
 from indexer.sources.version_names import newest_first
@@ -95,15 +96,18 @@ def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
     ] or pages
     is_fetched = all(file.address for file in files) and not first.source.base_url
     generator = first.site.generator if any(file.place for file in files) else "files"
+    sample = typical[len(typical) // 2][1].url
+    # Fetched pages, and those with a canonical link, have an address that no base URL gives.
+    host = "/".join(sample.split("/")[:3]) + "/" if all(web_address(each.url) for _, each in pages) else ""
     return SiteSummary(
         name=first.source.name,
         folder=str(first.source.path / first.site.label if first.site.label else first.source.path),
         generator="fetched" if is_fetched else generator,
-        address="/".join(first.address.split("/")[:3]) + "/" if is_fetched else first.source.base_url,
+        address=first.source.base_url or host,
         pages=len(files),
         languages=by_use,
         versions=sorted(versions, key=lambda each: each not in defaults),
-        sample=typical[len(typical) // 2][1].url,
+        sample=sample,
     )
 
 

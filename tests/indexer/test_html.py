@@ -39,6 +39,22 @@ def test_text_reads_as_in_a_browser(html, expected):
     assert lines(html) == expected
 
 
+def test_asciidoctors_tables_are_a_note_and_a_list_and_its_callouts_are_no_code():
+    mark = '<i class="conum" data-value="1"></i>'
+    html = (
+        '<div class="admonitionblock warning"><table><tr><td class="icon"><i title="Warning"></i>'
+        '<td class="content">It is hot.</table></div>'
+        f"<pre>fire \\ {mark}<b>(1)</b> {mark}<b>(2)</b>\n  --slow</pre>"
+        f'<div class="colist arabic"><table><tr><td>{mark}<b>1</b><td>Lights it.</table></div>'
+    )
+    assert lines(html) == ["Warning: It is hot.", "```", "fire \\\n  --slow\n", "1. Lights it."]
+
+
+def test_the_summary_takes_the_address_of_canonical_links(built):
+    files = {"a.html": '<link rel="canonical" href="https://k.dev/a.html"><p>Fire it.</p>'}
+    assert [each.address for each in built(files, base_url=None).report.sites] == ["https://k.dev/"]
+
+
 @pytest.mark.parametrize(
     ("html", "expected"),
     [

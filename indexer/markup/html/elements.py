@@ -127,6 +127,8 @@ class _Walker:
         elif tag == "pre":
             anchors = [Anchor(each.id) for each in node.css("pre [id]") if each.id and each.id[0] != "_"]
             self._add(*anchors, sample(node))
+        elif tag == "table" and (notes := themes.callout_notes(node)):
+            self._add(ItemList([self._inner().read([each]) for each in notes], 1))
         elif tag == "table" and not is_layout(node):
             self._visit(each for each in elements(node) if each.tag == "caption")
             self._add(read_table(node, self._as_line, self._spans))

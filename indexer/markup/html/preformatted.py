@@ -21,6 +21,11 @@ def sample(pre: LexborNode) -> Code:
 
 
 def code_text(pre: LexborNode) -> str:
+    # Asciidoctor draws a callout's number, which is no part of the code that a reader copies.
+    for mark in pre.css("i.conum, i.conum + b"):
+        if mark.prev is not None and mark.prev.is_text_node:
+            mark.prev.replace_with((mark.prev.text_content or "").rstrip(" "))
+        mark.decompose(recursive=False)
     for line_break in pre.css("br"):
         line_break.replace_with("\n")
     lines = [each for each in pre.css(_LINES) if each.mem_id != pre.mem_id and len(each.css(_LINES)) == 1]

@@ -7,12 +7,14 @@ from selectolax.lexbor import LexborNode
 
 from indexer.document.cells import Spans, merged_header
 from indexer.document.tree import Inline, Table
-from indexer.markup.html.parsing import attribute, elements, whole_number
+from indexer.markup.html.parsing import attribute, classes, elements, whole_number
 
 
 def is_layout(table: LexborNode) -> bool:
     """Whether it holds what a row of text cannot: headings, lines of code or other tables."""
     if attribute(table, "role") == "presentation" or table.css_first("td h1, td h2, td h3"):
+        return True
+    if table.parent is not None and "admonitionblock" in classes(table.parent):
         return True
     has_header = table.css_first("th") is not None
     blocks = table.css("pre")

@@ -45,6 +45,12 @@ def take_title(box: LexborNode) -> str:
     return text[:1].upper() + text[1:] if text.lower() in _KINDS else text
 
 
+def callout_notes(table: LexborNode) -> list[LexborNode]:
+    """The cells in which Asciidoctor explains the numbered lines of a sample."""
+    rows = (row for part in elements(table) for row in elements(part)) if _is_in(table, "colist") else ()
+    return [cell for row in rows for cell in list(elements(row))[1:]]
+
+
 def tab_part(node: LexborNode, role: str, names: list[str]) -> str:
     """`set`, `label` or `panel`, or nothing."""
     if role == "tablist" or not _TAB_SETS.isdisjoint(names):
