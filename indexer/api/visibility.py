@@ -1,6 +1,6 @@
 """Which parts of an API description the index's audience may read. Every reader of an API asks here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from indexer.api.schema.pointers import Node, Resolver
@@ -49,10 +49,19 @@ class Visibility:
         return bool(self._hidden) and not self._shown
 
     def shows_tag(self, name: str) -> bool:
-        def is_used_by(operations: list[Node]) -> bool:
-            return any(name in as_list(each.fields.get("tags")) for each in operations)
+        return self._shows(lambda fields: name in as_list(fields.get("tags")))
 
-        return is_used_by(self._shown) or not is_used_by(self._hidden)
+    def shows_security_scheme(self, name: str) -> bool:
+        def is_required(fields: Mapping[str, Any]) -> bool:
+            return any(name in as_map(each) for each in as_list(fields.get("security")))
+
+        return any(map(is_required, self._whole)) or self._shows(is_required)
+
+    def _shows(self, uses: Callable[[Mapping[str, Any]], bool]) -> bool:
+        """Whether something is shown, given which operations use it."""
+        return any(uses(each.fields) for each in self._shown) or not any(
+            uses(each.fields) for each in self._hidden
+        )
 
     def schemas(self, named: dict[str, Node]) -> dict[str, Node]:
         marked = [each for each in named.values() if not self.is_open(each)]

@@ -69,7 +69,9 @@ class _Spec:
         yield from operations
         for name, schema in self._visibility.schemas(self._schemas).items():
             yield self._made.schema(name, self._shapes.of(schema))
-        if pieces := shared_pieces(self._access.servers, list(self._access.schemes.values())):
+        shows = self._visibility.shows_security_scheme
+        schemes = [each for name, each in self._access.schemes.items() if shows(name)]
+        if pieces := shared_pieces(self._access.servers, schemes):
             yield self._made.resource("Servers and authentication", "authentication", pieces)
 
     def _operations(self, tags: dict[str, Node]) -> Iterator[ApiEntry]:

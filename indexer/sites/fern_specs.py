@@ -24,7 +24,7 @@ class FernSpec(NamedTuple):
 
 
 def specs_in(project: Project, folder: Path) -> Iterator[FernSpec]:
-    config = project.settings(project.data(folder / "generators.yml"))
+    config = project.settings(project.data(folder / "generators.yml", restricting=("api",)))
     api = config["api"] if config["api"] else config["openapi"]
     listed = list(api["specs"]) or list(api) or [api]
 
@@ -33,7 +33,7 @@ def specs_in(project: Project, folder: Path) -> Iterator[FernSpec]:
 
     def overrides_of(spec: Setting, values: Any = None) -> dict[str, Any]:
         for name in spec["overrides"].texts() or config["openapi-overrides"].texts():
-            values = merged(values, project.data(located(name)))
+            values = merged(values, project.data(located(name), restricting=("x-fern-ignore", "audiences")))
         return as_map(values)
 
     stated = [(each["openapi"].text() or each["path"].text() or each.text(), each) for each in listed]

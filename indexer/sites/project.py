@@ -57,13 +57,18 @@ class Project:
             self.warnings.append(str(error))
             return ""
 
-    def data(self, path: Path | None) -> Any:
-        """A TOML, YAML or JSON file's values. None if it is absent or, with a warning, invalid."""
+    def data(self, path: Path | None, *, restricting: tuple[str, ...] = ()) -> Any:
+        """A TOML, YAML or JSON file's values. None if it is absent or, with a warning, invalid.
+
+        An invalid file that has one of the `restricting` words fails the build, which would otherwise leak.
+        """
         if path is None or not self.holds(path):
             return None
         try:
             return read_toml(path) if path.suffix == ".toml" else load_data(read_text(path), path)
         except InputError as error:
+            if any(word in self.text(path) for word in restricting):
+                raise InputError(error.cause, f"{error.remedy} It may restrict what is indexed.") from None
             self.warnings.append(f"{error} Until then, the site's defaults are assumed.")
             return None
 

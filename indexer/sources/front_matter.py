@@ -18,6 +18,7 @@ _FENCED = re.compile(
 _OBJECT = re.compile(r'\s*+(\{\s*"[^\n]*\}|\{\s*".*?^\})[ \t]*$\n?', re.DOTALL | re.MULTILINE)
 _FORMATS = {"---": "yaml", "+++": "toml", ";;;": "json"}
 _SETTING = re.compile(r"""^(?:[ \t]*")?([\w .-]{1,100}?)"?[ \t]*[:=][ \t]*(.*)""", re.MULTILINE)
+_YAML_KEY = re.compile(r"^(?=[\w\"])", re.MULTILINE)
 # Python refuses to print an integer of more than 4,300 digits.
 _HUGE_NUMBER = re.compile(r"[:=\[,-]\s*+[-+]?(?:0[xob]|\d)[\da-fA-F_:]{1000}")
 
@@ -37,9 +38,8 @@ def split_front_matter(text: str, file: TreeFile, path: Path) -> tuple[dict[str,
         return {}, text, 1
     settings = _load(block, form, path)
     if settings is None and match.re is not _OBJECT:
-        file.warn("the front matter is not valid; only its simple `key: value` lines are read.", 1, path)
-        lines = _SETTING.findall(block)
-        settings = {key: value.strip().removesuffix(",").strip("\"'") for key, value in lines}
+        file.warn("the front matter is not valid; each of its settings is read by itself.", 1, path)
+        settings = _one_by_one(block, form, path)
     # Without a title, an object at the top is more likely a sample.
     if not isinstance(settings, dict) or (match.re is _OBJECT and "title" not in map(str.lower, settings)):
         return {}, text, 1
@@ -50,6 +50,17 @@ def split_front_matter(text: str, file: TreeFile, path: Path) -> tuple[dict[str,
 def neighbours_front_matter(file: TreeFile, path: Path) -> dict[str, Any]:
     """Empty if there is no such page."""
     return split_front_matter(read_text(path), file, path)[0] if file.has_neighbour(path) else {}
+
+
+def _one_by_one(block: str, form: str, path: Path) -> dict[str, Any]:
+    """A slip in a title must not cost the page its list of readers. What is not valid is taken as text."""
+    settings: dict[str, Any] = {}
+    for written in _YAML_KEY.split(block) if form == "yaml" else block.split("\n"):
+        if isinstance(values := _load(written, form, path), dict):
+            settings |= values
+        elif match := _SETTING.match(written):
+            settings[match[1]] = " ".join(written[match.start(2) :].split()).removesuffix(",").strip("\"'")
+    return settings
 
 
 def _load(block: str, form: str, path: Path) -> object:

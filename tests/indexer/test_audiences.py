@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from indexer.building.summary import summary_lines
+from search.errors import InputError
 from tests.support import BASE_URL, build_index, run, write_files
 
 OPEN = "The kiln is ready."
@@ -41,6 +42,13 @@ def text_of(result):
 RESTRICTED = {
     "groups": mintlify(OPEN, **{"b.mdx": f"---\ngroups: [staff, partners]\n---\n{SECRET}"}),
     "one group": mintlify(OPEN, **{"b.mdx": f"---\ngroups: partners\n---\n{SECRET}"}),
+    "invalid front matter": mintlify(
+        OPEN, **{"b.mdx": f"---\ntitle: Deals: all\ngroups:\n- partners\n---\n{SECRET}"}
+    ),
+    "invalid config": {
+        **mintlify(OPEN, **{"b.mdx": f"---\ngroups: partners\n---\n{SECRET}"}),
+        "docs.json": '{"navigation": {"pages": ["a" "b"]}',
+    },
     "visibility": mintlify(
         f'<Visibility for={{{{ groups: ["partners"] }}}}>\n{SECRET}\n</Visibility>\n\n{OPEN}'
     ),
@@ -73,6 +81,18 @@ def test_only_its_audience_reads_what_is_restricted(read, files):
     assert "<If" not in partners and "{" not in partners
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {**fern(OPEN), "fern/docs.yml": "navigation:\n- page: A: b\n  path: a.mdx\n  viewers: [staff]"},
+        {"_config.yml": "title: A: b\ndefaults: [{values: {published: false}}]", "a.md": SECRET},
+    ],
+)
+def test_an_invalid_config_that_restricts_pages_fails_the_build(read, files):
+    with pytest.raises(InputError, match=r"not valid YAML.*may restrict"):
+        read(files)
+
+
 def test_restrictions_add_up(read):
     inner = {"page": "B", "path": "b.mdx", "viewers": ["staff"]}
     files = {
@@ -101,20 +121,22 @@ def spec(mark="x-internal"):
 
     parameters = [{"name": "zanzibar_debug", "in": "query", mark: True}]
     properties = {"id": {"type": "string"}, "zanzibar_cost": {"type": "number", mark: True}}
+    office = {"tags": ["office"], "security": [{"staff": []}]}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Kiln", "version": "1"},
         "tags": [{"name": "office", "description": SECRET}],
         "paths": {
             "/pots": {"get": {"summary": "List", "parameters": parameters, "responses": answering("Pot")}},
-            "/zanzibar": {"post": {"tags": ["office"], mark: True, "responses": answering("Zanzibar")}},
+            "/zanzibar": {"post": {**office, mark: True, "responses": answering("Zanzibar")}},
         },
         "components": {
+            "securitySchemes": {"staff": {"type": "apiKey", "in": "header", "name": "X-Zanzibar"}},
             "schemas": {
                 "Pot": {"type": "object", "required": list(properties), "properties": properties},
                 "Zanzibar": {"properties": {"pot": {"$ref": "#/components/schemas/Pot"}}},
                 "Unused": {"type": "string"},
-            }
+            },
         },
     }
 

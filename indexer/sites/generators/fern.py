@@ -20,6 +20,7 @@ from indexer.sources.version_names import version_in
 
 _DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)|(\d\d?)-(\d\d?)-(\d{4})")
 _ENDPOINT = re.compile(r"[A-Z]+ /\S*")
+_RESTRICTING = ("viewers", "feature-flag")
 # Stands in a route for an operation's name, which is known only when its spec is read.
 _OWN_NAME = "{name}"
 
@@ -79,7 +80,7 @@ class Fern(ListedSite):
 
     @classmethod
     def load(cls, project: Project) -> Self:
-        config = project.settings(project.data(project.first("docs.yml")))
+        config = project.settings(project.data(project.first("docs.yml"), restricting=_RESTRICTING))
         navigation = _Navigation(project)
         navigation.read(config, _Branch(Mount(project.folder), project.folder))
         instances = list(config["instances"])
@@ -166,7 +167,8 @@ class _Navigation:
     def _file(self, item: Setting, branch: _Branch) -> None:
         if item["path"]:
             path = self._path(item["path"], branch)
-            self._pages(self._project.settings(self._project.data(path)), replace(branch, folder=path.parent))
+            config = self._project.settings(self._project.data(path, restricting=_RESTRICTING))
+            self._pages(config, replace(branch, folder=path.parent))
 
     def _pages(self, config: Setting, branch: _Branch) -> None:
         """Those of `docs.yml`, or of the file of a product or a version."""

@@ -81,7 +81,7 @@ class Jekyll(Site):
 
     @classmethod
     def load(cls, project: Project) -> Self:
-        values = as_map(project.data(project.config))
+        values = as_map(project.data(project.config, restricting=("published",)))
         config = project.settings(values)
         source = project.path(config["source"].text())
         gems = project.text(project.first("Gemfile", "../Gemfile"))

@@ -90,7 +90,11 @@ class Mintlify(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        config = as_map(replace(project, warnings=[]).data(project.config))
+        """One that is not valid counts too, or its restricted pages would be read as plain Markdown."""
+        quiet = replace(project, warnings=[])
+        config = as_map(quiet.data(project.config))
+        if not config:
+            return '"navigation"' in quiet.text(project.config)
         return "navigation" in config or "mintlify" in as_text(config.get("$schema"))
 
     @classmethod
