@@ -40,19 +40,21 @@ def members(binding: Binding) -> dict[str, Binding]:
     return found
 
 
-def with_inherited_comments(program: Program, binding: Binding) -> dict[str, Binding]:
-    """Its members. One with no comment takes that of the one it overrides or implements, as in an editor."""
-    found = members(binding)
-    bare = {
-        name for name, forms in found.items() if name != CALLS and not any(each.comment for each in forms)
+def inherited_comments(program: Program, binding: Binding) -> dict[str, str]:
+    """By a member's name, the nearest comment in what it extends or implements, which an editor shows too."""
+    return {
+        name: form.comment
+        for base in reversed(ancestors(program, binding, _HERITAGE))
+        for name, forms in members(base).items()
+        for form in reversed(forms)
+        if form.comment and not is_hidden(form.comment)
     }
-    for base in ancestors(program, binding, _HERITAGE) if bare else ():
-        for name, forms in members(base).items():
-            comment = next((each.comment for each in forms if each.comment), "")
-            if name in bare and comment and not is_hidden(comment):
-                bare.remove(name)
-                found[name] = [replace(each, comment=comment) for each in found[name]]
-    return found
+
+
+def with_comment(member: Binding, comment: str) -> Binding:
+    """Unless it has one of its own."""
+    has_own = any(each.comment for each in member)
+    return member if has_own else [replace(each, comment=comment) for each in member]
 
 
 def ancestors(program: Program, binding: Binding, clauses: tuple[str, ...] = _EXTENDS) -> list[Binding]:

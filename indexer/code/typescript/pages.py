@@ -10,7 +10,7 @@ from indexer.code.files import CodeFiles
 from indexer.code.objects import ObjectCount, listed, member_names, named, other_spellings, weigh
 from indexer.code.package import CodePage, Markup, Package
 from indexer.code.typescript.jsdoc import is_hidden
-from indexer.code.typescript.members import CALLS, ancestors, members, with_inherited_comments
+from indexer.code.typescript.members import CALLS, ancestors, inherited_comments, members, with_comment
 from indexer.code.typescript.objects import describe, signature
 from indexer.code.typescript.program import Binding, Program
 from indexer.code.typescript.scopes import Declaration
@@ -56,7 +56,7 @@ class _Writer:
 
     def entry(self, export: Export) -> ApiObject:
         binding, bases = export.binding, ancestors(self._program, export.binding)
-        own = with_inherited_comments(self._program, binding)
+        own = members(binding)
         calls = next(filter(None, (each.get(CALLS) for each in (own, *map(members, bases)))), [])
         meant = self._function_meant(binding, bases)
         found = describe(binding, calls or meant, export.name, self._markup)
@@ -103,8 +103,11 @@ class _Writer:
                     self._adopted.add(member[0].node)
                 taken.add(name)
         found.pop(CALLS, None)
+        comments = inherited_comments(self._program, export.binding) if found else {}
         return {
-            name: each for name, each in found.items() if not all(is_hidden(form.comment) for form in each[0])
+            name: (with_comment(forms, comments.get(name, "")), holder)
+            for name, (forms, holder) in found.items()
+            if not all(is_hidden(each.comment) for each in forms)
         }
 
     def _add_members(
