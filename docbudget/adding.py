@@ -32,16 +32,11 @@ def add(
 
     Example: docbudget add && docbudget build
     """
-    from indexer.discovery.packages import find_package
     from indexer.fetch.config_file import ConfigFile
 
     listing = ConfigFile(config)
     wanted, others = (packages, []) if packages else _dependencies(Path(), dev)
-    found = {each: find_package(each, Path(), environment) for each in wanted}
-    warnings = [warning for _, warning in found.values() if warning]
-    installed = {package.id: package for package, _ in found.values() if package}
-    if not installed or (packages and any(package is None for package, _ in found.values())):
-        raise InputError("\n".join(warnings), "Nothing was added. Install it, and run this again.")
+    installed, warnings = _installed(wanted, environment, needs_all=bool(packages))
     project = Path(os.path.relpath(Path.cwd(), config.parent)).as_posix()
     new = listing.add_packages({each.id: each.name for each in installed.values()}, project)
     fetches = [_fetch_command(each) for each in installed.values() if each.docs_url and each.id in new]
@@ -55,6 +50,24 @@ def add(
         show(f"{'Added' if each.id in new else 'Already listed:'} {each.id} {each.version}")
     if others:
         show(f"Left out, for development or optional (--dev adds them): {', '.join(others)}")
+    _show_next_steps(fetches, config, environment)
+
+
+def _installed(
+    wanted: list[str], environment: Path | None, *, needs_all: bool
+) -> tuple[dict[str, "Package"], list[str]]:
+    """By their ids, and the warnings that finding them gave."""
+    from indexer.discovery.packages import find_package
+
+    found = [find_package(each, Path(), environment) for each in dict.fromkeys(wanted)]
+    warnings = [warning for _, warning in found if warning]
+    installed = {package.id: package for package, _ in found if package}
+    if not installed or (needs_all and any(package is None for package, _ in found)):
+        raise InputError("\n".join(warnings), "Nothing was added. Install it, and run this again.")
+    return installed, warnings
+
+
+def _show_next_steps(fetches: list[str], config: Path, environment: Path | None) -> None:
     if fetches:
         show("To add their guides too, from the network:")
     for command in fetches:

@@ -59,27 +59,12 @@ def load_config(
 ) -> tuple[Config, list[Source]]:
     """The config file's settings under the flags. Sources on the command line replace the file's."""
     if path is None and not sources:
-        path = next((each for each in DEFAULT_CONFIGS if each.is_file()), None)
-        if path is None:
-            raise InputError(
-                "No source was given, and there is no docbudget.toml here or in corpus/.",
-                "Name a file or a folder: docbudget build .",
-            )
-    config = load_table(Config, _with_names_listed(read_toml(path)), str(path)) if path else Config()
-    if path and config.environment:
-        config = replace(config, environment=path.parent / config.environment)
+        path = _default_config()
+    config = _stated_config(path) if path else Config()
     given: dict[str, Any] = {name: value for name, value in flags.items() if value}
     if "environment" in given:
         given["environment"] = Path(given["environment"])
-    answers = [
-        _answer(table, f"{path}, answer {number}") for number, table in enumerate(config.answer, start=1)
-    ]
-    config = replace(config, answer=answers, **given)
-    if len(config.instructions) > _LONGEST_INSTRUCTIONS:
-        raise InputError(
-            f"{path}: instructions has {len(config.instructions):,} characters.",
-            f"Keep to {_LONGEST_INSTRUCTIONS:,}: every agent that connects pays for them.",
-        )
+    config = replace(config, **given)
     if sources or path is None:
         return config, [_checked(Source(each), config, "Command line") for each in sources]
     if not config.source:
@@ -91,6 +76,31 @@ def load_config(
         source = replace(_listed_source(table, path.parent, where), **overrides)
         listed.append(_checked(_with_packages(source, config, path.parent), config, where))
     return config, listed
+
+
+def _default_config() -> Path:
+    for path in DEFAULT_CONFIGS:
+        if path.is_file():
+            return path
+    raise InputError(
+        "No source was given, and there is no docbudget.toml here or in corpus/.",
+        "Name a file or a folder: docbudget build .",
+    )
+
+
+def _stated_config(path: Path) -> Config:
+    config = load_table(Config, _with_names_listed(read_toml(path)), str(path))
+    answers = [
+        _answer(table, f"{path}, answer {number}") for number, table in enumerate(config.answer, start=1)
+    ]
+    if len(config.instructions) > _LONGEST_INSTRUCTIONS:
+        raise InputError(
+            f"{path}: instructions has {len(config.instructions):,} characters.",
+            f"Keep to {_LONGEST_INSTRUCTIONS:,}: every agent that connects pays for them.",
+        )
+    return replace(
+        config, answer=answers, environment=config.environment and path.parent / config.environment
+    )
 
 
 def _with_names_listed(table: Any) -> Any:
@@ -157,6 +167,21 @@ def _checked(source: Source, config: Config, where: str) -> Source:
         raise InputError(
             f"{where}: '{base_url}' is not a base URL.", "Write it as https://docs.example.com/."
         )
+    _check_own_settings(source, where)
+    return replace(
+        source,
+        name=source.name.strip(),
+        site=site,
+        page_link=_checked_page_link(source.page_link or config.page_link, where),
+        audience=tuple(source.audience or config.audience),
+        language=language_code(language),
+        version=str(source.version),
+        base_url=base_url and base_url.removesuffix("/") + "/",
+    )
+
+
+def _check_own_settings(source: Source, where: str) -> None:
+    """Those for which the config has no default."""
     if len(source.name) > _LONGEST_NAME or not source.name.isprintable():
         raise InputError(
             f"{where}: the name is not one short line.", f"Use up to {_LONGEST_NAME} characters."
@@ -175,13 +200,3 @@ def _checked(source: Source, config: Config, where: str) -> Source:
             raise InputError(
                 f"{where}: unknown key '{name}' in error_fields.", did_you_mean(name, ERROR_FIELDS)
             )
-    return replace(
-        source,
-        name=source.name.strip(),
-        site=site,
-        page_link=_checked_page_link(source.page_link or config.page_link, where),
-        audience=tuple(source.audience or config.audience),
-        language=language_code(language),
-        version=str(source.version),
-        base_url=base_url and base_url.removesuffix("/") + "/",
-    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -84,20 +84,21 @@ def _extended_by(file: SourceFile) -> str | None:
 
 
 def _targets(overlay: Path, extended: str, files: dict[Path, SourceFile]) -> list[Path]:
-    is_remote = "://" in extended
-    if extended and not is_remote:
+    if extended and "://" not in extended:
         stated = (overlay.parent / unquote(extended)).resolve()
         return [
             each for each in files if each.name == stated.name and each.resolve() == stated and _is_spec(each)
         ]
-    if fetched := [path for path, file in files.items() if extended and file.address == extended]:
-        return fetched
+    fetched = [path for path, file in files.items() if extended and file.address == extended]
+    return fetched or _specs_beside(overlay, extended, files)
+
+
+def _specs_beside(overlay: Path, address: str, files: Collection[Path]) -> list[Path]:
+    """The one that the address or the overlay is named after, else all of them."""
     # Overlays are also kept in a folder of their own, beside the spec.
     for folder in overlay.parents[:2]:
         if beside := [each for each in files if each.parent == folder and each != overlay and _is_spec(each)]:
-            name = (
-                PurePosixPath(urlsplit(extended).path).stem if is_remote else overlay.name.partition(".")[0]
-            )
+            name = PurePosixPath(urlsplit(address).path).stem if address else overlay.name.partition(".")[0]
             return [each for each in beside if each.stem == re.sub(r"[-_]overlay$", "", name)] or beside
     return []
 

@@ -51,21 +51,26 @@ def mkdocstrings_object(node: LexborNode) -> ApiObject | None:
     if kind == "module" or heading is None:
         return None
     blocks = [each for each in parts if {"doc-signature", "doc-overloads"} & set(classes(each))]
-    signatures = [code for block in blocks for code in block.css("pre")]
-    if not signatures:
-        signatures = [
-            each for each in elements(heading) if each.tag == "code" and "doc-symbol" not in classes(each)
-        ]
+    signatures = [code for block in blocks for code in block.css("pre")] or _code_in(heading)
     if kind == "function" and _enclosing_kind(node) == "class":
         kind = "method"
     name = attribute(heading, "id")
-    lines = [re.sub(r"(?<=\() |,? (?=\))", "", _text(each)) for each in signatures]
-    labels = ", ".join(_text(each) for each in heading.css(".doc-label"))
-    lines = [f"{line} ({labels})" if labels else line for line in lines or [name]]
+    lines = _signature_lines(signatures, heading)
     found = ApiObject(kind, name, lines, name, [Paragraph([*_links(signatures)])])
     for part in (heading, *blocks):
         part.decompose(recursive=False)
     return found
+
+
+def _code_in(heading: LexborNode) -> list[LexborNode]:
+    return [each for each in elements(heading) if each.tag == "code" and "doc-symbol" not in classes(each)]
+
+
+def _signature_lines(signatures: list[LexborNode], heading: LexborNode) -> list[str]:
+    """Each on one line, with the heading's labels, such as `async`. Without any, the name stands for them."""
+    lines = [re.sub(r"(?<=\() |,? (?=\))", "", _text(each)) for each in signatures]
+    labels = ", ".join(_text(each) for each in heading.css(".doc-label"))
+    return [f"{line} ({labels})" if labels else line for line in lines or [attribute(heading, "id")]]
 
 
 def _stated_kind(node: LexborNode) -> str:

@@ -40,9 +40,15 @@ def field_nodes(fields: Sequence[tuple[Inline, list[Node]]]) -> list[Node]:
             if group not in groups:
                 groups[group] = ItemList([])
                 nodes.append(Labelled([group], [groups[group]]))
-            stated = types.get(rest[-1]) or [" ".join(rest[:-1])]
-            lead: Inline = [code_span(rest[-1]), *([" (", *stated, ")"] if any(stated) else [])]
-            groups[group].items.append(led_by([*lead, ":"] if body else lead, body))
+            groups[group].items.append(_item(rest, types, body))
         elif field != "meta" and not (field in _TYPES and rest and rest[-1] in documented):
             nodes.append(Labelled([_RENAMED[field]] if field in _RENAMED and not rest else label, body))
     return nodes
+
+
+def _item(words: list[str], types: dict[str, Inline], body: list[Node]) -> list[Node]:
+    """The name is the last word. Its type is in a field of its own, or is the words before it."""
+    *type_words, name = words
+    stated = types.get(name) or [" ".join(type_words)]
+    lead: Inline = [code_span(name), *([" (", *stated, ")"] if any(stated) else [])]
+    return led_by([*lead, ":"] if body else lead, body)

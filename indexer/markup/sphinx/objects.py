@@ -47,9 +47,7 @@ def describe(directive: Directive) -> list[Node] | None:
     scope = directive.scope
     domain, _, name = directive.name.rpartition(":")
     domain = domain or ("std" if name in _STANDARD_KINDS else scope.domain)
-    written = [line.strip() for line in re.sub(r"\\\n\s*", "", directive.argument).splitlines()]
-    written = [re.sub(r"\\([*_])", r"\1", line) for line in _whole(written)]
-    if not written or max(map(len, written)) > _LONGEST_SIGNATURE:
+    if not (written := _written_signatures(directive.argument)):
         return None
     if domain in ("py", "js") and name in _SCRIPT_KINDS:
         kind = _SCRIPT_KINDS[name][0]
@@ -82,6 +80,13 @@ def module(directive: Directive) -> list[Node]:
 def nameless(directive: Directive) -> list[Node]:
     """`describe` and `object` look like an object, but nothing can refer to them."""
     return [Labelled([", ".join(map(code_span, directive.argument.splitlines()))], directive.children())]
+
+
+def _written_signatures(argument: str) -> list[str]:
+    """Each on one line and without escapes. There are none if one is too long to be a signature."""
+    lines = [line.strip() for line in re.sub(r"\\\n\s*", "", argument).splitlines()]
+    written = [re.sub(r"\\([*_])", r"\1", line) for line in _whole(lines)]
+    return [] if any(len(each) > _LONGEST_SIGNATURE for each in written) else written
 
 
 def _whole(lines: list[str]) -> list[str]:

@@ -51,6 +51,10 @@ def role(name: str, written: str, scope: Scope, *, has_escapes: bool = True) -> 
     if _SILENT.fullmatch(kind):
         return []
     title, target = split_title(text) if "\\<" not in written else ("", text)
+    return _reference(domain, kind, title, target, scope)
+
+
+def _reference(domain: str, kind: str, title: str, target: str, scope: Scope) -> Inline:
     if kind in _OBJECTS and domain != "std":
         return _object(domain or scope.domain, kind, title, target, scope)
     if kind in ("ref", "numref"):
@@ -64,11 +68,15 @@ def role(name: str, written: str, scope: Scope, *, has_escapes: bool = True) -> 
         return _named(kind, title, target, scope)
     if kind == "keyword" and scope.project.label(target, scope.file.relative):
         return label_link(code_span(title or target), target, scope)
+    return [_unlinked(domain, kind, title, target, scope)]
+
+
+def _unlinked(domain: str, kind: str, title: str, target: str, scope: Scope) -> str:
     if kind == "token" and not title and target.startswith("~"):
         target = target.rpartition(":")[2]  # without the name of its grammar
     if kind in _CODE or domain == "http":
-        return [code_span(title or target.lstrip("!~"))]
-    return [title or _caption(kind, target, scope)]
+        return code_span(title or target.lstrip("!~"))
+    return title or _caption(kind, target, scope)
 
 
 def split_title(text: str) -> tuple[str, str]:
@@ -103,27 +111,39 @@ def _object(domain: str, kind: str, title: str, target: str, scope: Scope) -> In
     is_abbreviated = domain == "py" and _has_shorthand(name, scope)
     if is_abbreviated:
         name = name.partition(".")[2]
-    if not title:
-        title = re.split(r"\.|::", name)[-1] if "~" in target[:2] else name
-        is_call = target.endswith("()") or (kind in _CALLABLE and not name.endswith(")"))
-        title = "@" * (kind == "deco") + title + "()" * is_call
+    title = title or _object_title(kind, target, name)
     if target.startswith("!") or title.startswith("!"):
         return [code_span(title.lstrip("!"))]
     if kind == "any" and (label := scope.project.label(name, scope.file.relative)) and label.title:
         return label_link("" if title == name else title, name, scope)
+    anchors = _object_anchors(domain, kind, target, name, scope, is_abbreviated=is_abbreviated)
+    return [Link(code_span(title), reference_to(*dict.fromkeys(anchors)))]
+
+
+def _object_title(kind: str, target: str, name: str) -> str:
+    shown = re.split(r"\.|::", name)[-1] if "~" in target[:2] else name
+    is_call = target.endswith("()") or (kind in _CALLABLE and not name.endswith(")"))
+    return "@" * (kind == "deco") + shown + "()" * is_call
+
+
+def _object_anchors(
+    domain: str, kind: str, target: str, name: str, scope: Scope, *, is_abbreviated: bool
+) -> list[str]:
+    """Those that the name may stand for, in the order in which Sphinx looks for them."""
+    if kind == "mod":
+        return [object_id("module", name)]
     module, parent = scope.modules.get(domain, ""), scope.parents.get(domain, "")
     prefixes = [(), (parent,), (module,), (module, parent)]
     names = [".".join(filter(None, [*prefix, name])) for prefix in prefixes]
-    if target.lstrip("~").startswith("."):
+    is_nearest_first = target.lstrip("~").startswith(".")
+    if is_nearest_first:
         names.reverse()
     anchors = [object_id("", f"c.{each}" if domain == "c" else each) for each in names]
-    if domain == "py" and (is_abbreviated or "." in name or target.lstrip("~").startswith(".")):
+    if domain == "py" and (is_abbreviated or "." in name or is_nearest_first):
         anchors.append(f".{name.rpartition('.')[0] if kind == 'paramref' else name}")
-    if kind == "mod":
-        anchors = [object_id("module", name)]
-    elif domain == "py" and "." not in name and kind in _CALLABLE:
+    if domain == "py" and "." not in name and kind in _CALLABLE:
         anchors.append(f"object.{name}")
-    return [Link(code_span(title), reference_to(*dict.fromkeys(anchors)))]
+    return anchors
 
 
 def _has_shorthand(name: str, scope: Scope) -> bool:

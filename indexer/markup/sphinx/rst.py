@@ -110,6 +110,20 @@ class RstReader:
                 return [self._heading(node)]
             case nodes.literal_block() | nodes.doctest_block():
                 return [sample(node.astext(), self.scope.highlight)]
+            case nodes.table():
+                return [self._table(node)]
+            case nodes.target():
+                return list(self._target(node))
+            case nodes.footnote() | nodes.citation():
+                return self._footnote(node)
+            case nodes.system_message():
+                return self._unreadable(node)
+            case nodes.comment():
+                return []
+        return self._list_or_container(node)
+
+    def _list_or_container(self, node: nodes.Element) -> list[Node]:
+        match node:
             case nodes.bullet_list():
                 return [tree.ItemList([self._nested(item) for item in _elements(node)])]
             case nodes.enumerated_list():
@@ -123,19 +137,13 @@ class RstReader:
             case nodes.field_list():
                 fields = map(_elements, _elements(node))
                 return field_nodes([(self._inline(name), self._nested(body)) for name, body in fields])
-            case nodes.table():
-                return [self._table(node)]
-            case nodes.target():
-                return list(self._target(node))
-            case nodes.footnote() | nodes.citation():
-                anchor = tree.Anchor(self.scope.new_id("".join(node["names"])))
-                body = self._nested(each for each in node if not isinstance(each, nodes.label))
-                return [anchor, *led_by([self._footnote_mark(node, "".join(node["names"]))], body)]
-            case nodes.system_message():
-                return self._unreadable(node)
-            case nodes.comment():
-                return []
         return self._nested(node)
+
+    def _footnote(self, node: nodes.Element) -> list[Node]:
+        name = "".join(node["names"])
+        anchor = tree.Anchor(self.scope.new_id(name))
+        body = self._nested(each for each in node if not isinstance(each, nodes.label))
+        return [anchor, *led_by([self._footnote_mark(node, name)], body)]
 
     def _directive(self, node: WrittenDirective) -> Directive:
         lines: list[str] = node["lines"]
