@@ -1,10 +1,18 @@
 """What `query --explain` prints."""
 
+import math
+
+import numpy as np
+
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
-from search.query.concepts import Concept, importance
+from search.query.concepts import Concept, idf, importance, topicality
 from search.query.interpretation import Interpretation
 from search.query.variants import Kinship
+from search.rank.candidates import Candidate
+from search.rank.ranking import Ranking
+
+_QUOTED_TOKENS = 12
 
 
 def explanation(answer: Answer, query: Interpretation, snapshot: Snapshot, budget: int) -> str:
@@ -51,9 +59,19 @@ def _excerpt_lines(answer: Answer, at: int, snapshot: Snapshot) -> list[str]:
     return [
         f"  score {ranking.relevance[candidate]:.2f}  {cost}  {excerpt.title}",
         *([found_by] if len(ranking.phrasings) > 1 else []),
+        f"    {_best_piece(ranking, candidate, snapshot)}",
         f"    {', '.join([*signals, *priors])}",
         f"    {_how_packed(answer, at)}",
     ]
+
+
+def _best_piece(ranking: Ranking, candidate: Candidate, snapshot: Snapshot) -> str:
+    """The one whose score is the entry's, and which the shares are of."""
+    scores, found = ranking.finder(candidate).scores, ranking.found
+    best = int(found.pieces[np.where(found.piece_entry == candidate, scores.of_pieces, 0).argmax()])
+    text = snapshot.counter.clip(" ".join(snapshot.read_pieces([best])[best][0].split()), _QUOTED_TOKENS)
+    score, factor = scores.of_entries[candidate], math.prod(ranking.shares(candidate).priors.values())
+    return f"best piece {score:.2f} = evidence {score / factor:.2f} × priors {factor:.2f}: {text!r}"
 
 
 def _how_packed(answer: Answer, at: int) -> str:
@@ -73,7 +91,12 @@ def _concept_line(concept: Concept, spellings: dict[int, str], snapshot: Snapsho
         for term, (kinship, _) in concept.variants.items()
         if kinship is not Kinship.EXACT and term in spellings
     ]
+    factors = (
+        f"weight {concept.weight:.2g} × idf {idf(concept.frequency, snapshot.postings.size):.2f} "
+        f"× topicality {topicality(concept, snapshot):.2f}"
+    )
     return (
-        f"  {concept.word}: weight {importance(concept, snapshot):.2f}, in {concept.frequency} passages"
+        f"  {concept.word}: importance {importance(concept, snapshot):.2f} = {factors}, "
+        f"in {concept.frequency} of {snapshot.postings.size} passages"
         + (f"; also {', '.join(others)}" if others else "")
     )

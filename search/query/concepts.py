@@ -44,7 +44,7 @@ class Concepts:
 
 
 def importance(concept: Concept, snapshot: Snapshot) -> float:
-    return concept.weight * idf(concept.frequency, snapshot.postings.size) * _topicality(concept, snapshot)
+    return concept.weight * idf(concept.frequency, snapshot.postings.size) * topicality(concept, snapshot)
 
 
 def idf(frequency: int, passages: int) -> float:
@@ -52,7 +52,7 @@ def idf(frequency: int, passages: int) -> float:
     return math.log(1 + (passages - frequency + 0.5) / (frequency + 0.5))
 
 
-def _topicality(concept: Concept, snapshot: Snapshot) -> float:
+def topicality(concept: Concept, snapshot: Snapshot) -> float:
     """A word that authors put in headings names a subject, and any other is only talk."""
     term, variant = max(
         concept.variants.items(), key=lambda each: (each[1].kinship.weight, each[1].frequency)

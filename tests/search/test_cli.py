@@ -1,4 +1,6 @@
 import json
+import math
+import re
 
 import pytest
 
@@ -18,9 +20,21 @@ def test_it_prints_what_the_library_returns_and_explains_on_stderr(sample_index,
     done = run("search", "query", "remove a project", "--index", sample_index, "--budget", 200, "--explain")
     assert done.stdout.rstrip("\n") == sample.search("remove a project", 200).text
     terms, excerpts, left_out = done.stderr.replace("Left out", "Excerpts").split("Excerpts")
-    assert "remove: weight" in terms and "delete ×0.7" in terms
+    assert "remove: importance" in terms and "delete ×0.7" in terms
     assert "score 1.00  cost " in excerpts
     assert " tokens of " in left_out
+
+
+def test_the_explanation_adds_up(sample_index):
+    told = run("search", "query", "retry after a rate limit", "--index", sample_index, "--explain").stderr
+    importance, *factors = map(
+        float,
+        re.search(r"rate: importance (\S+) = weight (\S+) × idf (\S+) × topicality (\S+),", told).groups(),
+    )
+    assert importance == pytest.approx(math.prod(factors), rel=0.01)
+    first, second, *_ = re.findall(r"score (\S+) .*\n +best piece (\S+) = .*: (.*)", told)
+    assert float(second[0]) == pytest.approx(float(second[1]) / float(first[1]), abs=0.01)
+    assert first[2].startswith("'Past that, the API answers 429")
 
 
 @pytest.mark.parametrize(
