@@ -96,14 +96,17 @@ def test_the_readme_shows_the_real_answer(checkout, monkeypatch, capsys):
 
 def test_the_worked_examples_work(index_of, monkeypatch):
     made = {}
-    for example in blocks(ROOT / "docs" / "architecture.md", "python"):
-        exec(example, made)
+    examples = blocks(ROOT / "docs" / "architecture.md", "python")
+    (listed,) = (each for each in examples if each.startswith("InputFormat("))
+    for example in examples:
+        if example is not listed:
+            exec(example, made)
     monkeypatch.setattr(parser, "_DIALECTS", (*parser._DIALECTS, made["docsify_plugin"]))
     monkeypatch.setattr(document, "parser", parser.parser.__wrapped__)
     monkeypatch.setitem(GENERATORS, "mdbook", made["MdBook"])
     monkeypatch.setattr(signals, "PRIORS", signals.PRIORS._replace(of_pieces=[made["list_item"]]))
     monkeypatch.setitem(weights.SIGNALS, "list_item", 0.1)
-    monkeypatch.setattr(formats, "FORMATS", [*formats.FORMATS, made["GEMTEXT"]])
+    monkeypatch.setattr(formats, "FORMATS", [*formats.FORMATS, eval(listed, vars(formats) | made)])
     page = "# Winch\n\n- Oil the winch.\n\n!> Mind your fingers.\n"
     files = {
         "book.toml": '[book]\nsrc = "pages"\n',
