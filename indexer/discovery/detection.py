@@ -47,6 +47,8 @@ def find_sites(source: Source, root: Path, listing: FileListing, warnings: list[
     paths = [root / each for each in listing.files if each not in listing.fetched]
     # A config at the root and another among the pages may describe one site.
     mounted: set[tuple[type[Site], Path]] = set()
+    # The projects in the source that have no page in it.
+    idle: list[Project] = []
 
     def sites_in(folder: Path, names: set[str] | None) -> Iterator[Site]:
         for generator in generators:
@@ -58,11 +60,14 @@ def find_sites(source: Source, root: Path, listing: FileListing, warnings: list[
             if project.config and generator.recognises(project):
                 site = _loaded(generator, project)
                 own = {(generator, each.folder) for each in site.mounts}
-                is_alone = not source.path.is_dir()
-                if not own <= mounted and any(_serves(site, path, is_alone=is_alone) for path in paths):
+                if own and own <= mounted:
+                    continue
+                if any(_serves(site, path, is_alone=not source.path.is_dir()) for path in paths):
                     mounted.update(own)
                     warnings.extend(project.warnings)
                     yield _with_host(site, project)
+                elif names is not None and source.path.is_dir() and not source.include:
+                    idle.append(project)
 
     config_names = {name.partition("/")[0] for each in generators for name in each.config_files}
     inside = [
@@ -71,7 +76,12 @@ def find_sites(source: Source, root: Path, listing: FileListing, warnings: list[
         if names & config_names and not is_sample(folder)
         for site in sites_in(root / folder, names)
     ]
-    return inside or next(filter(None, (list(sites_in(folder, None)) for folder in above)), [])
+    sites = inside or next(filter(None, (list(sites_in(folder, None)) for folder in above)), [])
+    for project in idle:
+        if not sites:
+            project.warn("the source has none of this site's pages. Make them first, or correct the config.")
+        warnings += project.warnings
+    return sites
 
 
 def site_without_config(generator: type[Site], root: Path) -> Site:

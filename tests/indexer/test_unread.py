@@ -28,6 +28,10 @@ MKDOCS = {**REPOSITORY, "site/mkdocs.yml": "site_name: K", "site/docs/a.md": PAG
             {"book.toml": "", "src/SUMMARY.md": "[A](a.md)\n[B](b.md)", "src/a.md": PAGE},
             "lacks 1 of the pages",
         ),
+        ({"book.toml": "[book]\nsrc = pages", "pages/a.md": PAGE}, "book.toml: not valid TOML"),
+        ({"book.toml": '[book]\nsrc = "made"', "pages/a.md": PAGE}, "none of this site's pages"),
+        ({**MKDOCS, "b/docfx.json": '{"build": {"content" "*.md"}}', "b/a.md": PAGE}, "docfx.json:1"),
+        ({"_quarto.yml": "website:\n\ttitle: K", "a.qmd": PAGE}, "_quarto.yml:2: not valid YAML"),
         ({"docfx.json": '{"metadata": [{"src": "."}], "build": {"content": "*.md"}}', "a.md": PAGE}, "API"),
     ],
 )

@@ -40,7 +40,9 @@ class GitBook(ListedSite):
         if project.first(*_SPACE_CONFIGS) or "gitbook" in project.text(project.first(*_SITE_CONFIGS)):
             return True
         summary = project.text(project.first("SUMMARY.md"))
-        is_synced = summary.startswith("# Table of contents") or project.path(".gitbook").is_dir()
+        is_synced = (
+            re.match(r"#\sTable\sof\scontents", summary) is not None or project.path(".gitbook").is_dir()
+        )
         return bool(summary) and is_synced and not project.first("book.toml", "../book.toml")
 
     @classmethod

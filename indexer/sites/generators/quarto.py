@@ -46,10 +46,12 @@ class Quarto(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        """A project of the default type is a set of separate documents."""
-        config = project.settings(_config(replace(project, warnings=[])))
+        """A project of the default type is a set of separate documents. An invalid one may be a site."""
+        quiet = replace(project, warnings=[])
+        config = project.settings(_config(quiet))
         is_typed = config["project"]["type"].text("default") != "default"
-        return is_typed or bool(config["website"] or config["book"] or config["project"]["output-dir"])
+        is_site = config["website"] or config["book"] or config["project"]["output-dir"]
+        return is_typed or bool(is_site or quiet.warnings)
 
     @classmethod
     def load(cls, project: Project) -> Self:
