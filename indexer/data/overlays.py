@@ -18,20 +18,22 @@ def is_overlay(data: Any) -> bool:
     return "actions" in as_map(data) and as_text(data.get("overlay"))[:1].isdigit()
 
 
-def overlaid(document: Any, overlay: dict[str, Any], text: str, path: Path, warn: Warn) -> Any:
+def overlaid(document: Any, overlay: Any, text: str, path: Path, warn: Warn) -> Any:
     """An action that cannot be applied is an error, since it may be the one that hides something."""
     import jsonpath
 
     # YAML's aliases share their values, and an action changes only what it selects.
     editor = _Editor(as_json(document))
     lines = _lines_of_targets(text)
-    if not isinstance(overlay["actions"], list):
-        raise InputError(f"{path}:1: 'actions' is not a list.", "Correct the overlay.")
-    for at, action in enumerate(map(as_map, as_list(overlay["actions"]))):
+    if not isinstance(actions := as_map(overlay).get("actions"), list):
+        raise InputError(f"{path}:1: the overlay has no list of 'actions'.", "Correct it, or exclude it.")
+    for at, action in enumerate(map(as_map, actions)):
         line, target = lines[at] if at < len(lines) else 1, as_text(action.get("target"))[:200]
         try:
             if not editor.apply(action):
                 warn(f"the action on {target} matches nothing.", line)
+            elif action.keys().isdisjoint(("update", "remove", "copy")):
+                warn(f"the action on {target} has no update, remove or copy, and changes nothing.", line)
         except (jsonpath.JSONPathError, ValueError, RecursionError) as error:
             cause = str(error).partition("\n")[0].rstrip(".")[:200]
             raise InputError(

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from indexer.data.loading import load_data
 from indexer.data.overlays import is_overlay
-from indexer.data.values import as_text
+from indexer.data.values import as_map, as_text
 from indexer.discovery.walk import is_excluded
 from indexer.readers.formats import format_of
 from indexer.sites.source_file import SourceFile
@@ -20,6 +20,8 @@ from search.files import decode, read_bytes, read_text
 
 _DATA = (".json", ".yaml", ".yml")
 _OVERLAY = re.compile(r"""(?:^|["'{])overlay["']?\s*:\s*["']?1(?:\.\d+)*["']?\s*(?:[,}#]|$)""", re.M)
+_OVERLAY_NAME = re.compile(r"(?:^|[._-])overlay$", re.IGNORECASE)
+_TARGET = re.compile(r"""\btarget["']?\s*:\s*["']?\$[.\[]""")
 _SPEC = re.compile(r"""(?:^|["'{])(?:openapi|swagger|asyncapi)["']?\s*:\s*["']?\d""", re.M)
 
 
@@ -72,15 +74,21 @@ def _neighbours(file: SourceFile) -> Iterator[SourceFile]:
 
 def _extended_by(file: SourceFile) -> str | None:
     """What its `extends` says, which may be nothing. None for a file that is no overlay."""
-    text = ""
-    with suppress(InputError):
+    is_named = _OVERLAY_NAME.search(file.relative.stem) is not None
+    try:
         raw = read_bytes(file.path)
         # Most files are told from their bytes, in whichever encoding, with no time spent on decoding.
-        text = decode(raw, file.path) if b"overlay" in raw.replace(b"\0", b"") else ""
-    if not _OVERLAY.search(text) or "target" not in text:
+        if not is_named and b"overlay" not in raw.replace(b"\0", b""):
+            return None
+        text = decode(raw, file.path)
+    except InputError:
+        return None
+    # One that is empty or has lost its version is still taken, since it may be meant to hide something.
+    is_meant = is_named and (not text.strip() or _TARGET.search(text) is not None) and not _SPEC.search(text)
+    if not is_meant and not (_OVERLAY.search(text) and "target" in text):
         return None
     data = load_data(text, file.path)
-    return as_text(data.get("extends")) if is_overlay(data) else None
+    return as_text(as_map(data).get("extends")) if is_meant or is_overlay(data) else None
 
 
 def _targets(overlay: Path, extended: str, files: dict[Path, SourceFile]) -> list[Path]:

@@ -89,3 +89,19 @@ def test_what_is_not_applied_is_a_warning(built):
 def test_a_broken_overlay_fails_the_build_since_it_may_hide_something(built, text, cause):
     with pytest.raises(InputError, match=cause):
         built({"api.yaml": SPEC, "o.json": text})
+
+
+def test_a_file_named_as_an_overlay_is_not_passed_over_in_silence(built):
+    with pytest.raises(InputError, match=r"api\.overlay\.yaml:1: the overlay has no list of 'actions'"):
+        built({"api.yaml": SPEC, "api.overlay.yaml": ""})
+    unversioned = built({"api.yaml": SPEC, "overlay.json": json.dumps({"actions": [HIDE]})})
+    assert unversioned.names("operation") == ["GET /pots", "GET /jugs"]
+    others = {"overlay.yaml": "replicas: {{ count }\n", "map-overlay.yaml": "target:\n  $ref: '#/a'\n"}
+    assert not built({"api.yaml": SPEC, **others}).warnings
+
+
+def test_an_action_with_a_misspelt_verb_is_a_warning(built):
+    result = built({"api.yaml": SPEC, "o.json": overlay({"target": "$.paths['/debug']", "delete": True})})
+    assert result.warnings == [
+        "o.json:6: the action on $.paths['/debug'] has no update, remove or copy, and changes nothing."
+    ]
