@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -114,7 +113,8 @@ def _toolsets(engine: Engine) -> Iterator[tuple[str, tuple[Any, Any]]]:
     """Each tool's or route's input schema and example arguments, as `toolset_read` gives them."""
     for listed in _all_pages(engine).splitlines():
         for block in re.split(r"(?m)^## ", _all_pages(engine, domain=listed.rpartition(":")[0]))[1:]:
-            with suppress(IndexError):
+            # A webhook has no call.
+            if "Example call: " in block:
                 parts = re.split(r"\n?(?:Input schema|Example call|Output keys): ", block)
                 schema, call = (json.loads(each.replace("\n", "")) for each in (parts[1], parts[2]))
                 yield block.partition("\n")[0].partition(" (")[0], (schema, call["arguments"])

@@ -38,7 +38,8 @@ PATHS = {
 }
 KEY = {"securitySchemes": {"key": {"type": "apiKey", "in": "header", "name": "X-Key"}}}
 SERVERS = [{"url": "https://api.example.com/studio"}]
-SPEC = spec(PATHS, SCHEMAS, components=KEY, security=[{"key": []}], servers=SERVERS)
+HOOKS = {"cooled": {"post": {"summary": "It has cooled"}}}
+SPEC = spec(PATHS, SCHEMAS, components=KEY, security=[{"key": []}], servers=SERVERS, webhooks=HOOKS)
 ERRORS = "code,status,cause,next\nmissing_key,401,No key was sent.,Send X-Key.\n"
 SERVER, AUTH = "Server: https://api.example.com/studio", "Auth: header `X-Key: <key>`"
 
