@@ -51,18 +51,21 @@ def describe_api(call: Call) -> Reply:
         )
     asked = f"{method} {path}".strip() if path else name
     names, own = snapshot.names, entries_of_source(snapshot, call.text("source"))
+
+    def within(entries: list[EntryNumber]) -> list[EntryNumber]:
+        return [each for each in entries if each in own]
+
     # An rpc's path or a channel looks like a route, and is a name.
-    called = [each for each in names.calls.get(asked, ()) if each in own]
-    found = list(dict.fromkeys([*called, *(each for each in names.named(name) if each in own)]))
+    called = within(names.calls.get(asked, []))
+    found = list(dict.fromkeys([*called, *within(names.named(name))]))
     if called:
         path = ""
     elif not path and (route := _ROUTE.fullmatch(name)):
         method, path = (route[1] or "").upper(), route[2]
     if path:
         path = _AROUND_A_PATH.sub("", path)
-        found = [each for each in names.with_route(asked) if each in own]
-        found = found or names.routed(method, path, own)
-    found = in_default_version(snapshot, found or [each for each in names.on_channel(asked) if each in own])
+        found = within(names.with_route(asked)) or names.routed(method, path, own)
+    found = in_default_version(snapshot, found or within(names.on_channel(asked)))
     if not found and path:
         nearest = names.nearest_routes(method, path, own)
         remedy = f" Nearest routes, which are other operations: {', '.join(nearest)}" if nearest else ""
