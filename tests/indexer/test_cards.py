@@ -435,3 +435,11 @@ def test_numbered_files_are_one_line_and_an_example_in_json_comes_before_the_oth
         "- or another body, as multipart/form-data, with the same fields, and:",
         "  - files[0] to files[3] (binary string)",
     ]
+
+
+def test_unique_items_differ_though_their_pattern_allows_no_placeholder(built):
+    ids = {"type": "array", "minItems": 2, "uniqueItems": True, "items": {**STRING, "pattern": "^[0-9]+$"}}
+    post = {"requestBody": holding(requiring(ids=ids))}
+    assert built({"api.json": spec({"/a": {"post": post}})})["POST /a"].operation.example == {
+        "ids": ["0", "1"]
+    }

@@ -151,9 +151,20 @@ class _Maker:
             return [as_json(each) for each in items.choices[:count]]
         names = [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
         found = [self.value(items, each, level + 1) if items else f"<{each}>" for each in names]
-        if shape.says("uniqueItems") and found and type(found[0]) is int:
-            return [found[0] + at for at in range(count)]
-        return found
+        is_repeated = count > 1 and found[0] == found[1]
+        return _distinct(found, items) if items and is_repeated and shape.says("uniqueItems") else found
+
+
+def _distinct(repeated: list[Any], items: Shape) -> list[Any]:
+    """Numbers count up, and texts differ in their last character."""
+    first, count = repeated[0], len(repeated)
+    if type(first) is int:
+        return [first + at for at in range(count)]
+    if not isinstance(first, str):
+        return repeated
+    texts = dict.fromkeys([first, *(first[:-1] + each for each in string.digits + string.ascii_letters)])
+    fitting = [each for each in texts if fits(each, items)]
+    return fitting[:count] if len(fitting) >= count else repeated
 
 
 def _is_binary(variant: SchemaVariant) -> bool:
