@@ -443,3 +443,13 @@ def test_unique_items_differ_though_their_pattern_allows_no_placeholder(built):
     assert built({"api.json": spec({"/a": {"post": post}})})["POST /a"].operation.example == {
         "ids": ["0", "1"]
     }
+
+
+def test_the_insides_of_many_variants_do_not_keep_the_example_out(built):
+    inside = requiring(**{f"part{n}": STRING for n in range(8)})
+    variants = [requiring(kind={"const": name}, **{name: inside}) for name in ("pot", "jug", "cup")]
+    post = {"requestBody": holding({"oneOf": variants})}
+    lines = built({"api.json": spec({"/a": {"post": post}})}).lines("POST /a")
+    heads = [each.partition(" (")[0].partition(":")[0] for each in lines]
+    assert heads.index("- cup") < heads.index("Example") < heads.index("- pot.part0")
+    assert "- cup.part7 (body, string, required)" in lines

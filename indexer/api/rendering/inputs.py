@@ -15,6 +15,8 @@ from search.index.model import Form, Piece, Role
 
 # Past this many characters in all, the details of required inputs wait until after the example.
 _DESCRIBED_AT_ONCE = 200
+# Past this many required fields, so do those that lie inside a field of only some variants.
+_MANY_REQUIRED = 20
 _SHORT_RULES = 40
 _SHORT_CHOICES = 160
 _POSITION = re.compile(r"\[\d+\]$")
@@ -36,6 +38,8 @@ class Inputs:
             if card.arguments.cases:
                 self._variants = line(Role.OPTIONAL, f"Variants: {fields.variants(card.arguments)}.")
             self._add_fields(self.unions.shortened(card.arguments), "tool argument" * is_paired, "")
+        listed = [each for each, _, _ in self._required[self._parameter_count :]]
+        self._deferred = _inside_variants(listed) if len(listed) > _MANY_REQUIRED else set()
         lengths = (len(fields.details(each)) + len(fields.rules(each)) for each, _, _ in self._required)
         self._is_brief = sum(lengths) > _DESCRIBED_AT_ONCE
 
@@ -43,10 +47,13 @@ class Inputs:
         return list(self._required_lines(self._required[: self._parameter_count]))
 
     def required_fields(self) -> list[Piece]:
-        return list(self._required_lines(self._required[self._parameter_count :]))
+        listed = self._required[self._parameter_count :]
+        return list(self._required_lines([each for each in listed if id(each[0]) not in self._deferred]))
 
     def optional(self) -> Iterator[Piece]:
+        """All that waits until after the example."""
         yield from self._variants
+        yield from self._required_lines([each for each in self._required if id(each[0]) in self._deferred])
         for field, name, _ in self._required if self._is_brief else ():
             details = (
                 description_line(field.description) if self._short_choices(field) else fields.details(field)
@@ -99,6 +106,15 @@ class Inputs:
         for each in owner.fields:
             self._add(each, place, prefix)
         self._optional += fields.omitted(Role.OPTIONAL, owner)
+
+
+def _inside_variants(listed: list[Field]) -> set[int]:
+    """The ids of those below a field that not every variant has. An owner is listed before its fields."""
+    found: set[int] = set()
+    for each in listed:
+        if each.only_in or id(each) in found:
+            found.update(map(id, each.fields))
+    return found
 
 
 def _is_told_by_its_fields(value: Field) -> bool:
