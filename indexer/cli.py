@@ -1,5 +1,7 @@
 """`python -m indexer`: the commands of a pipeline."""
 
+import atexit
+import gc
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -59,6 +61,7 @@ def build(
 
     Example: python -m indexer build docs/ openapi.yaml --base-url https://docs.example.com/
     """
+    atexit.register(gc.freeze)  # or the interpreter would walk all that it holds on its way out
     from indexer.building.build import build
     from indexer.building.recipe import Recipe
     from indexer.building.summary import package_lines, summary_lines

@@ -1,5 +1,6 @@
 """Spreads the reading of files over processes, when there is enough of it."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -107,6 +108,8 @@ class Workers(ExitStack):
 
 def _start_worker() -> None:
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    # On its way out Python would look through all its caches for cycles, while the writer needs the core.
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

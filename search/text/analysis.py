@@ -49,8 +49,8 @@ class Token(NamedTuple):
 
 
 class _Analysed(NamedTuple):
-    ids: list[int]
-    lines: list[str]
+    ids: tuple[int, ...]
+    lines: tuple[str, ...]
 
 
 def fold(text: str) -> str:
@@ -164,10 +164,11 @@ class Analyzer:
             self._memo.clear()
         whole, parts = self.words(token)
         if is_unspaced(token):
-            analysed = _Analysed(list(map(term_id, whole + parts)), [])
+            analysed = _Analysed(tuple(map(term_id, whole + parts)), ())
         else:
             found = list(map(self._indexed, whole + parts + _members(token)))
-            analysed = _Analysed([term for term, _ in found], [line for _, line in found if line])
+            ids, lines = tuple(term for term, _ in found), tuple(line for _, line in found if line)
+            analysed = _Analysed(ids, lines)
         self._memo[token] = analysed
         return analysed
 
