@@ -89,8 +89,6 @@ def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
     files = [file for file, _ in pages]
     first = files[0]
     by_use = [each for each, _ in Counter(label.language for _, label in pages).most_common()]
-    defaults = {file.version for file in files if file.in_default_version}
-    versions = newest_first(file.version for file in files if file.version)
     typical = [
         each for each in pages if each[0].in_default_version and each[1].language == by_use[0]
     ] or pages
@@ -106,9 +104,16 @@ def _summary(pages: list[tuple[SourceFile, Label]]) -> SiteSummary:
         address=first.source.base_url or host,
         pages=len(files),
         languages=by_use,
-        versions=sorted(versions, key=lambda each: each not in defaults),
+        versions=_versions(files),
         sample=sample,
     )
+
+
+def _versions(files: list[SourceFile]) -> list[str]:
+    """The default, then the others from the newest."""
+    defaults = {file.version for file in files if file.in_default_version}
+    versions = newest_first(file.version for file in files if file.version)
+    return sorted(versions, key=lambda each: each not in defaults)
 
 
 def summary_lines(
