@@ -13,7 +13,12 @@ _SOURCES_TOKENS, _SOURCES_BESIDE_OPERATIONS = 220, 60
 # The instructions are sent once, and have room for the products that a schema leaves out.
 _SOURCES_IN_INSTRUCTIONS = 400
 _MOST_VERSIONS = 4
-_KINDS = {"operation": "operations", "error": "error codes", "resource": "guide sections"}
+_KINDS = {
+    "operation": "operations",
+    "error": "error codes",
+    "resource": "guide sections",
+    "object": "API objects",
+}
 
 _WHEN = (
     "Search {platform} documentation before you write code against it, "
@@ -53,7 +58,10 @@ def platform(snapshot: Snapshot) -> str:
 
 
 def contents(snapshot: Snapshot) -> str:
-    return ", ".join(f"{count} {_KINDS[kind]}" for kind, count in snapshot.manifest.counts.items() if count)
+    manifest = snapshot.manifest
+    counts = {**manifest.counts, "object": manifest.objects}
+    counts["resource"] = counts.get("resource", 0) - manifest.objects
+    return ", ".join(f"{count} {_KINDS[kind]}" for kind, count in counts.items() if count)
 
 
 def filter_values(snapshot: Snapshot) -> dict[str, str]:

@@ -12,6 +12,8 @@ from search import DocSearch
 from search.errors import InputError
 from search.index.installed import outdated_packages
 from search.index.layout import current_generation
+from search.index.snapshot import Snapshot
+from search.tools.teaching import contents
 from tests.code.support import SITE, distribution, node_package
 from tests.support import environment, wait_until, write_files
 
@@ -196,3 +198,9 @@ def test_a_colleague_who_lacks_a_package_is_warned(here, add, build):
     shutil.rmtree(here / "node_modules")
     (warning,) = build()["warnings"]
     assert warning.startswith("npm:wheel is not installed")
+
+
+def test_the_tool_counts_api_objects_apart_from_guides(here, add, build):
+    write_files(here, distribution({"kiln.py": "def fire(): ...\ndef cool(): ..."}, metadata="\nFires pots."))
+    add("pypi:kiln"), build()
+    assert contents(Snapshot.open(here / ".docbudget")) == "1 guide sections, 2 API objects"
