@@ -31,8 +31,8 @@ function note(symbol, query) {
   rows.get(declaration).names.push(query);
 }
 
-const isPublic = (symbol) =>
-  /^[a-z$]/i.test(symbol.name) &&
+const isPublic = (symbol, name) =>
+  /^[a-z$]/i.test(name) &&
   symbol.declarations?.length &&
   !symbol.getJsDocTags().some((tag) => ["internal", "private", "hidden", "ignore"].includes(tag.name)) &&
   !(ts.getCombinedModifierFlags(symbol.declarations[0]) & ts.ModifierFlags.NonPublicAccessibilityModifier);
@@ -42,13 +42,14 @@ for (const [specifier, found] of entries) {
   for (const exported of module ? checker.getExportsOfModule(module) : []) {
     const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
     if (exported.name === "default" || exported.name.startsWith("_") || !symbol.declarations) continue;
-    if (!ts.isSourceFile(symbol.declarations[0]) && !isPublic(symbol)) continue;
+    if (!ts.isSourceFile(symbol.declarations[0]) && !isPublic(symbol, exported.name)) continue;
     // A name that an earlier path exports for something else is asked for with its path.
     if (!taken.has(exported.name)) taken.set(exported.name, symbol);
     const query = taken.get(exported.name) === symbol ? exported.name : `${specifier}.${exported.name}`;
     note(symbol, query);
     if (!(symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface))) continue;
-    for (const member of checker.getDeclaredTypeOfSymbol(symbol).getProperties().filter(isPublic)) {
+    for (const member of checker.getDeclaredTypeOfSymbol(symbol).getProperties()) {
+      if (!isPublic(member, member.name)) continue;
       const isOwn = !/typescript\/lib|@types\/node/.test(member.declarations[0].getSourceFile().fileName);
       if (isOwn && member.getDocumentationComment(checker).length) note(member, `${query}.${member.name}`);
     }

@@ -198,3 +198,20 @@ def test_a_deprecated_overload_does_not_deprecate_the_others(typescript):
 def test_what_an_assigned_namespace_holds_is_imported_by_name(typescript):
     read = typescript("export = Kiln;\ndeclare namespace Kiln { function fire(): void; }")
     assert read.lines("Kiln.fire") == ["function fire(): void", 'import { fire } from "kiln"']
+
+
+def test_an_export_that_is_a_reserved_word_is_imported_with_its_module(typescript):
+    read = typescript("declare function _enum(): void;\nexport { _enum as enum };")
+    assert read.lines("enum")[1] == 'import * as kiln from "kiln"'
+
+
+def test_a_name_alone_means_the_first_export_that_has_it(typescript):
+    read = typescript(
+        {
+            "index.d.ts": 'export { Cone, Plan } from "./core";\nexport function heatUp(): void;',
+            "core.d.ts": "export interface Plan { /** Warms. */ heatUp: 1 }\nexport type Cone = 1;\n"
+            "export { Cone as heatUp };",
+        },
+        exports={".": "./index.js", "./core": "./core.js"},
+    )
+    assert [read[each].name for each in ("heatUp", "kiln/core.heatUp")] == ["heatUp", "Cone"]

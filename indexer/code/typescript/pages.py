@@ -46,7 +46,7 @@ class _Writer:
     def __init__(self, package: Package, program: Program, markup: Markup, surface: list[Export]) -> None:
         self._package, self._program, self._markup = package, program, markup
         self._names = {each.binding[0]: each.qualified_name for each in surface}
-        # A member of a namespace answers to its name alone only where no export has that.
+        # A member answers to its name alone only where no export has that.
         self._plain_names = {name for each in surface for name in each.other_names}
         # For each base that is not exported, a name that the entries of its members answer to.
         self._base_names: dict[Declaration, str] = {}
@@ -125,7 +125,9 @@ class _Writer:
                 continue
             found = describe(binding, [], f"{owner.name}.{name}", self._markup)
             found.anchor = found.name
-            found.exact_names = exact_names + member_names(name, is_documented=is_documented)
+            found.exact_names = exact_names
+            if name not in self._plain_names:
+                found.exact_names += member_names(name, is_documented=is_documented)
             weigh(found, is_documented=is_documented, is_prominent=is_prominent)
             entries.append(found)
         owner.children += named("Members", [each.name.rpartition(".")[2] for each in entries])

@@ -12,6 +12,13 @@ from indexer.code.typescript.program import Binding, Program
 from indexer.code.typescript.scopes import Declaration
 
 _DEEPEST_NAMESPACE = 3
+# A module may export these, and no import may bind them.
+_RESERVED_WORDS = frozenset(
+    {"await", "break", "case", "catch", "class", "const", "continue", "debugger", "delete", "do", "else"}
+    | {"enum", "export", "extends", "false", "finally", "for", "function", "if", "import", "in", "instanceof"}
+    | {"interface", "let", "new", "null", "return", "static", "super", "switch", "this", "throw", "true"}
+    | {"try", "typeof", "var", "void", "while", "with", "yield"}
+)
 
 
 @dataclass
@@ -32,10 +39,14 @@ class Export:
 def exports(package: Package, program: Program) -> list[Export]:
     """Each once, under its first name: the package's before a subpath's, a plain before a dotted one."""
     found: dict[Declaration, Export] = {}
+    # Without its path, a name means the first export that has it.
+    meant: dict[str, Export] = {}
     for path, module in _modules(package, program):
         for export in _exports_of(program, path, module):
             first = found.setdefault(export.binding[0], export)
-            first.other_names += [export.qualified_name, export.name]
+            first.other_names.append(export.qualified_name)
+            if meant.setdefault(export.name, first) is first:
+                first.other_names.append(export.name)
     return [*found.values(), *_unexported_types(program, found)]
 
 
@@ -67,7 +78,8 @@ def _exports_of(program: Program, path: str, module: Binding) -> Iterator[Export
             )
             level.append(Export(binding, name, path, f'import {name} from "{path}"'))
         elif not name.startswith("_"):
-            level.append(Export(binding, name, path, f'import {{ {name} }} from "{path}"'))
+            imported = f"* as {_identifier(path)}" if name in _RESERVED_WORDS else f"{{ {name} }}"
+            level.append(Export(binding, name, path, f'import {imported} from "{path}"'))
     for _ in range(_DEEPEST_NAMESPACE):
         level = [each for each in level if not all(is_hidden(form.comment) for form in each.binding)]
         yield from level
