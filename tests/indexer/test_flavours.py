@@ -24,6 +24,7 @@ NEIGHBOURS = {
     "_data/cones.yml": "- {name: six}\n- {name: ten}",
     "_parts/s.txt": "Shared {{word}}.",
     "_parts/c.js": "a()\n/// [x]\nb()\n/// [x]",
+    "_parts/d.cs": "A();\n#region Fire\nB();\n#endregion",
     "b.md": "---\nuid: kiln.cones\n---\n# Cones\n\nText.",
 }
 
@@ -89,6 +90,7 @@ def lines(read):
         ("docsify", "[x](_parts/c.js ':include :type=code :fragment=x')", ["```js", "b()"]),
         ("docfx", "See @kiln.cones, <xref:Kiln.Pot`1> or @ann.", ["See Cones, `Pot` or @ann."]),
         ("docfx", '> [!div class="x"]\n> Mail a@b.Cd.', ["Mail a@b.Cd."]),
+        ("docfx", "[!code-csharp[](_parts/d.cs#fire)]", ["```cs", "B();"]),
         ("quarto", "Flash `{{< var kiln.firmware >}}` [now]{.big}.", ["Flash `v4` now."]),
         ("quarto", "## Heat {#sec-heat}\n\nSee @sec-heat and @fig-a.", ["See Heat and Figure."]),
         ("quarto", "::: callout-tip\n::: {.columns}\nIn.\n:::\n:::\nOut.", ["Tip: In.", "Out."]),

@@ -56,6 +56,12 @@ def test_github_pages_renders_files_with_no_front_matter(read):
     assert read(files).pages == {"README.md": "", "a/README.md": "a/README.html", "a/index.md": "a/"}
 
 
+def test_jekyll_states_its_base_twice_and_is_built_by_its_own_gems(read):
+    config = "url: https://k.dev/kiln\nbaseurl: /kiln"
+    files = {"_config.yml": config, ".nojekyll": "", "Gemfile": "gem 'jekyll'", "a.md": page()}
+    assert read(files, base_url=None).links == ["https://k.dev/kiln/a.html"]
+
+
 def test_mdbook(read):
     summary = "[A](<my a.md>)\n\n# Part\n- [B (old)](./b/README.md)\n  - [C](b/c.md)\n<!-- - [D](d.md) -->"
     config = '[book]\nsrc = "p"\n[output.html.search.chapter]\n"b/c.md" = {enable = false}'

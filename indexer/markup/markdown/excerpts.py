@@ -27,7 +27,11 @@ class Selection:
             return text
         lines: list[str] | None = text.split("\n")
         if self.name and lines:
-            marked = _region(lines, self.name) or _fragment(lines, self.name)
+            marked = (
+                _region(lines, self.name)
+                or _region(lines, _as_spelt(lines, self.name))
+                or _fragment(lines, self.name)
+            )
             lines = marked or (_section(lines, self.name) if is_markdown else None)
         if lines is None:
             return None
@@ -62,6 +66,12 @@ def _region(lines: list[str], name: str) -> list[str] | None:
         if chosen:
             return chosen
     return None
+
+
+def _as_spelt(lines: list[str], name: str) -> str:
+    """DocFX takes a region's name in any case."""
+    stated = (match["name"] for match in map(_MARKER_LINES[0].match, lines) if match)
+    return next((each for each in stated if each.lower() == name.lower()), name)
 
 
 def _fragment(lines: list[str], name: str) -> list[str] | None:

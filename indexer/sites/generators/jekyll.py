@@ -13,7 +13,7 @@ from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.document.tree import Heading
 from indexer.sites.anchors import ATTRIBUTES, ID_IN_BRACES, Anchors, without_dashes
 from indexer.sites.project import Project, Setting, merged
-from indexer.sites.site import FrontMatter, Site, as_folder, site_address
+from indexer.sites.site import FrontMatter, Site, address_with_base, as_folder
 from indexer.sources.audience import NOBODY, Viewers
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import TreeFile
@@ -75,9 +75,10 @@ class Jekyll(Site):
 
     @classmethod
     def recognises(cls, project: Project) -> bool:
-        """Hexo and Jupyter Book have a `_config.yml` too."""
+        """Hexo and Jupyter Book have a `_config.yml` too. A site that CI builds may have `.nojekyll`."""
         is_hexo = project.dependency("hexo") or project.path("scaffolds").is_dir()
-        return not (is_hexo or project.first("_toc.yml", ".nojekyll"))
+        is_off = project.first(".nojekyll") and "jekyll" not in project.text(project.first("Gemfile"))
+        return not (is_hexo or is_off or project.first("_toc.yml"))
 
     @classmethod
     def load(cls, project: Project) -> Self:
@@ -92,7 +93,7 @@ class Jekyll(Site):
         return cls(
             folder=project.folder,
             mounts=(Mount(source),),
-            address=site_address(config["url"].address(), config["baseurl"].address()),
+            address=address_with_base(config["url"].address(), config["baseurl"].address()),
             anchors=KramdownAnchors(),
             include_folders=(source / config["includes_dir"].text("_includes"),),
             variables=values,
