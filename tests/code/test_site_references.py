@@ -172,3 +172,21 @@ def test_autodoc_gives_no_anchor_that_the_built_site_lacks(project):
     read = project({"kiln.py": code} | source() | sphinx(page))
     assert sorted(read.names) == ["kiln.Oven", "kiln.Oven.fire", "kiln.Oven.size", "kiln.Stove"]
     assert read.lines("kiln.Stove")[-1] == "Alias of `Oven`."
+
+
+def test_autodoc_lists_slots_bound_methods_and_overrides_of_object(project):
+    code = dedent("""
+        __all__ = ["Oven", "fire"]
+        class Oven:
+            __slots__ = ("size",)
+            def __init__(self): self.size = 1
+            def __eq__(self, other): ...
+            def __len__(self): ...
+            def fire(self, cone): "Heats."
+        _main: Final = Oven()
+        fire = _main.fire
+    """)
+    page = ".. automodule:: kiln\n   :members:\n   :undoc-members:\n   :special-members:"
+    read = project({"kiln.py": code} | source() | sphinx(page))
+    assert members(read) == "__eq__ fire kiln.fire size"
+    assert read.lines("kiln.fire") == ["fire(cone)", "Heats."]

@@ -62,8 +62,10 @@ class View:
         if not isinstance(variable, griffe.Attribute):
             return None
         called = variable.value.function if isinstance(variable.value, griffe.ExprCall) else ""
-        found = self.in_scope(variable.module, base_name(variable.annotation or called))
-        return found if isinstance(found, griffe.Class) else None
+        found = (
+            self.in_scope(variable.module, base_name(each or "")) for each in (variable.annotation, called)
+        )
+        return next((each for each in found if isinstance(each, griffe.Class)), None)
 
     def unread_bases(self, heir: griffe.Class) -> list[str]:
         """The ancestors that it imports from code that is not here, except for the standard library's."""

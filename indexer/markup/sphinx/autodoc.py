@@ -68,7 +68,8 @@ class Autodoc:
 
     def members(self, owner: Target, options: Options) -> Iterator[Target]:
         stated = _names(options.get("members", ""))
-        offered = self._offered(owner, options) if "members" in options and not stated else []
+        slots = self._slots(owner.definition)
+        offered = [*self._offered(owner, options), *slots] if "members" in options and not stated else []
         asked = [
             *stated,
             *_names(options.get("special-members", "")),
@@ -81,7 +82,7 @@ class Autodoc:
             found = None if name in excluded else self.library.member(owner.definition, name)
             if found is None or found.is_module:
                 continue
-            if name in asked or self._is_shown(name, found, options):
+            if name in asked or self._is_shown(name, found, options, is_slot=name in slots):
                 yield owner.member(name, found)
 
     def _target(self, name: str, found: Definition) -> Target:
@@ -159,14 +160,22 @@ class Autodoc:
         hidden = {base for each in stops for base in library.lineage(Definition(each, each))}
         return [name for name, holder in holders.items() if holder in own or holder not in hidden]
 
-    def _is_shown(self, name: str, found: Definition, options: Options) -> bool:
+    def _slots(self, owner: Definition) -> list[str]:
+        """Sphinx takes them for a class's own, even where it inherits them."""
+        stated = self.library.member(owner, "__slots__") if owner.is_class else None
+        return _names(str(getattr(stated.code, "value", ""))) if stated else []
+
+    def _is_shown(self, name: str, found: Definition, options: Options, *, is_slot: bool) -> bool:
         text = self.describer.docstring(found)
         if name.startswith("__") and name.endswith("__"):
-            return options.get("special-members") == "" and bool(text)
+            # Python documents the methods of `object`, and an override inherits that.
+            is_inherited = name not in _CONSTRUCTORS and callable(vars(object).get(name))
+            return options.get("special-members") == "" and (bool(text) or is_inherited)
         is_private = ":meta private:" in text or (name.startswith("_") and ":meta public:" not in text)
         if is_private and options.get("private-members") != "":
             return False
-        return self.describer.is_documented(found) or ("undoc-members" in options and _is_declared(found))
+        is_listed = "undoc-members" in options and (is_slot or _is_declared(found))
+        return is_listed or self.describer.is_documented(found)
 
     @contextmanager
     def _inside(self, target: Target) -> Iterator[None]:
