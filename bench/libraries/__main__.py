@@ -1,9 +1,10 @@
-"""python -m bench.libraries names PROJECT pypi:NAME... | inventory INDEX OBJECTS_INV BASE_URL"""
+"""python -m bench.libraries names PROJECT pypi:NAME... | inventory INDEX OBJECTS_INV BASE_URL | cost -- ARGS"""
 
 import argparse
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from bench.libraries import by_name, inventory
+from bench.libraries import by_name, cost, inventory
 from search import DocSearch
 
 
@@ -31,6 +32,11 @@ def check_inventory(arguments: argparse.Namespace) -> None:
     _list(unpublished, arguments.show)
 
 
+def check_cost(arguments: argparse.Namespace) -> None:
+    with TemporaryDirectory() as folder:
+        print(cost.report(Path(folder, "index"), arguments.build))
+
+
 def _list(lines: list[str], most: int) -> None:
     for line in lines[:most]:
         print(f"  {line}")
@@ -50,6 +56,9 @@ def main() -> None:
     site.add_argument("inventory", type=Path)
     site.add_argument("base_url")
     site.set_defaults(run=check_inventory)
+    build = commands.add_parser("cost", help="of a first build, and of one with nothing changed")
+    build.add_argument("build", nargs="+", help="the arguments of `docbudget build`, after --")
+    build.set_defaults(run=check_cost)
     for each in (names, site):
         each.add_argument("--show", type=int, default=5, help="how many misses to list")
     arguments = parser.parse_args()
