@@ -15,7 +15,9 @@ from search.terminal import note, print_json, show, without_credentials
 
 _REASONS_SHOWN = 8
 _PAGES_SHOWN = 3
-_FORMS = {".html": "HTML", ".md": "Markdown", ".mdx": "MDX", ".txt": "text", ".json": "JSON", ".yaml": "YAML"}
+# Any other form goes by its suffix in capitals, as HTML does.
+_FORMS = {".md": "Markdown", ".txt": "text", ".proto": "Protobuf"}
+_FORMS |= dict.fromkeys((".graphql", ".graphqls", ".gql"), "GraphQL")
 _Repeated = list[str] | None
 
 
@@ -104,7 +106,7 @@ def _report(done: Fetched, *, as_json: bool) -> None:
     if done.commit:
         show(f"{done.folder} holds commit {done.commit[:12]}.")
         return
-    forms = ", ".join(f"{count:,} {_FORMS[suffix]}" for suffix, count in done.forms.items())
+    forms = ", ".join(f"{count:,} {_FORMS.get(each, each[1:].upper())}" for each, count in done.forms.items())
     show(f"{_pages(done.known)} known: {done.files:,} saved ({forms}), {len(done.skipped):,} left out.")
     show(f"{done.folder} holds them: {done.changed:,} new or changed, {done.removed:,} removed.")
 

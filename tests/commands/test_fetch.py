@@ -313,9 +313,9 @@ def test_a_spec_comes_with_the_files_that_it_refers_to(site, fetch, docbudget):
     )
 
 
-def test_a_graphql_schema_is_fetched_by_its_address(site, fetch, docbudget):
+def test_a_graphql_schema_is_fetched_by_its_address(site, docbudget):
     site.pages = {"/api/schema.graphql": "type Query { pots: Int }"}
-    assert fetch("/api/schema.graphql")["files"] == 1
+    assert "1 saved (1 GraphQL)" in docbudget("fetch", f"{site.url}/api/schema.graphql")
     docbudget("build")
     assert (
         DocSearch.open(".docbudget").search("pots").excerpts[0].url == f"{site.url}/api/schema.graphql#pots"
