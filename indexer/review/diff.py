@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -30,7 +30,8 @@ class Comparison:
 
     @classmethod
     def of(cls, old: Snapshot, new: Snapshot) -> "Comparison":
-        return cls(_differences(old, new), _required_inputs(old, new))
+        shared = _shared_names(old) | _shared_names(new)
+        return cls(_differences(old, new, shared), _required_inputs(old, new, shared))
 
     @property
     def removed(self) -> int:
@@ -57,8 +58,16 @@ class Comparison:
         return f": {'; '.join(said)}" if said else ""
 
 
-def _differences(old: Snapshot, new: Snapshot) -> dict[str, Changes]:
-    before, after = _digests(old), _digests(new)
+def _shared_names(snapshot: Snapshot) -> set[str]:
+    """Those that several products have, so that one could lose its entry and the name stay."""
+    products: dict[str, set[str]] = defaultdict(set)
+    for entry in map(snapshot.head, snapshot.entry_numbers()) if snapshot.manifest.sources else ():
+        products[_name(entry)].add(entry.source)
+    return {name for name, each in products.items() if len(each) > 1}
+
+
+def _differences(old: Snapshot, new: Snapshot, shared: Container[str]) -> dict[str, Changes]:
+    before, after = _digests(old, shared), _digests(new, shared)
     return {
         group: Changes(
             sorted(after[group].keys() - before[group].keys()),
@@ -71,8 +80,8 @@ def _differences(old: Snapshot, new: Snapshot) -> dict[str, Changes]:
     }
 
 
-def _required_inputs(old: Snapshot, new: Snapshot) -> dict[str, dict[str, list[str]]]:
-    before, after = _required(old), _required(new)
+def _required_inputs(old: Snapshot, new: Snapshot, shared: Container[str]) -> dict[str, dict[str, list[str]]]:
+    before, after = _required(old, shared), _required(new, shared)
     return {
         name: {"gained": sorted(after[name] - before[name]), "lost": sorted(before[name] - after[name])}
         for name in sorted(before.keys() & after.keys())
@@ -80,10 +89,11 @@ def _required_inputs(old: Snapshot, new: Snapshot) -> dict[str, dict[str, list[s
     }
 
 
-def _required(snapshot: Snapshot) -> dict[str, set[str]]:
+def _required(snapshot: Snapshot, shared: Container[str]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     for entry in map(snapshot.head, snapshot.names.operations):
-        found[_name(entry)].update(_required_paths(entry.operation.input_schema if entry.operation else {}))
+        schema = entry.operation.input_schema if entry.operation else {}
+        found[_name(entry, shared)].update(_required_paths(schema))
     return found
 
 
@@ -101,16 +111,18 @@ def _required_paths(schema: object) -> set[str]:
     return found
 
 
-def _digests(snapshot: Snapshot) -> dict[str, dict[str, list[bytes]]]:
+def _digests(snapshot: Snapshot, shared: Container[str]) -> dict[str, dict[str, list[bytes]]]:
     groups: dict[str, dict[str, list[bytes]]] = {group: defaultdict(list) for group in GROUPS.values()}
     for entry in snapshot.all_entries():
         required = sorted(_required_paths(entry.operation.input_schema)) if entry.operation else []
         content = [entry.title, entry.url, required, *(piece.text for piece in entry.pieces)]
-        groups[GROUPS[entry.kind]][_name(entry)].append(hashlib.sha256(orjson.dumps(content)).digest())
+        digest = hashlib.sha256(orjson.dumps(content)).digest()
+        groups[GROUPS[entry.kind]][_name(entry, shared)].append(digest)
     return groups
 
 
-def _name(entry: Entry) -> str:
-    """A schema counts as a page of its own."""
+def _name(entry: Entry, shared: Container[str] = ()) -> str:
+    """A schema counts as a page of its own. A name that is `shared` opens with its product's."""
     name = entry.page_url if entry.is_section else entry.url if entry.kind == "resource" else entry.name
-    return f"{name} ({entry.version})" if entry.version else name
+    name = f"{name} ({entry.version})" if entry.version else name
+    return f"{entry.source}: {name}" if entry.source and name in shared else name

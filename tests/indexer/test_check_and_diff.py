@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -152,3 +153,19 @@ def test_diff_names_the_required_inputs_that_an_operation_gains_and_loses(built)
         "  changed POST /k: gains the required input b, owner.name; loses the required input a, owner.email"
     )
     assert said in run("indexer", "diff", index("a", "email"), index("b", "name")).stdout.split("\n")
+
+
+def test_diff_keeps_apart_the_products_that_share_a_name(index_of):
+    def api(title, *required):
+        parameters = [{"name": each, "in": "query", "required": True} for each in required]
+        paths = {"/k": {"get": {"summary": title, "parameters": parameters}}}
+        return json.dumps({"openapi": "3.1.0", "info": {"title": title}, "paths": paths})
+
+    config = "".join(f'[[source]]\nname = "{each}"\npath = "{each}"\n' for each in ("kiln", "wheel"))
+    same = {"docbudget.toml": config, "kiln/api.json": api("Kiln", "id"), "kiln/start.md": "# Kiln\n\nFire."}
+    old = index_of({**same, "wheel/api.json": api("Wheel"), "wheel/start.md": "# Wheel\n\nSpin."})
+    new = index_of({**same, "wheel/api.json": api("Wheel", "id")})
+    done = run("indexer", "diff", old, new, "--fail-on-removed")
+    assert done.returncode == 1 and "kiln" not in done.stdout
+    assert "  changed wheel: GET /k: gains the required input id\n" in done.stdout
+    assert re.search(r"  removed wheel: \S*start.md\n", done.stdout)
