@@ -112,10 +112,6 @@ class Engine:
                     said.update(draft.material.rows["digest"][list(draft.pieces)].tolist())
         return answer, query
 
-    def best_entries(self, request: Request) -> tuple[list[EntryNumber], Interpretation]:
-        query, ranking = self.rank(request)
-        return ranking.found.entries[ranking.order].tolist() if ranking else [], query
-
     def rank(self, request: Request, shown: Collection[EntryNumber] = ()) -> Ranked:
         """A product that the query names is searched alone, unless only others come close."""
         products = self._interpreter.products_meant(request)

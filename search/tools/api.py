@@ -6,8 +6,9 @@ from search.errors import NotFoundError, RequestError
 from search.index.model import Entry, EntryNumber, Piece
 from search.index.snapshot import Snapshot
 from search.pack.draft import inputs_left_out, required_inputs
-from search.pack.notices import corrections
-from search.query.request import Request, checked_number, echo
+from search.pack.notices import caveats
+from search.query.request import MIN_BUDGET, Request, checked_number, echo
+from search.tools.findings import Findings
 from search.tools.pages import entries_of_source, entries_text, in_default_version
 from search.tools.parts import MOST_ITEMS, Block, LongText, Position, Reply, lines
 from search.tools.suggestions import offered
@@ -24,15 +25,18 @@ def search_api(call: Call) -> Reply:
     snapshot, stated = call.engine.snapshot, call.arguments.get("limit")
     limit = checked_number("limit", DEFAULT_LIMIT if stated is None else stated, 1, MOST_ITEMS)
     request = Request.checked(call.arguments.get("query"), "operation", source=call.text("source"))
-    found, query = call.engine.best_entries(request)
-    if not found:
-        return Reply(_NO_MATCH, snapshot.counter.count(_NO_MATCH), is_match=False)
-    found = found[:limit]
-    notice = corrections(query, snapshot)
-    texts = [operation_line(snapshot.head(each), snapshot) for each in found]
-    return call.part_of(
-        lines(f"{request.query} {limit}", [notice, *texts] if notice else texts), MOST_ITEMS + 1
-    )
+    query, ranking = call.engine.rank(request)
+    found = list(map(snapshot.head, ranking.found.entries[ranking.order[:limit]].tolist())) if ranking else []
+    findings = Findings(snapshot, request, query, ranking, [each.url for each in found])
+    if ranking is None:
+        return Reply(_NO_MATCH, snapshot.counter.count(_NO_MATCH), is_match=False, findings=findings)
+    # A cursor counts in this text, so it must not change with the budget.
+    notice = caveats(request, ranking, snapshot, MIN_BUDGET)
+    texts = [operation_line(each, snapshot) for each in found]
+    whole = lines(f"{request.query} {limit}", [notice, *texts] if notice else texts)
+    reply = call.part_of(whole, MOST_ITEMS + 1)
+    reply.findings = findings
+    return reply
 
 
 def operation_line(entry: Entry, snapshot: Snapshot) -> str:

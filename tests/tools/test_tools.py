@@ -99,6 +99,16 @@ def test_search_api_gives_one_line_each_and_no_schema(engine):
     assert all("]: " in line and "string" not in line for line in lines)
 
 
+@pytest.mark.parametrize(
+    ("query", "absent"), [("deploy with Pulumi", "Pulumi"), ("GET /v2/clusters", "GET /v2/clusters")]
+)
+def test_search_api_says_what_the_docs_lack_to_the_caller_and_the_log(engine, query, absent):
+    reply = call(engine, "search_api", query=query, limit=2)
+    assert reply.text.startswith(f"Not found: {absent}.")
+    assert reply.findings.is_doubtful and reply.findings.not_found == [absent]
+    assert len(reply.findings.links) == 2
+
+
 def test_example_calls_hold_what_is_required(engine):
     for domain in call(engine, "toolset_read").text.splitlines():
         for block in call(engine, "toolset_read", domain=domain.partition(":")[0]).text.split("\n\n"):
