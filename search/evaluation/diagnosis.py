@@ -19,7 +19,7 @@ from search.query.request import MAX_BUDGET, Request
 from search.rank.candidates import Candidate
 from search.rank.ranking import Ranking
 from search.tools.findings import lacking_words
-from search.tools.links import Link, in_any_version
+from search.tools.links import Link, in_any_version, pages_ending
 
 _MOST_RIVALS = 3
 
@@ -61,14 +61,20 @@ class Inquest:
         self.answer, self.query = engine.answer(self._request, budget, answer_format)
 
     def about_link(self, url: str, passed_over: Mapping[str, str] = {}) -> Diagnosis:
-        """`url` may also be a name. `passed_over` names drafts, so it is for the owner alone."""
-        try:
-            entries = in_any_version(self._snapshot, Link(url))
-        except NotFoundError as error:
-            _, mark, near = error.remedy.partition(" Near matches:")
-            reason = self.why_passed_over(url, passed_over) or f"{error.cause}{mark}{near}"
-            return Diagnosis(Stage.NOT_INDEXED, reason)
-        return self.about(list(entries))
+        """`url` may also be a name, or the end of a link on any number of pages, as `eval` takes it.
+
+        `passed_over` names drafts, so it is for the owner alone.
+        """
+        address = Link(url).address
+        pages = pages_ending(self._snapshot, address)
+        entries, reason = self._entries_at(url)
+        for page in () if entries else pages:
+            of_page, reason = self._entries_at(url.replace(address, page, 1))
+            entries += of_page
+        if entries:
+            return self.about(entries)
+        left_out = "" if pages else self._why_passed_over(address, passed_over)
+        return Diagnosis(Stage.NOT_INDEXED, left_out or reason)
 
     def about(self, entries: Sequence[EntryNumber]) -> Diagnosis:
         """Of entries that would each do, the one that came furthest."""
@@ -76,12 +82,17 @@ class Inquest:
         head, lacks = self._snapshot.head(entry), lacking_words(self._snapshot, self.query, entry)
         return Diagnosis(*self._fate(entry, head), head.title, head.url, lacks)
 
-    def why_passed_over(self, url: str, passed_over: Mapping[str, str]) -> str:
+    def _entries_at(self, url: str) -> tuple[list[EntryNumber], str]:
+        """Or none, and why."""
+        try:
+            return list(in_any_version(self._snapshot, Link(url))), ""
+        except NotFoundError as error:
+            _, mark, near = error.remedy.partition(" Near matches:")
+            return [], f"{error.cause}{mark}{near}"
+
+    def _why_passed_over(self, address: str, passed_over: Mapping[str, str]) -> str:
         """Names the file or the folder that the build left out, and whose path ends most like the link's."""
         key = PageKeys(self._snapshot.manifest.profile.page_suffixes).of_url
-        address = Link(url).address
-        if self._snapshot.on_page(address):
-            return ""
         wanted = key(unquote(address).partition("://")[2].partition("/")[2] or address).split("/")
 
         def likeness(path: str) -> int:

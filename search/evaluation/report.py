@@ -92,8 +92,11 @@ class Examiner:
 
     def _diagnosis(self, inquest: Inquest, need: Sequence[Proof]) -> Diagnosis:
         if not (holders := self._named(need) or self._holding(need)):
-            reasons = (inquest.why_passed_over(each.url, self._passed_over) for each in need if each.url)
-            return Diagnosis(Stage.NOT_INDEXED, next(filter(None, reasons), "No entry has what is expected."))
+            of_links = (inquest.about_link(each.url, self._passed_over) for each in need if each.url)
+            return next(
+                (each for each in of_links if each.stage is Stage.NOT_INDEXED),
+                Diagnosis(Stage.NOT_INDEXED, "No entry has what is expected."),
+            )
         diagnosis = inquest.about(holders)
         if diagnosis.stage is Stage.SHOWN:
             reason = f"{diagnosis.reason.removesuffix('.')}, but without the part that is expected."

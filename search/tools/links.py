@@ -145,9 +145,15 @@ def _page(snapshot: Snapshot, address: str) -> Heads:
     found = [url for url in snapshot.page_urls if _plain(url) in (_plain(address), wanted)]
     if not found and wanted.startswith("/"):
         # A page's own links start at the root of its site, which may lie below that of its host.
-        found = [url for url in snapshot.page_urls if f"/{_plain(url)}".endswith(wanted)]
+        found = pages_ending(snapshot, address)
         found = found if len(found) == 1 else []
     return snapshot.on_page(found[0]) if found else {}
+
+
+def pages_ending(snapshot: Snapshot, address: str) -> list[str]:
+    """The links of the pages that have this one, or whose last folders and name it gives."""
+    ending = f"/{_plain(address.partition('?')[0]).lstrip('/')}"
+    return [url for url in snapshot.page_urls if f"/{_plain(url)}".endswith(ending)]
 
 
 def _plain(address: str) -> str:

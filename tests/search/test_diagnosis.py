@@ -75,6 +75,21 @@ def test_a_translation_gives_way_to_the_querys_language(sample_index):
     assert found.stage == "filtered" and "/en/tokens/ matches better" in found.reason
 
 
+@pytest.mark.parametrize(
+    ("link", "stage", "said"),
+    [
+        ("domains/#certificates", "no candidate", "It lacks the words: revoke, token."),
+        # Three pages end so, and any would do.
+        ("/tokens/", "shown", "It is excerpt"),
+        ("/en/domains/#certificate", "not indexed", "no anchor 'certificate'. Near matches: certificates"),
+    ],
+)
+def test_the_end_of_a_link_will_do_as_it_does_for_eval(sample_index, link, stage, said):
+    inquest = Inquest(engine_of(sample_index), Request.checked("revoke a token"), 1200)
+    found = inquest.about_link(link, {"drafts/domains.md": "a draft"})
+    assert (found.stage, said in str(found)) == (stage, True), found
+
+
 def test_only_the_owner_learns_of_a_file_that_was_passed_over(index):
     link = f"{BASE_URL}internal/plans.md"
     assert "passed over" not in str(
@@ -98,3 +113,12 @@ def test_eval_sends_each_questions_arguments_and_explains_each_miss(index, tmp_p
     stages = {"2": "filtered", "3": "no room", "4": "not indexed", "6": "not found"}
     assert {each.id: each.stage for each in misses} == stages
     assert "Not found: Kubernetes" in misses[-1].why
+
+
+@pytest.mark.parametrize(
+    ("link", "said"), [("damper.md#squeek", "Near matches: squeak"), ("internal/plans.md", "passed over")]
+)
+def test_eval_says_why_an_expected_link_leads_nowhere(index, tmp_path, link, said):
+    (path := tmp_path / "questions.jsonl").write_text(json.dumps({"query": "damper", "url": link}))
+    (miss,) = Examiner(engine_of(index), passed_over(index)).report(read_questions(path), 300).misses
+    assert miss.stage == "not indexed" and said in miss.why

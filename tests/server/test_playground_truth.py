@@ -277,6 +277,7 @@ def test_other_wordings_are_searched_and_credited(visit, server):
         ("README.md", "It lacks the word: damper."),
         ("https://kiln.example/damper.md", "Shown"),
         ("https://kiln.example/<b>gone</b>", "Not indexed"),
+        ("https://kiln.example/draft.md", "--explain-url names its file"),
     ],
 )
 def test_why_not_this_page(visit, shared_links, link, said):

@@ -35,6 +35,8 @@ function verdict({ stage, reason, title, url, lacks }, page) {
     element("h2", "", said, " ", element("span", "", title)),
     link(url),
     element("p", "", reason),
+    // The server keeps quiet about drafts and restricted pages, since any reader can ask here.
+    ...(url ? [] : [element("p", "", "If the build left this page out, docbudget query --explain-url names its file and the reason.")]),
     element("p", "", ...(lacks.length ? [`It lacks the word${lacks.length > 1 ? "s" : ""}: ${lacks.join(", ")}.`] : [])),
   ];
 }
