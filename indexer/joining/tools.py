@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from indexer.api.facts import ApiEntry
+from indexer.api.schema.required import required_paths
 from indexer.document.pieces import prose
 from indexer.joining.words import Said
 from indexer.readers.outcome import Outcome
@@ -42,6 +43,7 @@ def _operations_by_id(read: Sequence[tuple[SourceFile, Outcome]], spec: Path) ->
 def _add_tool(draft: ApiEntry, tool: ApiEntry) -> None:
     operation, facts, card = draft.operation, tool.operation, draft.card
     assert operation and facts and tool.card.arguments
+    operation.required_by_spec = sorted(required_paths(operation.input_schema))
     operation.tool, operation.input_schema, operation.example = facts.tool, facts.input_schema, facts.example
     operation.summary = operation.summary or facts.summary
     operation.risk = facts.risk or operation.risk

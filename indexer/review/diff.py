@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 
+from indexer.api.schema.required import required_paths
 from search.index.model import Entry
 from search.index.snapshot import Snapshot
 
@@ -82,39 +83,32 @@ def _differences(old: Snapshot, new: Snapshot, shared: Container[str]) -> dict[s
 
 def _required_inputs(old: Snapshot, new: Snapshot, shared: Container[str]) -> dict[str, dict[str, list[str]]]:
     before, after = _required(old, shared), _required(new, shared)
-    return {
-        name: {"gained": sorted(after[name] - before[name]), "lost": sorted(before[name] - after[name])}
-        for name in sorted(before.keys() & after.keys())
-        if before[name] != after[name]
-    }
-
-
-def _required(snapshot: Snapshot, shared: Container[str]) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = defaultdict(set)
-    for entry in map(snapshot.head, snapshot.names.operations):
-        schema = entry.operation.input_schema if entry.operation else {}
-        found[_name(entry, shared)].update(_required_paths(schema))
+    found = {}
+    for name in sorted(before.keys() & after.keys()):
+        pairs = [(before[name][way], after[name][way]) for way in before[name].keys() & after[name].keys()]
+        gained = sorted({each for earlier, later in pairs for each in later - earlier})
+        lost = sorted({each for earlier, later in pairs for each in earlier - later})
+        if gained or lost:
+            found[name] = {"gained": gained, "lost": lost}
     return found
 
 
-def _required_paths(schema: object) -> set[str]:
-    """What every call must send, with what lies inside a required object as `owner.email`."""
-    if not isinstance(schema, dict):
-        return set()
-    names, properties = schema.get("required"), schema.get("properties")
-    found = _required_paths(schema.get("items"))
-    for name in map(str, names if isinstance(names, list) else ()):
-        inner = _required_paths(properties.get(name) if isinstance(properties, dict) else None)
-        found |= {name, *(f"{name}.{each}" for each in inner)}
-    if isinstance(variants := schema.get("anyOf"), list) and variants:
-        found |= set.intersection(*map(_required_paths, variants))
+def _required(snapshot: Snapshot, shared: Container[str]) -> dict[str, dict[str, set[str]]]:
+    """By operation, and by way to call it: one that is paired with a tool has two."""
+    found: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for entry in map(snapshot.head, snapshot.names.operations):
+        assert entry.operation
+        ways = found[_name(entry, shared)]
+        ways["schema"] |= required_paths(entry.operation.input_schema)
+        if entry.operation.required_by_spec is not None:
+            ways["spec"].update(entry.operation.required_by_spec)
     return found
 
 
 def _digests(snapshot: Snapshot, shared: Container[str]) -> dict[str, dict[str, list[bytes]]]:
     groups: dict[str, dict[str, list[bytes]]] = {group: defaultdict(list) for group in GROUPS.values()}
     for entry in snapshot.all_entries():
-        required = sorted(_required_paths(entry.operation.input_schema)) if entry.operation else []
+        required = sorted(required_paths(entry.operation.input_schema)) if entry.operation else []
         content = [entry.title, entry.url, required, *(piece.text for piece in entry.pieces)]
         digest = hashlib.sha256(orjson.dumps(content)).digest()
         groups[GROUPS[entry.kind]][_name(entry, shared)].append(digest)

@@ -30,6 +30,8 @@ class Operation:
     # Further names and routes that find it, and that its title has no room for.
     names: list[str] = field(default_factory=list)
     other_routes: list[str] = field(default_factory=list)
+    # What its spec requires, where `input_schema` is that of a tool that it is paired with.
+    required_by_spec: list[str] | None = None
 
     @property
     def route(self) -> str:

@@ -34,7 +34,10 @@ def test_from_a_logged_miss_to_a_passing_diff(sample_index, tmp_path):
     pasted = seen[seen.index("# Only") : seen.index("Added ")]
     config = (tmp_path / "docbudget.toml").read_text() + pasted
     page = "# Pulumi\n\nThere is no Pulumi package. To deploy from it, run `quay deploy` as a command.\n"
-    write_files(tmp_path, {"docbudget.toml": config, "guides/en/pulumi.md": page})
+    # These two operations are paired with tools, whose own schemas stay as they are.
+    spec = (tmp_path / "openapi.yaml").read_text().replace("required: [commit]", "required: []", 1)
+    spec = spec.replace("required: [name]", "required: [name, region]", 1)
+    write_files(tmp_path, {"docbudget.toml": config, "guides/en/pulumi.md": page, "openapi.yaml": spec})
     docbudget("build", "--strict")
 
     compared = ("--queries", "queries.jsonl", "--fail-on-worse")
@@ -42,3 +45,5 @@ def test_from_a_logged_miss_to_a_passing_diff(sample_index, tmp_path):
     assert [each["query"] for each in shifts["better"]] == ["deploy with Pulumi", "green padlock"]
     undone = docbudget("diff", ".docbudget", sample_index, *compared, status=1)
     assert "worse 20 (1.00 to 0.00): 'green padlock'\n    no candidate: " in undone
+    assert "changed POST /projects: loses the required input region\n" in undone
+    assert "/deployments: gains the required input commit\n" in undone
