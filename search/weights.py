@@ -10,7 +10,7 @@ SIGNALS = {
     "page_title": 0.5,
     "keywords": 0.5,
     "listed_question": 5.0,
-    "path": 0.1,
+    "path": 0.04,
     "link_sentences": 0.07,
     "same_api": 0.2,
     "sentence": 1.4,
@@ -63,6 +63,8 @@ HITS_OF_A_GUESS = 24
 
 # The say of an alternative, as a share of the query's, which therefore wins between two equal matches.
 ALTERNATIVE = 0.95
+# The norm that joins the phrasings' scores for a piece: 1 would add them, and a high one take the best.
+BACKING_NORM = 3
 
 # BM25F over a passage and its entry's head (Robertson, Zaragoza and Taylor, 2004).
 K1 = 1.0
@@ -112,9 +114,9 @@ DOUBTFUL_BUDGET = 480
 # Packing. An entry's odds of being the answer are exp(SURE_LEAD × its share of the best score
 # + SURE_AGREEMENT × the share of the phrasings that rank it first).
 SURE_LEAD = 10.0
-SURE_AGREEMENT = 2.0
+SURE_AGREEMENT = 4.0
 # From this share of the odds on, a section that fits comes whole. Under it, a shorter one in proportion.
-SURE = 0.6
+SURE = 0.7
 # Worth per token is exp(SHARPNESS × (score / best score − 1)).
 SHARPNESS = 6.5
 # An offer under this is noise, however much room is left.
@@ -122,10 +124,9 @@ LEAST_WORTH = 0.001
 # Worth falls with the text that its entry already shows, in these units and to this power.
 SATIETY_TOKENS = 100
 SATIETY = 0.5
-# The text on either side of a shown one is worth at least this share of it.
+# The text after a shown one is worth at least this share of it.
 READING_ON = 0.6
-# So is a sample, of the sentence before it. A part of a sample has the second share of its worth.
-INTRODUCED_SAMPLE = 0.8
+# The share of its worth that is left to a sample that must be cut.
 CUT_SAMPLE = 0.3
 # As focus falls, operations' details give way to more briefs.
 BROAD_SHARPNESS = 2.0
@@ -140,7 +141,7 @@ ASKED_LINE = 0.5
 LEADING = 0.95
 # Unless it lists operations, an answer has one excerpt for this many tokens of its budget, or these few.
 TOKENS_AN_EXCERPT = 200
-FEWEST_EXCERPTS = 4
+FEWEST_EXCERPTS = 5
 # An API object is short and whole, and counts for this share of one.
 OBJECT_EXCERPT = 0.7
 # A paragraph, list, sample or section is taken whole up to this share of the budget, or these tokens.

@@ -122,7 +122,7 @@ def _nothing_to_index(sources: list[Source], warnings: list[str], passed_over: i
     named = ", ".join(each.package or str(each.path) for each in sources)
     return InputError(
         "\n".join([*warnings, f"Nothing to index in {named}."]),
-        f"{passed_over} files were passed over. Name Markdown, HTML, text, OpenAPI or catalogues.",
+        f"{passed_over} files were passed over. Name pages, API descriptions, catalogues or a package.",
     )
 
 

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from search.index.snapshot import Snapshot
 from search.pack.answer import Answer
 from search.query.concepts import Concept, idf, importance, topicality
@@ -68,7 +66,7 @@ def _excerpt_lines(answer: Answer, at: int, snapshot: Snapshot) -> list[str]:
 def _best_piece(ranking: Ranking, candidate: Candidate, snapshot: Snapshot) -> str:
     """The one whose score is the entry's, and which the shares are of."""
     scores, found = ranking.finder(candidate).scores, ranking.found
-    best = int(found.pieces[np.where(found.piece_entry == candidate, scores.of_pieces, 0).argmax()])
+    best = int(found.pieces[scores.best_piece(candidate)])
     text = snapshot.counter.clip(" ".join(snapshot.read_pieces([best])[best][0].split()), _QUOTED_TOKENS)
     score, factor = scores.of_entries[candidate], math.prod(ranking.shares(candidate).priors.values())
     return f"best piece {score:.2f} = evidence {score / factor:.2f} × priors {factor:.2f}: {text!r}"

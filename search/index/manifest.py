@@ -15,7 +15,7 @@ from search.errors import IndexUnavailableError
 # The manifest, `entries.jsonl` and `passages.jsonl`. A change needs a migration and a test fixture.
 FORMAT_VERSION = 3
 # All other files. On a mismatch they are derived again from those three when the index is opened.
-DERIVED_VERSION = 12
+DERIVED_VERSION = 13
 
 MANIFEST = "manifest.json"
 REBUILD = "Run `docbudget build` again."

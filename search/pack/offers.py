@@ -37,12 +37,13 @@ class Offers:
         self._worth[unit] = 0
 
     def note_taken(self, unit: int) -> None:
-        """In prose, the text on either side of a shown one belongs to the same thought."""
-        inherited = weights.READING_ON * min(self._worth[unit], 1) if self._material.is_prose else 0
+        """In prose, the text after a shown one goes on with its thought."""
         for neighbour in (unit - 1, unit + 1):
-            if 0 <= neighbour < len(self._worth) and self._worth[neighbour]:
-                self._worth[neighbour] = max(self._worth[neighbour], inherited)
+            if 0 <= neighbour < len(self._worth):
                 self._open_sides[neighbour] -= 1
+        if self._material.is_prose and unit + 1 < len(self._worth) and self._worth[unit + 1]:
+            inherited = weights.READING_ON * min(self._worth[unit], 1)
+            self._worth[unit + 1] = max(self._worth[unit + 1], inherited)
         self._tokens_shown += self._material.costs[unit]
         self.close(unit)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 
 from search.index.cohesion import leans
-from search.index.model import Form, Piece
+from search.index.model import Form, Piece, Role
 from search.pack.cutting import cut_to_fit, first_match
 from search.pack.draft import Draft
 from search.pack.headers import SHORTEST_TITLE, Header
@@ -35,12 +35,11 @@ class Squeezer:
         headers = [short] if keep_anchor else [short, unanchored]
         if any(self._try(header, each) for each in self._uncut(pieces, wanted) for header in headers):
             return True
-        # A lead-in says little without the start of what it announces.
-        if wanted != max(pieces) and self._may_cut(max(pieces)) and self._cut(short, pieces, max(pieces)):
+        if wanted != max(pieces) and self._shorten_what_follows(headers, pieces, wanted):
+            return True
+        if is_section and self._shorten_signature(headers, pieces, wanted):
             return True
         own = {at: piece for at, piece in pieces.items() if at <= wanted}
-        if wanted != max(pieces) and self._may_cut(wanted) and any(self._try(each, own) for each in headers):
-            return True
         if not is_section and wanted:
             # An operation or an error is known by its first line.
             if self._may_cut(wanted) and self._cut(short, own, wanted):
@@ -48,12 +47,29 @@ class Squeezer:
             wanted = min(own)
         while wanted - 1 in own and leans(own[wanted]):
             # It comes with at least the gist of the sentence before it, or gives way to that one.
-            pair = {each: own[each] for each in (wanted - 1, wanted)}
-            if any(self._cut(header, pair, wanted - 1) for header in headers):
+            if self._cut_the_one_before(headers, own, wanted):
                 return True
             wanted -= 1
         last_resorts = [header.showing(each, has_anchor=False) for each in (shortest, 1)]
         return self._cut_alone([short, unanchored, *last_resorts], pieces, wanted)
+
+    def _shorten_what_follows(self, headers: list[Header], pieces: Pieces, wanted: int) -> bool:
+        """A lead-in says little without the start of what it announces, so that is cut before it goes."""
+        if self._may_cut(max(pieces)) and self._cut(headers[0], pieces, max(pieces)):
+            return True
+        own = {at: piece for at, piece in pieces.items() if at <= wanted}
+        return self._may_cut(wanted) and any(self._try(each, own) for each in headers)
+
+    def _shorten_signature(self, headers: list[Header], pieces: Pieces, wanted: int) -> bool:
+        """What an API object does says more than the last of its many parameters."""
+        said = wanted or 1
+        if not {0, said} <= pieces.keys() or pieces[0].role != Role.SUMMARY or pieces[said].form != Form.LINE:
+            return False
+        return any(self._cut(header, {0: pieces[0], said: pieces[said]}, 0) for header in headers)
+
+    def _cut_the_one_before(self, headers: list[Header], pieces: Pieces, wanted: int) -> bool:
+        pair = {each: pieces[each] for each in (wanted - 1, wanted)}
+        return any(self._cut(header, pair, wanted - 1) for header in headers)
 
     def _uncut(self, pieces: Pieces, wanted: int) -> list[Pieces]:
         """All of them, or else without their context the sample that is wanted or announced."""

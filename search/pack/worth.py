@@ -54,19 +54,12 @@ def worth_of_pieces(ranking: Ranking, pieces: Scored) -> Floats:
     if ranking.found.is_operation[pieces.candidate]:
         worth = _of_an_operation(ranking, pieces, worth, of_entry)
     elif not ranking.found.entry_rows["is_card"][pieces.candidate]:
-        worth = _of_a_section(pieces, worth)
+        # A part of a sample is of less use than a whole one.
+        worth[pieces.is_too_long] *= weights.CUT_SAMPLE
     elif ranking.relevance[pieces.candidate] < 1:
         # A schema is all detail.
         worth *= _share_of_details(ranking, of_entry)
     return _of_a_named_entry(ranking, pieces, worth) if pieces.candidate in ranking.pinned else worth
-
-
-def _of_a_section(pieces: Scored, by_score: Floats) -> Floats:
-    """A sample shows what the sentence before it says, in other words. A part of one is of less use."""
-    fences = np.flatnonzero(pieces.rows["form"][1:] == Form.FENCE) + 1
-    worth = by_score.copy()
-    worth[fences] = np.maximum(by_score[fences], weights.INTRODUCED_SAMPLE * by_score[fences - 1])
-    return np.where(pieces.is_too_long, weights.CUT_SAMPLE * by_score, worth)
 
 
 def _of_an_operation(ranking: Ranking, pieces: Scored, by_score: Floats, of_brief: float) -> Floats:
@@ -93,7 +86,7 @@ def _of_a_named_entry(ranking: Ranking, pieces: Scored, unnamed: Floats) -> Floa
     is_error = ranking.found.entry_rows["kind"][pieces.candidate] == ERROR
     if is_error or ranking.query.mentions.is_only_names:
         asked = np.zeros(len(unnamed))
-    elif ranking.found.is_operation[pieces.candidate]:
+    elif ranking.found.entry_rows["is_card"][pieces.candidate]:
         asked = _asked_lines(ranking, pieces, is_essential)
     else:
         asked = unnamed

@@ -1,5 +1,6 @@
 """Turns a query's text into concepts, in passes: typed words, unknown ones, then derived ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -70,6 +71,7 @@ class ConceptFinder:
         ordinary = [word for each in tokens if each.has_ordinary_words for word in each.typed]
         UnknownWords(self._lookup, concepts, is_short=is_short).settle(ordinary, may_correct=may_correct)
         concepts.found += self._literals(query, language)
+        concepts.found += self._relations(query, language)
         concepts.found += self._joined_words(texts, language)
         concepts.found += self._synonym_phrases(in_order[:_MOST_TOKENS])
         concepts.found = self._rarest(_without_shared_terms(concepts.found))
@@ -122,14 +124,16 @@ class ConceptFinder:
 
     def _literals(self, query: str, language: str) -> list[Concept]:
         """Operators and common words count only where a heading is about them."""
-        in_headings = self._lookup.in_headings
-        return [
-            *(Concept(text, in_headings(term)) for text, term in query_literals(query, language).items()),
-            *(
-                Concept(text, in_headings(term), weights.RELATION)
-                for text, term in relations(query, language).items()
-            ),
-        ]
+        literals = query_literals(query, language).items()
+        return [Concept(text, self._lookup.in_headings(term)) for text, term in literals]
+
+    def _relations(self, query: str, language: str) -> list[Concept]:
+        found = []
+        for words, term in relations(query, language).items():
+            concept = Concept(" ".join(words), self._lookup.in_headings(term))
+            concept.weight = weights.RELATION * self._as_rare_as(words[1:], concept, language)
+            found.append(concept)
+        return found
 
     def _joined_words(self, texts: list[str], language: str) -> list[Concept]:
         """`roll back` also finds `rollback`, and `api key` finds `apiKey`."""
@@ -141,12 +145,14 @@ class ConceptFinder:
                 continue
             if (variants := self._lookup.as_written("".join(pair))) and min(map(len, pair)) > 1:
                 concept = Concept("".join(pair), variants)
-                halves = [Concept(word, self._lookup.variants(word, language)) for word in pair]
-                # A rare identifier made of two common words says no more than they do.
-                rarity = idf(min(half.frequency for half in halves), self._passages)
-                concept.weight = weights.CORRECTION * min(1, rarity / idf(concept.frequency, self._passages))
+                concept.weight = weights.CORRECTION * self._as_rare_as(pair, concept, language)
                 joined.append(concept)
         return joined
+
+    def _as_rare_as(self, words: Sequence[str], concept: Concept, language: str) -> float:
+        """A rare term that is made of common words says no more than they do. This scales it down so far."""
+        rarest = min(Concept(word, self._lookup.variants(word, language)).frequency for word in words)
+        return min(1, idf(rarest, self._passages) / idf(concept.frequency, self._passages))
 
     def _synonym_phrases(self, texts: list[str]) -> list[Concept]:
         lengths = range(2, LONGEST_PHRASE + 1) if self._lookup.thesaurus.has_phrases else ()

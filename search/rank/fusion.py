@@ -41,12 +41,11 @@ class Phrasing:
 
 
 def fused_scores(phrasings: list[Phrasing]) -> Floats:
-    """For each piece. The phrasings' votes add up for its entry, within which any one can back it."""
+    """For each piece. The phrasings' votes add up for its entry, within which the strongest counts most."""
     found = phrasings[0].evidence.found
     of_entries = np.sum([each.say * each.votes for each in phrasings], axis=0)
-    of_pieces = np.max(
-        [each.say * each.scores.of_pieces / each.scores.of_pieces.max() for each in phrasings], axis=0
-    )
+    backing = [each.say * each.scores.of_pieces / each.scores.of_pieces.max() for each in phrasings]
+    of_pieces = np.linalg.norm(backing, weights.BACKING_NORM, axis=0)
     fused: Floats = (
         of_pieces * (of_entries / np.maximum.reduceat(of_pieces, found.entry_starts))[found.piece_entry]
     )

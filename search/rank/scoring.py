@@ -42,8 +42,12 @@ class Scores:
         """Those that gave some candidate a number."""
         return [name for name, values in (self._evidence | self._priors).items() if values.any()]
 
+    def best_piece(self, candidate: Candidate) -> int:
+        """Its place among the candidates' pieces."""
+        return int(np.where(self._found.piece_entry == candidate, self.of_pieces, 0).argmax())
+
     def shares(self, candidate: Candidate) -> Shares:
-        piece = np.where(self._found.piece_entry == candidate, self.of_pieces, 0).argmax()
+        piece = self.best_piece(candidate)
         terms = {name: float(values[piece]) for name, values in self._evidence.items() if values[piece]}
         total = sum(terms.values())
         return Shares(

@@ -172,8 +172,11 @@ def asked_error(evidence: Evidence) -> Flags | None:
 
 def unasked_error(evidence: Evidence) -> Flags | None:
     """A name such as `domain_not_verified` is full of the words of how-to questions, and answers none."""
-    is_worded = evidence.found.entry_rows["is_named_in_words"]
-    return None if evidence.query.is_about_a_failure else is_worded
+    found, query = evidence.found, evidence.query
+    if query.is_about_a_failure:
+        return None
+    is_unasked: Flags = found.entry_rows["is_named_in_words"] & ~np.isin(found.entries, query.mentions.pinned)
+    return is_unasked
 
 
 def unexplained_code(evidence: Evidence) -> Flags | None:

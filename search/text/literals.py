@@ -57,10 +57,11 @@ def query_literals(query: str, language: str) -> dict[str, int]:
     return {word: _term(word) for word in found}
 
 
-def relations(text: str, language: str) -> dict[str, int]:
+def relations(text: str, language: str) -> dict[tuple[str, str], int]:
     """`from a message` and `without a message` are different things to ask for."""
     stem = analyzer(language).stem
-    return {f"{word} {noun}": _term(f"{word} {stem(noun)}") for word, noun in _RELATION.findall(text)}
+    # The colon keeps these apart from the literals of `The with statement`, which weigh more.
+    return {(word, noun): _term(f"{word}: {stem(noun)}") for word, noun in _RELATION.findall(text)}
 
 
 def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:

@@ -45,6 +45,13 @@ def test_a_preposition_tells_two_operations_apart(index_of, word):
     assert docs.search(f"launch a trip {word} a booking").excerpts[0].title == f"POST /{word}"
 
 
+def test_a_preposition_in_a_heading_does_not_outweigh_the_subject(index_of):
+    files = {f"{n}.md": f"# Boat {n}\n\nA yawl needs paint." for n in range(40)}
+    files["a.md"] = "# Fishing from a yawl\n\nBring bait."
+    files["b.md"] = "# Care\n\nTake the winch off to oil it."
+    assert DocSearch.open(index_of(files)).search("remove the winch from yawl").excerpts[0].title == "Care"
+
+
 class TestProducts:
     @pytest.fixture(scope="class")
     @staticmethod

@@ -128,3 +128,12 @@ def test_many_copies_of_the_best_text_do_not_hide_the_next_match(index_of):
     text = docs.search("zebras", 600).text
     assert text.count(copied) == 1
     assert text.index(other) > text.index(copied)
+
+
+def test_a_long_signature_gives_way_to_what_the_function_does(index_of):
+    parameters = ", ".join(f"option_{n}: int = {n}" for n in range(30))
+    page = (
+        f"Deck\n====\n\n.. function:: haul(rope, {parameters})\n\n   Turn the winch until the rope is taut.\n"
+    )
+    text = DocSearch.open(index_of({"a.rst": page})).search("haul", 100).text
+    assert "haul(rope, option_0" in text and "until the rope is taut" in text

@@ -129,13 +129,6 @@ CASES = {
         has("Use a rag"),
         {"READING_ON": 0},
     ),
-    "a sample shares its sentence's worth": Case(
-        amid("Before that, " + "check a bolt, " * 18 + "and rest.", "Oil the winch.", code(12)),
-        "oil winch",
-        160,
-        has("step(11, 12)"),
-        {"INTRODUCED_SAMPLE": 0},
-    ),
     "prose comes before a part of a sample": Case(
         {
             "a.md": page("Deck", code(200, "oil_winch")),
@@ -184,7 +177,7 @@ CASES = {
         {"LEAST_WORTH": 0},
     ),
     "excerpts are few": Case(rivals(20), "winch", 1200, excerpts(6), {"TOKENS_AN_EXCERPT": 1}),
-    "a small budget has several": Case(rivals(20), "winch", 300, excerpts(4), {"FEWEST_EXCERPTS": 0}),
+    "a small budget has several": Case(rivals(20), "winch", 300, excerpts(5), {"FEWEST_EXCERPTS": 0}),
     "a large budget buys more matches": Case(
         rivals(30), "winch", 2200, excerpts(17), {"SURVEY": 0, "READING_BUDGET": 4800}
     ),
@@ -283,7 +276,7 @@ CASES = {
     ),
     "a warning comes with the text beside it": Case(
         {
-            "a.md": page("Deck", filler("hull", 40), "Oil the winch.", WARNING, filler("mast", 40)),
+            "a.md": page("Deck", filler("hull", 40), WARNING, "Oil the winch.", filler("mast", 40)),
             **rivals(5, 8),
         },
         "oil winch",
