@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from indexer.api.schema.pointers import Node, Resolver
-from indexer.data.values import as_list, as_map, is_true
+from indexer.data.values import as_list, as_map, as_text, is_true
 from indexer.sites.site import SpecOperation
 from indexer.sites.source_file import SourceFile
 from indexer.sources.audience import INTERNAL, Viewers, first_unmet, stated_viewers
@@ -35,7 +35,8 @@ class Visibility:
         by_site = self._file.site.operation_restrictions(
             SpecOperation(self._file.location, route, operation.fields)
         )
-        is_admitted = self._file.admits("operation", [*stated, *by_site])
+        name = as_text(operation.fields.get("operationId"))
+        is_admitted = self._file.admits("operation", [*stated, *by_site], name)
         inputs = (each.at(key) for each in holders for key in ("parameters", "messages"))
         (self._shown if is_admitted else self._hidden).extend([operation, *inputs])
         return is_admitted

@@ -14,8 +14,8 @@ from search.text.analysis import name_key
 
 
 def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[ApiEntry]:
-    """Returns the tools that an operation took in."""
-    operations: dict[Path, dict[str, ApiEntry]] = {}
+    """Returns the tools that an operation took in, and those whose operation the audience may not read."""
+    operations: dict[Path, dict[str, ApiEntry | None]] = {}
     paired = []
     for file, outcome in read:
         spec = file.source.pairs_with
@@ -25,16 +25,20 @@ def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[ApiEntry]:
             operations[spec] = _operations_by_id(read, spec)
         for tool in outcome.entries:
             if isinstance(tool, ApiEntry) and tool.operation and name_key(tool.name) in operations[spec]:
-                _add_tool(operations[spec].pop(name_key(tool.name)), tool)
+                if operation := operations[spec].pop(name_key(tool.name)):
+                    _add_tool(operation, tool)
                 paired.append(tool)
     return paired
 
 
-def _operations_by_id(read: Sequence[tuple[SourceFile, Outcome]], spec: Path) -> dict[str, ApiEntry]:
-    return {
+def _operations_by_id(read: Sequence[tuple[SourceFile, Outcome]], spec: Path) -> dict[str, ApiEntry | None]:
+    """A restricted one has None."""
+    outcomes = [outcome for file, outcome in read if file.path.resolve().is_relative_to(spec.resolve())]
+    restricted = (name_key(each.name) for outcome in outcomes for each in outcome.restricted if each.name)
+    return dict.fromkeys(restricted) | {
         name_key(entry.operation.id): entry
-        for file, outcome in read
-        if outcome.api_identity and file.path.resolve().is_relative_to(spec.resolve())
+        for outcome in outcomes
+        if outcome.api_identity
         for entry in outcome.entries
         if isinstance(entry, ApiEntry) and entry.operation and entry.operation.id
     }

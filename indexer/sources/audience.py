@@ -23,6 +23,8 @@ class Restricted(NamedTuple):
 
     kind: str
     viewers: Viewers
+    # An operation's id, by which the tool that calls it is left out too.
+    name: str = ""
 
 
 def stated_viewers(value: object) -> list[Viewers]:

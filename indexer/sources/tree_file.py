@@ -59,10 +59,10 @@ class TreeFile:
     def link_to(self, location: Path) -> str:
         return Path(os.path.relpath(location, self.location.parent)).as_posix()
 
-    def admits(self, kind: str, restrictions: Iterable[Viewers]) -> bool:
+    def admits(self, kind: str, restrictions: Iterable[Viewers], name: str = "") -> bool:
         """Whether the audience may read a page, a block or an operation. One that it may not is counted."""
         if (viewers := first_unmet(restrictions, self.audience)) is not None:
-            self.restricted.append(Restricted(kind, viewers))
+            self.restricted.append(Restricted(kind, viewers, name))
         return viewers is None
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:

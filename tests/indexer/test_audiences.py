@@ -152,6 +152,21 @@ def test_no_file_of_the_index_has_a_word_of_an_internal_operation(built, mark):
     ]
 
 
+@pytest.mark.parametrize("names", [["list_pots", "zanzibar_deal"], ["zanzibar_deal"]])
+def test_the_tool_that_is_paired_with_an_internal_operation_stays_out_too(built, names):
+    paths = {f"/{each}": {"get": {"operationId": each, "x-internal": "deal" in each}} for each in names}
+    tools = [{"name": each, "inputSchema": {"type": "object"}} for each in (*names, "ping_kiln")]
+    result = built(
+        {
+            "openapi.json": json.dumps({"openapi": "3.1.0", "info": {}, "paths": paths}),
+            "tools/mcp-tools.json": json.dumps({"tools": tools}),
+            "docbudget.toml": '[[source]]\npath = "."\nexclude = ["tools/"]\n'
+            '[[source]]\npath = "tools"\npairs_with = "openapi.json"',
+        }
+    )
+    assert result.names("operation") == [*(f"GET /{each}" for each in names[:-1]), "ping_kiln"]
+
+
 def test_the_internal_audience_keeps_them(built):
     config = 'audience = "internal"\n[[source]]\npath = "openapi.json"'
     result = built({"openapi.json": json.dumps(spec()), "docbudget.toml": config})

@@ -5,6 +5,7 @@ import json
 import graphql
 import pytest
 
+from search import DocSearch
 from search.errors import InputError
 
 SCHEMA = """
@@ -173,6 +174,12 @@ def test_a_field_with_arguments_of_its_own_is_an_entry(built):
         "- first (Int)",
     ]
     assert "Studio.neighbours" not in studio.names("resource")
+
+
+def test_a_plain_field_is_shown_by_its_name_however_far_down_its_type(index_of):
+    fields = "".join(f'"Counts the pots of firing {n}." firing{n}Count: Int\n' for n in range(60))
+    docs = DocSearch.open(index_of({"a.graphql": f"type Query {{ kiln: Kiln }}\ntype Kiln {{ {fields} }}"}))
+    assert "firing47Count" in docs.search("Kiln.firing47Count", 150).text
 
 
 def test_a_mutation_selects_what_it_changed_and_its_tool_takes_optional_inputs(built):
