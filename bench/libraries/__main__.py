@@ -1,4 +1,4 @@
-"""python -m bench.libraries names PROJECT pypi:NAME... | inventory INDEX OBJECTS_INV BASE_URL | cost -- ARGS"""
+"""python -m bench.libraries names PROJECT pypi:NAME... | inventory INDEX OBJECTS_INV URL | cost -- ARGS"""
 
 import argparse
 from pathlib import Path
