@@ -33,6 +33,8 @@ class Heading:
     is_tag: bool = False
     # The number of the include that brought it into the page, or 0.
     inclusion: int = 0
+    # Whether it is Markdown inside an element such as `<div markdown="1">`.
+    is_in_html: bool = False
 
 
 @dataclass(slots=True)

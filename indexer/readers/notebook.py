@@ -16,6 +16,7 @@ from search.index.model import Entry
 
 # A longer output is a log or a table of data.
 MAX_OUTPUT_LINES, MAX_OUTPUT_CHARACTERS = 20, 1000
+_CELL_TYPES = ("markdown", "code", "raw")
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # What Python prints for an object that is drawn, or that has no text of its own.
 _NO_TEXT = re.compile(r"\[?<[A-Za-z_][^\n]*>\]?")
@@ -29,13 +30,21 @@ def read_notebook(file: SourceFile) -> list[Entry]:
         raise InputError(f"{file.path}:1: not a notebook of format 4.", "Save it again with Jupyter.")
     cells = [each for each in map(as_map, notebook["cells"]) if _joined(each.get("source")).strip()]
     front: FrontMatter = {}
-    if cells and cells[0].get("cell_type") != "code":
+    if cells and cells[0].get("cell_type") in ("markdown", "raw"):
         front, rest = _split_opening(_joined(cells[0]["source"]) + "\n", file)
         cells[0] = {**cells[0], "source": rest}
     front = file.site.settings_of(file, front) if file.place else front
     language = _language(as_map(notebook.get("metadata")))
     blocks = (block for cell in cells for block in _blocks(cell, language, as_map(front.get("execute"))))
+    _warn_of_unknown_cells(file, notebook["cells"])
     return markdown_entries(file, front, "\n\n".join(blocks), 1)
+
+
+def _warn_of_unknown_cells(file: SourceFile, cells: list[Any]) -> None:
+    unknown = [at for at, cell in enumerate(cells, 1) if as_map(cell).get("cell_type") not in _CELL_TYPES]
+    if unknown:
+        more = f", as are {len(unknown) - 1:,} more" if unknown[1:] else ""
+        file.warn(f"cell {unknown[0]} is left out{more}: a cell_type must be markdown, code or raw.")
 
 
 def _split_opening(text: str, file: SourceFile) -> tuple[FrontMatter, str]:

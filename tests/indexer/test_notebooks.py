@@ -99,3 +99,8 @@ def test_the_first_cell_holds_front_matter(read, opening):
 def test_a_broken_notebook_is_named(read, text, words):
     with pytest.raises(InputError, match=rf"a\.ipynb:1: .*{words}"):
         read({"a.ipynb": text})
+
+
+def test_a_cell_of_an_unknown_type_is_warned_of(built):
+    cells = markdown("# Curves\n\nIt climbs."), {"cell_type": "sql", "source": "select 1"}
+    assert "cell 2 is left out" in "\n".join(built({"a.ipynb": notebook(*cells)}).warnings)

@@ -62,6 +62,19 @@ def test_jekyll_states_its_base_twice_and_is_built_by_its_own_gems(read):
     assert read(files, base_url=None).links == ["https://k.dev/kiln/a.html"]
 
 
+@pytest.mark.parametrize(
+    ("config", "anchors"),
+    [
+        ("", ["2-été", "t-chaud", "section", "3-été"]),
+        ("kramdown: {input: kramdown}", ["t", "t-chaud", "section", "t-1"]),
+    ],
+)
+def test_kramdown_has_its_own_ids_inside_html(read, config, anchors):
+    inside = '<div markdown="1">\n\n## 2. Été chaud\n\nB.\n\n<div>\nx\n</div>\n\n## 窑\n\nC.\n\n</div>'
+    result = read({"_config.yml": config, "a.md": f"## 2. Été\n\nA.\n\n{inside}\n\n## 3. Été\n\nD.\n"})
+    assert [each.anchor for each in result.entries] == anchors
+
+
 def test_mdbook(read):
     summary = "[A](<my a.md>)\n\n# Part\n- [B (old)](./b/README.md)\n  - [C](b/c.md)\n<!-- - [D](d.md) -->"
     config = '[book]\nsrc = "p"\n[output.html.search.chapter]\n"b/c.md" = {enable = false}'
@@ -256,6 +269,27 @@ def test_a_quarto_book_has_only_its_chapters(read):
         **pages("index.qmd", "a/b.qmd", "d/e.qmd", "f.qmd"),
     }
     assert read(files).pages == {"index.qmd": "index.html", "a/b.qmd": "a/b.html", "c.Rmd": "extra.html"}
+
+
+@pytest.mark.parametrize(
+    ("path", "form", "is_shown"),
+    [
+        ("b.qmd", "%s", True),
+        ("unlisted.qmd", "%s", False),
+        ("b.qmd", "---\ndraft: true\n---\n%s", False),
+        ("b.qmd", "<!--\n%s\n-->", False),
+        ("b.qmd", "::: {.content-hidden}\n%s\n:::", False),
+    ],
+)
+def test_a_quarto_reference_shows_only_a_published_title(read, path, form, is_shown):
+    files = {
+        "_quarto.yml": "book: {chapters: [index.qmd, b.qmd]}",
+        "index.qmd": "# Start\n\nSee @sec-plan for more.\n",
+        "b.qmd": PAGE,
+        path: form % "## Merger {#sec-plan}\n\nText.",
+    }
+    start = next(each for each in read(files).entries if each.file == "index.qmd")
+    assert ("Merger" in "".join(each.text for each in start.pieces)) == is_shown
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ A wrapper's tags are paired here, after code has been told from prose, so none r
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from markdown_it.token import Token
 
@@ -47,6 +47,8 @@ class _Builder:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._frames = [_Frame(None)]
+        # The outermost open element with a `markdown` attribute, and its open namesakes.
+        self._markdown_holders: list[str] = []
 
     def build(self, tokens: list[Token]) -> list[Node]:
         for token in tokens:
@@ -75,7 +77,10 @@ class _Builder:
     def _text(self, source: str, frame: _Frame) -> None:
         if isinstance(frame.opener, Token) and frame.opener.type == "heading_open":
             level, inclusion = int(frame.opener.tag[1]), frame.opener.meta.get("inclusion", 0)
-            frame.nodes += read_heading(level, source, self._context, inclusion)
+            anchors_and_heading = read_heading(level, source, self._context, inclusion)
+            if self._markdown_holders and isinstance(heading := anchors_and_heading[-1], Heading):
+                anchors_and_heading[-1] = replace(heading, is_in_html=True)
+            frame.nodes += anchors_and_heading
         elif (content := short_cut(source)) is not None:
             self._paragraph(content)
         else:
@@ -102,7 +107,15 @@ class _Builder:
         else:
             self._paragraph([tag.source])
 
+    def _note_markdown_holder(self, tag: Tag) -> None:
+        holders = self._markdown_holders
+        if tag.closes and tag.key in holders:
+            holders.pop()
+        elif not (tag.closes or tag.is_empty) and (tag.key in holders if holders else tag.get("markdown")):
+            holders.append(tag.key)
+
     def _tag(self, tag: Tag) -> None:
+        self._note_markdown_holder(tag)
         if tag.closes:
             self._close(tag)
             return

@@ -1,10 +1,13 @@
 """Jekyll, with the plugins that GitHub Pages turns on for every site."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from fnmatch import fnmatchcase
+from itertools import compress
+from operator import not_
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 from zoneinfo import ZoneInfo
@@ -44,14 +47,32 @@ _ROUTING_PLUGINS = ("polyglot", "multiple-languages", "datapage", "multi-version
 
 @dataclass(frozen=True)
 class KramdownAnchors(Anchors):
+    """Kramdown's own rule, which reads a heading as it is written and keeps only ASCII."""
+
     id_syntax: str = ID_IN_BRACES
     suffix_syntax: str = ATTRIBUTES
 
     def generated_id(self, heading: Heading) -> str:
-        return self.slug(without_dashes(heading, self.words(heading, heading.rendered).strip()))
+        kept = re.sub(r"^[^a-zA-Z]+|[^a-zA-Z0-9 -]", "", self.words(heading, heading.source).strip())
+        return kept.replace(" ", "-").lower() or "section"
 
     def takes_its_id(self, heading: Heading, *, is_stated: bool) -> bool:
         return not is_stated
+
+
+@dataclass(frozen=True)
+class GfmAnchors(KramdownAnchors):
+    # Kramdown's GFM parser does not look inside HTML, and leaves the headings there to kramdown's own rule.
+    skips_html: bool = True
+
+    def ids(self, headings: Sequence[Heading]) -> list[str]:
+        are_skipped = [self.skips_html and each.is_in_html for each in headings]
+        inner = iter(KramdownAnchors().ids(list(compress(headings, are_skipped))))
+        outer = iter(super().ids(list(compress(headings, map(not_, are_skipped)))))
+        return [next(inner if is_skipped else outer) for is_skipped in are_skipped]
+
+    def generated_id(self, heading: Heading) -> str:
+        return self.slug(without_dashes(heading, self.words(heading, heading.rendered).strip()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +115,7 @@ class Jekyll(Site):
             folder=project.folder,
             mounts=(Mount(source),),
             address=address_with_base(config["url"].address(), config["baseurl"].address()),
-            anchors=KramdownAnchors(),
+            anchors=_anchors(config),
             include_folders=(source / config["includes_dir"].text("_includes"),),
             variables=values,
             collections=_collections(config["collections"]),
@@ -222,6 +243,12 @@ class Jekyll(Site):
     def _listed(self, key: str) -> list[str]:
         stated = self.variables.get(key)
         return [as_text(each).removeprefix("./").lstrip("/") for each in as_list(stated) or [stated] if each]
+
+
+def _anchors(config: Setting) -> Anchors:
+    if config["markdown"].text("kramdown").lower() != "kramdown":
+        return GfmAnchors(skips_html=False)
+    return KramdownAnchors() if config["kramdown"]["input"].text().lower() == "kramdown" else GfmAnchors()
 
 
 def _collections(listed: Setting) -> dict[str, dict[str, Any]]:

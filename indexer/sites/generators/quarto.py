@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 from indexer.data.loading import load_data
@@ -14,10 +15,13 @@ from indexer.sites.site import FrontMatter, Label, Site, site_address
 from indexer.sources.patterns import matches_glob
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import TreeFile
+from search.errors import InputError
 
 _NEVER_RENDERED = re.compile(r"README\.[Rq]?md|(?:CLAUDE|AGENTS)\.md|.*\.(?:html|llms)\.md")
 _WEB_FORMAT = re.compile("html|revealjs|dashboard")
-_LABELLED_HEADING = re.compile(r"^#{1,6} +(.+?) *\{[^{}\n]*#(sec-[\w-]+)[^{}\n]*\}", re.MULTILINE)
+_LABELLED_HEADING = re.compile(r"#{1,6} +(.+?) *\{[^{}]*#(sec-[\w-]+)[^{}]*\}")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_MAY_HIDE = re.compile(r"\b(?:content-visible|hidden)\b")
 
 
 @dataclass(frozen=True)
@@ -69,19 +73,19 @@ class Quarto(Site):
             include=tuple(_glob(each) for each in patterns if each[0] != "!"),
             exclude=(output, "renv", *(_glob(each[1:]) for each in patterns if each[0] == "!")),
         )
-        return cls(
+        quarto = cls(
             folder=project.folder,
             mounts=(pages,),
             address=site_address(site["site-url"].address() or _published_at(project)),
             anchors=PandocAnchors(),
             variables=as_map(project.data(project.path("_variables.yml"))),
-            labels=dict(_sections(project)) if config["book"] else {},
             defaults={
                 key: each for key, each in values.items() if key not in ("project", "title", "description")
             },
             drafts=None if site["draft-mode"].text() == "visible" else site["drafts"].texts(),
             is_nbdev="nbdev.yml" in config["metadata-files"].texts(),
         )
+        return replace(quarto, labels=dict(quarto._sections(project) if config["book"] else ()))
 
     def read_as(self, place: Place) -> str:
         return super().read_as(place).replace(".rmd", ".qmd")
@@ -122,6 +126,22 @@ class Quarto(Site):
         is_source = path.startswith("/") and not path.startswith("//") and path.endswith(self.page_suffixes)
         return file.link_to(self.folder / path[1:]) + mark + anchor if is_source else link
 
+    def _sections(self, project: Project) -> Iterator[tuple[str, Label]]:
+        """In a book, a cross-reference may name a section of another chapter, and then shows its title."""
+        for path in project.files([project.folder], (".qmd", ".md")):
+            headings = list(_labelled_headings(project.text(path)))
+            if headings and self._is_indexed(project, path):
+                yield from ((name, Label(path, title)) for title, name in headings)
+
+    def _is_indexed(self, project: Project, path: Path) -> bool:
+        place = Place(self.mounts[0], PurePosixPath(path.relative_to(project.folder).as_posix()))
+        file = TreeFile(root=project.folder, relative=place.path, place=place)
+        try:
+            front = self.settings_of(file, project.front_matter(path))
+        except InputError:
+            return False  # It is reported when the page is read.
+        return not (self.exclusion(place) or self.withholding(file, front))
+
 
 def _config(project: Project) -> dict[str, Any]:
     """With the files that it names, and those of the profile that is on by default."""
@@ -156,8 +176,14 @@ def _glob(pattern: str) -> str:
     return f"**/{pattern}" if floats else pattern.removeprefix("./").lstrip("/")
 
 
-def _sections(project: Project) -> Iterator[tuple[str, Label]]:
-    """In a book, a cross-reference may name a section of another chapter."""
-    for path in project.files([project.folder], (".qmd", ".md")):
-        for title, name in _LABELLED_HEADING.findall(project.text(path)):
-            yield name, Label(path, title)
+def _labelled_headings(text: str) -> Iterator[tuple[str, str]]:
+    """The title and label of each that every reader sees: not in a comment, nor in a conditional div."""
+    open_divs_hide: list[bool] = []
+    for line in _COMMENT.sub("", text).splitlines():
+        if line.lstrip().startswith(":::"):
+            if opening := line.strip(": \t"):
+                open_divs_hide.append(bool(_MAY_HIDE.search(opening)))
+            elif open_divs_hide:
+                open_divs_hide.pop()
+        elif (heading := _LABELLED_HEADING.match(line)) and not any(open_divs_hide):
+            yield heading[1], heading[2]
