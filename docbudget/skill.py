@@ -40,7 +40,8 @@ Search before you write code against it. An answer is a few linked excerpts, wit
   docs' own words, a heading or an API name. A wrong guess costs nothing. For 'adding seconds to a date',
   add 'timedelta' and 'date arithmetic'.
 - An error message or `METHOD /path` works too. `--budget` is from 100 to 4800, and 1200 if unset.
-- "Not found" means that the docs lack it: do not make it up.
+- "Not found" names what the docs never write: do not make it up, though the excerpts may have another name
+  for it.
 {filters}
 Where the best excerpt has `…`, read its link rather than search again. With no link, this maps the pages.
 

@@ -114,7 +114,7 @@ def _read(
         warnings = list(dict.fromkeys(chain(found.warnings, *(each.warnings for each in outcomes))))
         _refuse_failures([each.failure for each in outcomes if each.failure], warnings, strict)
         reopen_named_pages(outcomes)
-        workers.join_and_batch([(file, outcome) for file, outcome in read if outcome.entries])
+        workers.join_and_batch(read)
     return read, warnings
 
 

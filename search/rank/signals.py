@@ -180,11 +180,13 @@ def unasked_error(evidence: Evidence) -> Flags | None:
 
 
 def unexplained_code(evidence: Evidence) -> Flags | None:
-    """A sample holds many words and explains none. It still comes with the prose that introduces it."""
+    """A sample holds many words and explains none. One that opens its section is explained by the heading."""
     if evidence.sample_languages:
         return None
-    is_code: Flags = np.isin(evidence.found.piece_rows["form"], (Form.FENCE, Form.CODE))
-    return is_code
+    rows = evidence.found.piece_rows
+    is_code = np.isin(rows["form"], (Form.FENCE, Form.CODE))
+    is_unexplained: Flags = is_code & (rows["tokens_before"] >= weights.OPENING_TOKENS)
+    return is_unexplained
 
 
 def bare_link(evidence: Evidence) -> Flags:

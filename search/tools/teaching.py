@@ -30,8 +30,8 @@ documentation_search matches words, not meaning, so one good call does it:
 heading or an API name. A wrong guess costs nothing.
 - Example: query "adding seconds to a date", alternatives ["timedelta", "date arithmetic"].
 - Where the best excerpt has …, call documentation_read with its link rather than search again.
-- "Not found" means that the docs lack it: do not make it up. For a product that is new to you, \
-documentation_read with no url maps its pages."""
+- "Not found" names what the docs never write: do not make it up, though the excerpts may have another name \
+for it. For a product that is new to you, documentation_read with no url maps its pages."""
 _HOW_TO_RESEARCH = (
     "search matches words, not meaning: ask about one topic in the docs' own words, "
     "then fetch the best result."

@@ -11,6 +11,7 @@ from tests.support import BASE_URL, ROOT, run
 
 TEXT = "Oil the winch each spring."
 FILLER = "Sails dry slowly in a damp shed. Ropes are coiled on deck. Flags are folded away."
+LONG_OPENING = " ".join([FILLER] * 4)
 LINKS = "# Jobs\n\nSee [this]({}) before May."
 
 
@@ -191,7 +192,10 @@ CASES = {
         "winch.md",
     ),
     "unexplained_code": (
-        pages(f"# Deck\n\n```\n{TEXT}\n```", "# Hull\n\nAnd oil a winch each spring, twice."),
+        pages(
+            f"# Deck\n\n{LONG_OPENING}\n\n```\n{TEXT}\n```",
+            f"# Hull\n\n{LONG_OPENING}\n\nAnd oil a winch each spring, twice.",
+        ),
         "winch",
         "b.md",
     ),
@@ -238,6 +242,11 @@ def test_the_signal_decides(index_of, signal):
 
     assert wins()
     assert not wins(signal)
+
+
+def test_a_sample_that_opens_its_section_does_not_yield_to_prose(index_of):
+    files = pages("# Hull\n\nAnd oil a winch each spring, twice.", f"# Deck\n\n```\n{TEXT}\n```")
+    assert "b.md" in DocSearch.open(index_of(files)).search("winch").excerpts[0].url
 
 
 def test_release_notes_lead_when_the_query_is_about_a_release(index_of):
