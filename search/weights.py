@@ -25,6 +25,7 @@ SIGNALS = {
     "source_weight": 1.0,
     "spelled_name": 0.4,
     "exact_heading": 0.2,
+    "opposite_heading": -0.3,
     "query_language": 0.14,
     "named_product": 0.5,
     "release_notes": -0.9,

@@ -4,7 +4,7 @@ One gives a number for each candidate entry, passage or piece, or None where it 
 that do not depend on the query are in `standing.py`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from search.rank.evidence import Evidence
 from search.rank.matching import length_norm
 from search.rank.retrieval import wordings
 from search.text.analysis import term_id
+from search.text.literals import opposite_relations, relations
 
 Values = Floats | Flags
 Signal = Callable[[Evidence], Values | None]
@@ -141,6 +142,20 @@ def exact_heading(evidence: Evidence) -> Flags:
     return np.isin(evidence.found.entry_rows["wording"], wordings(evidence.snapshot, evidence.query))
 
 
+def opposite_heading(evidence: Evidence) -> Flags | None:
+    """The heading says `without a message` where the query says `from a message`, and not that too."""
+    text, language = evidence.query.text, evidence.query.concepts.language
+    if not (opposite := opposite_relations(text, language)):
+        return None
+    names = evidence.found.terms.names
+    owners = np.arange(len(names.lengths)).repeat(names.lengths)
+
+    def says(terms: Iterable[int]) -> Flags:
+        return np.isin(np.arange(len(names.lengths)), owners[np.isin(names.terms, list(terms))])
+
+    return says(opposite) & ~says(relations(text, language).values())
+
+
 def query_language(evidence: Evidence) -> Flags | None:
     if len(evidence.snapshot.manifest.languages) == 1:
         return None
@@ -234,6 +249,7 @@ PRIORS = Signals(
     of_entries=[
         spelled_name,
         exact_heading,
+        opposite_heading,
         query_language,
         named_product,
         release_notes,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from search.text.analysis import analyzer, term_id
 
@@ -15,6 +16,13 @@ _ARTICLE = r"(?:(?:an?|the|une?|l[ea]s?|il|lo|un[oa])\s+|l['’])"
 _RELATION = re.compile(
     rf"\b(from|into|with|without|to(?=\s+{_ARTICLE})|depuis|vers|avec|sans|verso|con|senza)\s+{_ARTICLE}?(\w+)",
     re.IGNORECASE,
+)
+_OPPOSITES = (
+    ({"with", "from"}, {"without"}),
+    ({"from"}, {"to", "into"}),
+    ({"avec", "depuis"}, {"sans"}),
+    ({"depuis"}, {"vers"}),
+    ({"con"}, {"senza"}),
 )
 
 
@@ -59,9 +67,26 @@ def query_literals(query: str, language: str) -> dict[str, int]:
 
 def relations(text: str, language: str) -> dict[tuple[str, str], int]:
     """`from a message` and `without a message` are different things to ask for."""
-    stem = analyzer(language).stem
+    return {(word, noun): _relation_term(word, noun, language) for word, noun in _RELATION.findall(text)}
+
+
+def opposite_relations(text: str, language: str) -> list[int]:
+    """The terms of the headings that say the contrary, such as `without a message` for `with a message`."""
+    said = relations(text, language)
+    opposite = {
+        _relation_term(other, noun, language)
+        for word, noun in said
+        for pair in _OPPOSITES
+        for own, others in permutations(pair)
+        if word.lower() in own
+        for other in others
+    }
+    return sorted(opposite.difference(said.values()))
+
+
+def _relation_term(word: str, noun: str, language: str) -> int:
     # The colon keeps these apart from the literals of `The with statement`, which weigh more.
-    return {(word, noun): _term(f"{word}: {stem(noun)}") for word, noun in _RELATION.findall(text)}
+    return _term(f"{word}: {analyzer(language).stem(noun)}")
 
 
 def _in_context(words: list[str]) -> Iterator[tuple[str, str, str]]:

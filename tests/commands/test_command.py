@@ -26,7 +26,7 @@ HOSTILE = "\x1b[2J\x9b\u202e"
 
 def test_every_verb_is_there_under_a_help_that_opens_with_the_two_commands(docbudget):
     verbs = {verb for each in (indexer.cli.app, commands.app) for verb in get_command(each).commands}
-    assert set(get_command(app).commands) == verbs | {"fetch", "read", "skill"}
+    assert set(get_command(app).commands) == verbs | {"add", "fetch", "read", "skill"}
     assert re.findall(r"docbudget (\w+)", docbudget("--help"))[:2] == ["build", "connect"]
     assert "python -m" not in docbudget("publish", "--help")
 

@@ -32,6 +32,9 @@ def change_manifest(index, **changes):
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_to_any_file_is_named(index, damage):
     for path in filter(Path.is_file, list(current_generation(index).rglob("*"))):
+        # No search reads the list of the files that were left out.
+        if path.name == "passed-over.json":
+            continue
         whole = path.read_bytes()
         if not whole and damage not in ("removed", "grown"):
             continue

@@ -131,7 +131,7 @@ CASES = {
     ),
     "prose comes before a part of a sample": Case(
         {
-            "a.md": page("Deck", code(200, "oil_winch")),
+            "a.md": page("Deck", filler("deck", 6), code(200, "oil_winch")),
             "b.md": page("Hull", *(f"Winch {n} needs oil." for n in range(60))),
         },
         "oil winch",

@@ -144,6 +144,11 @@ CASES = {
         "oil the winches",
         "b.md",
     ),
+    "opposite_heading": (
+        pages(f"# Moving oil into a drum\n\n{TEXT}", f"# Moving oil with a drum\n\n{TEXT}"),
+        "moving oil from a drum",
+        "b.md",
+    ),
     "path": ({"a.md": f"# Deck\n\n{TEXT}", "yawl/b.md": f"# Hull\n\n{TEXT}"}, "yawl winch", "b.md"),
     "query_language": (
         {

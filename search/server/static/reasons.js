@@ -27,6 +27,7 @@ const SIGNALS = {
   source_weight: ["The config gives its source more weight", "It is deprecated, or the config gives its source less weight"],
   spelled_name: "The query's words spell its name",
   exact_heading: "The query's main words are exactly its heading",
+  opposite_heading: "Its heading says the contrary, such as “without” for “with”",
   query_language: "It is in the query's language",
   named_product: "The query names its product",
   release_notes: "It is a release note",
