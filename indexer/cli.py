@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from indexer.building.processes import rare_collections
 from indexer.building.progress import shown_progress
 from search.console import Json, new_app
 from search.errors import IndexUnavailableError, InputError
@@ -34,6 +35,7 @@ class Check(StrEnum):
 
 
 @app.command()
+@rare_collections()
 def build(
     sources: Annotated[list[Path] | None, typer.Argument(help="Files or folders; else the config's.")] = None,
     config: Annotated[Path | None, typer.Option(help="A docbudget.toml.")] = None,

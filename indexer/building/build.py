@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from indexer.building.answers import attach_answers
+from indexer.building.processes import rare_collections
 from indexer.building.reuse import Reuse
 from indexer.building.summary import (
     PackageSummary,
@@ -17,7 +18,7 @@ from indexer.building.summary import (
     summarise_packages,
     summarise_restricted,
 )
-from indexer.building.workers import Workers, rare_collections
+from indexer.building.workers import Workers
 from indexer.discovery.claims import Discovery, discover
 from indexer.discovery.config import Config
 from indexer.joining.names import reopen_named_pages

@@ -1,21 +1,18 @@
 """Spreads the reading of files over processes, when there is enough of it."""
 
-import atexit
-import gc
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import TypeVar
 
+from indexer.building.processes import start_worker
 from indexer.building.reading import batches_of, read_files
 from indexer.joining import join_entries
 from indexer.readers.outcome import Outcome
@@ -27,22 +24,9 @@ _BYTES_A_WORKER = 1_000_000
 _MOST_WORKERS = 8
 # Larger groups of files are quicker to read, and smaller ones keep all workers busy to the end.
 _GROUPS_A_WORKER, _LARGEST_GROUP = 32, 40
-# Parsing makes millions of short-lived objects, and hardly any cycles.
-_OBJECTS_A_COLLECTION = 100_000
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-
-@contextmanager
-def rare_collections(objects_between: int = _OBJECTS_A_COLLECTION) -> Iterator[None]:
-    """With 0, Python does not look for cycles at all."""
-    usual = gc.get_threshold()
-    gc.set_threshold(objects_between)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 class _Worker(SpawnProcess):
@@ -77,7 +61,7 @@ class Workers(ExitStack):
         self._pool = None
         # A daemon, such as a task queue's worker, may start no process.
         if self._count > 1 and not multiprocessing.current_process().daemon:
-            self._pool = ProcessPoolExecutor(self._count, _Spawning(), _start_worker)
+            self._pool = ProcessPoolExecutor(self._count, _Spawning(), start_worker)
             # The index is written while they exit.
             self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
 
@@ -104,18 +88,3 @@ class Workers(ExitStack):
                 "A build worker crashed or was killed.",
                 "Build again. If it printed no error above, check the memory that is free.",
             ) from error
-
-
-def _start_worker() -> None:
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
-    # On its way out Python would look through all its caches for cycles, while the writer needs the core.
-    atexit.register(gc.freeze)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A killed build must leave no worker behind."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

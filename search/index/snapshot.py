@@ -181,9 +181,10 @@ class Snapshot(Tables):
 
     def terms_of_heads(self, entries: Integers, field: str) -> TermRuns:
         """The field is one of HEAD_FIELDS."""
-        rows, earlier = self.entries[entries], streams.HEAD_FIELDS[: streams.HEAD_FIELDS.index(field)]
-        firsts = self.first_head_term[entries] + sum(rows[each] for each in earlier)
-        return TermRuns(self.head_terms[spread(firsts, rows[field])], rows[field].astype(np.int64))
+        earlier = streams.HEAD_FIELDS[: streams.HEAD_FIELDS.index(field)]
+        firsts = self.first_head_term[entries] + sum(self.entries[each][entries] for each in earlier)
+        lengths = self.entries[field][entries].astype(np.int64)
+        return TermRuns(self.head_terms[spread(firsts, lengths)], lengths)
 
     def terms_of_links_to(self, entries: Integers) -> TermRuns:
         lengths = self.inbound["terms"][entries].astype(np.int64)
