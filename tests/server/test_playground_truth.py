@@ -219,8 +219,8 @@ def test_a_server_that_hangs_is_waited_for_and_then_given_up(visit, sample_index
 
 
 def test_pages_have_a_number_and_a_way_back_and_keep_the_focus(visit, server):
-    page = visit(server, query="backup", tokenBudget=600)
-    wait_for_answer(page, server, "backup", 600)
+    page = visit(server, query="deployment", tokenBudget=600)
+    wait_for_answer(page, server, "deployment", 600)
     texts = [page.text_content("#exact")]
     page.focus("#next")
     while page.get_attribute("#next", "aria-disabled") == "false":
