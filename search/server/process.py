@@ -2,10 +2,10 @@
 
 import logging
 import os
-import signal
 import socket
 import tempfile
 from contextlib import ExitStack
+from functools import cache
 
 import orjson
 import uvicorn
@@ -72,18 +72,16 @@ def serve(settings: Settings) -> None:
 def worker_loop() -> WorkerLoop:
     """The first of our code that a worker runs."""
     exit_when_told()
+    # Opening the index may be a long download, so it comes before uvicorn takes the signals over: its
+    # handlers only leave a note for later.
+    worker_app()
     return WorkerLoop()
 
 
+@cache
 def worker_app() -> FastAPI:
     log_json_to_stderr()
-    # uvicorn's handlers only leave a note for later, and opening the index may be a long download.
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGINT)}
-    exit_when_told()
-    app = build_app(TypeAdapter(Settings).validate_json(os.environ[_WORKER_SETTINGS_VARIABLE]))
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
-    return app
+    return build_app(TypeAdapter(Settings).validate_json(os.environ[_WORKER_SETTINGS_VARIABLE]))
 
 
 def _check_start(settings: Settings) -> None:
