@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 import tempfile
+import warnings
 from contextlib import ExitStack
 from functools import cache
 
@@ -72,6 +73,8 @@ def serve(settings: Settings) -> None:
 def worker_loop() -> WorkerLoop:
     """The first of our code that a worker runs."""
     exit_when_told()
+    # A worker that is stopped here never serves, which is no fault.
+    warnings.filterwarnings("ignore", "coroutine 'Server.serve' was never awaited")
     # Opening the index may be a long download, so it comes before uvicorn takes the signals over: its
     # handlers only leave a note for later.
     worker_app()
