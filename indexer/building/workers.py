@@ -69,9 +69,8 @@ class Workers(ExitStack):
         return self._map(partial(read_files, encoding=self._encoding), self._files)
 
     def join_and_batch(self, read: Sequence[tuple[SourceFile, Outcome]]) -> None:
-        """A file with no entries is joined too: its restricted operations say which tools to leave out."""
         waiting = [outcome for _, outcome in read if outcome.entries]
-        join_entries([(file, outcome) for file, outcome in read if outcome.entries or outcome.restricted])
+        join_entries(read)
         batches = self._map(partial(batches_of, encoding=self._encoding), [each.entries for each in waiting])
         for outcome, batch in zip(waiting, batches, strict=True):
             outcome.batch = batch

@@ -33,7 +33,11 @@ def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[ApiEntry]:
 
 def _operations_by_id(read: Sequence[tuple[SourceFile, Outcome]], spec: Path) -> dict[str, ApiEntry | None]:
     """A restricted one has None."""
-    outcomes = [outcome for file, outcome in read if file.path.resolve().is_relative_to(spec.resolve())]
+    outcomes = [
+        outcome
+        for file, outcome in read
+        if (outcome.api_identity or outcome.restricted) and file.path.resolve().is_relative_to(spec.resolve())
+    ]
     restricted = (name_key(each.name) for outcome in outcomes for each in outcome.restricted if each.name)
     return dict.fromkeys(restricted) | {
         name_key(entry.operation.id): entry

@@ -13,7 +13,7 @@ from indexer.sources.audience import Viewers, first_unmet
 from indexer.sources.place import Mount, Place
 from indexer.sources.tree_file import TreeFile
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SUMMARY_LINE = re.compile(
     r"^(?:#{2,6} +(?P<part>.+)|(?P<indent>[ \t]*+)(?:(?:[-*+]|\d+\.)[ \t]++)?\[(?P<title>.*?)\]"
     r"""\(<?(?P<target>.*?)>?(?: +"[^"]*")?\)(?![^\s]*\)))""",
@@ -103,7 +103,7 @@ def by_path(project: Project, listings: Iterable[Listing]) -> dict[Path, list[Li
 
 def summary_items(text: str) -> Iterator[SummaryItem]:
     """The links and the titles of parts in a `SUMMARY.md`."""
-    for line in _SUMMARY_LINE.finditer(_COMMENT.sub("", text)):
+    for line in _SUMMARY_LINE.finditer(HTML_COMMENT.sub("", text)):
         if line["part"]:
             yield SummaryItem(None, line["part"].strip(), "")
         else:

@@ -1,6 +1,7 @@
 """The streams of an index folder, mapped into memory."""
 
 import mmap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,16 @@ class TermRuns:
         if not len(wanted):
             return np.zeros(0, np.int64)
         return np.flatnonzero(wanted.take(wanted.searchsorted(self.terms), mode="clip") == self.terms)
+
+    def texts_at(self, places: Integers) -> Integers:
+        """Which text each of these places is in."""
+        return self.lengths.cumsum().searchsorted(places, "right")
+
+    def holds_any(self, wanted: Iterable[int]) -> NDArray[np.bool_]:
+        """For each text."""
+        holds = np.zeros(len(self.lengths), bool)
+        holds[self.texts_at(self.places_of(np.array(sorted(wanted), np.uint32)))] = True
+        return holds
 
 
 class Tables:

@@ -67,7 +67,7 @@ class Matcher:
     def count(self, texts: TermRuns) -> Counts:
         places = texts.places_of(self._terms)
         variants = self._terms.searchsorted(texts.terms[places])
-        rows = texts.lengths.cumsum().searchsorted(places, "right")
+        rows = texts.texts_at(places)
         shape = len(texts.lengths), len(self._importance)
         cells, weight = rows * shape[1] + self._column[variants], self._weight[variants]
 

@@ -4,7 +4,7 @@ One gives a number for each candidate entry, passage or piece, or None where it 
 that do not depend on the query are in `standing.py`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -144,16 +144,11 @@ def exact_heading(evidence: Evidence) -> Flags:
 
 def opposite_heading(evidence: Evidence) -> Flags | None:
     """The heading says `without a message` where the query says `from a message`, and not that too."""
-    text, language = evidence.query.text, evidence.query.concepts.language
-    if not (opposite := opposite_relations(text, language)):
+    language, names = evidence.query.concepts.language, evidence.found.terms.names
+    asked = relations(evidence.query.text, language)
+    if not (opposite := opposite_relations(asked, language)):
         return None
-    names = evidence.found.terms.names
-    owners = np.arange(len(names.lengths)).repeat(names.lengths)
-
-    def says(terms: Iterable[int]) -> Flags:
-        return np.isin(np.arange(len(names.lengths)), owners[np.isin(names.terms, list(terms))])
-
-    return says(opposite) & ~says(relations(text, language).values())
+    return names.holds_any(opposite) & ~names.holds_any(asked.values())
 
 
 def query_language(evidence: Evidence) -> Flags | None:

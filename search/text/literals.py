@@ -1,7 +1,7 @@
 """Operators and common words, which are terms only where they name what a section is about."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 
 from search.text.analysis import analyzer, term_id
@@ -70,10 +70,9 @@ def relations(text: str, language: str) -> dict[tuple[str, str], int]:
     return {(word, noun): _relation_term(word, noun, language) for word, noun in _RELATION.findall(text)}
 
 
-def opposite_relations(text: str, language: str) -> list[int]:
+def opposite_relations(said: Iterable[tuple[str, str]], language: str) -> set[int]:
     """The terms of the headings that say the contrary, such as `without a message` for `with a message`."""
-    said = relations(text, language)
-    opposite = {
+    return {
         _relation_term(other, noun, language)
         for word, noun in said
         for pair in _OPPOSITES
@@ -81,7 +80,6 @@ def opposite_relations(text: str, language: str) -> list[int]:
         if word.lower() in own
         for other in others
     }
-    return sorted(opposite.difference(said.values()))
 
 
 def _relation_term(word: str, noun: str, language: str) -> int:

@@ -108,10 +108,13 @@ class _Builder:
             self._paragraph([tag.source])
 
     def _note_markdown_holder(self, tag: Tag) -> None:
+        """A division has no frame that could tell what is inside it."""
         holders = self._markdown_holders
-        if tag.closes and tag.key in holders:
-            holders.pop()
-        elif not (tag.closes or tag.is_empty) and (tag.key in holders if holders else tag.get("markdown")):
+        is_namesake = tag.key in holders
+        if tag.closes:
+            if is_namesake:
+                holders.pop()
+        elif not tag.is_empty and (is_namesake or (not holders and tag.get("markdown"))):
             holders.append(tag.key)
 
     def _tag(self, tag: Tag) -> None:

@@ -10,6 +10,7 @@ from indexer.data.loading import load_data
 from indexer.data.values import as_map, as_text, is_true
 from indexer.document.tree import Heading
 from indexer.sites.anchors import ID_IN_BRACES, Anchors, letters, without_dashes
+from indexer.sites.navigation import HTML_COMMENT
 from indexer.sites.project import Project, Setting, merged
 from indexer.sites.site import FrontMatter, Label, Site, site_address
 from indexer.sources.patterns import matches_glob
@@ -20,7 +21,6 @@ from search.errors import InputError
 _NEVER_RENDERED = re.compile(r"README\.[Rq]?md|(?:CLAUDE|AGENTS)\.md|.*\.(?:html|llms)\.md")
 _WEB_FORMAT = re.compile("html|revealjs|dashboard")
 _LABELLED_HEADING = re.compile(r"#{1,6} +(.+?) *\{[^{}]*#(sec-[\w-]+)[^{}]*\}")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MAY_HIDE = re.compile(r"\b(?:content-visible|hidden)\b")
 
 
@@ -179,7 +179,7 @@ def _glob(pattern: str) -> str:
 def _labelled_headings(text: str) -> Iterator[tuple[str, str]]:
     """The title and label of each that every reader sees: not in a comment, nor in a conditional div."""
     open_divs_hide: list[bool] = []
-    for line in _COMMENT.sub("", text).splitlines():
+    for line in HTML_COMMENT.sub("", text).splitlines():
         if line.lstrip().startswith(":::"):
             if opening := line.strip(": \t"):
                 open_divs_hide.append(bool(_MAY_HIDE.search(opening)))
