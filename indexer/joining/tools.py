@@ -25,8 +25,10 @@ def pair_tools(read: Sequence[tuple[SourceFile, Outcome]]) -> list[ApiEntry]:
             operations[spec] = _operations_by_id(read, spec)
         for tool in outcome.entries:
             if isinstance(tool, ApiEntry) and tool.operation and name_key(tool.name) in operations[spec]:
-                if operation := operations[spec].pop(name_key(tool.name)):
+                # An operation takes in one tool, while a restricted one keeps out all of its name.
+                if operation := operations[spec][name_key(tool.name)]:
                     _add_tool(operation, tool)
+                    del operations[spec][name_key(tool.name)]
                 paired.append(tool)
     return paired
 

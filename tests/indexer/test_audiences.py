@@ -167,6 +167,20 @@ def test_the_tool_that_is_paired_with_an_internal_operation_stays_out_too(built,
     assert result.names("operation") == [*(f"GET /{each}" for each in names[:-1]), "ping_kiln"]
 
 
+def test_an_internal_operations_tool_stays_out_of_every_paired_catalogue(built):
+    paths = {"/deal": {"get": {"operationId": "zanzibar_deal", "x-internal": True}}}
+    tools = [{"name": each, "inputSchema": {"type": "object"}} for each in ("zanzibar_deal", "ping_kiln")]
+    result = built(
+        {
+            "openapi.json": json.dumps({"openapi": "3.1.0", "info": {}, "paths": paths}),
+            **{f"tools/{each}/mcp-tools.json": json.dumps({"tools": tools}) for each in "ab"},
+            "docbudget.toml": '[[source]]\npath = "."\nexclude = ["tools/"]\n'
+            '[[source]]\npath = "tools"\npairs_with = "openapi.json"',
+        }
+    )
+    assert set(result.names("operation")) == {"ping_kiln"}
+
+
 def test_the_internal_audience_keeps_them(built):
     config = 'audience = "internal"\n[[source]]\npath = "openapi.json"'
     result = built({"openapi.json": json.dumps(spec()), "docbudget.toml": config})
